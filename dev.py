@@ -1,0 +1,63 @@
+"""Sets up `.venv` in this checkout, then runs the checks (`check`), the benchmarks (`bench`) or any handsay command."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+# Programs that the tests drive, with the Debian packages that hold them.
+TEST_PROGRAMS = {"espeak-ng": "espeak-ng"}
+CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"], ["pytest", "-n", "3"])
+
+
+def run(program: str, *arguments: str, folder: Path | None = ROOT) -> None:
+    if code := subprocess.call([str(PROGRAMS / program), *arguments], cwd=folder):
+        sys.exit(code)
+
+
+def install(target: str) -> None:
+    recipe = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    stamp = VENV / f"installed-{hashlib.sha256(recipe + f'{ROOT}{target}'.encode()).hexdigest()[:16]}"
+    if not stamp.exists():
+        print(f"Setting up {VENV}. This takes a minute or two, once.", file=sys.stderr)
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+        command = [str(PROGRAMS / "python"), "-m", "pip", "install", "-c", "constraints.txt", "-e", target]
+        if code := subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
+            sys.exit(code)
+        stamp.touch()
+
+
+def install_test_programs() -> None:
+    missing = [package for program, package in TEST_PROGRAMS.items() if not shutil.which(program)]
+    if missing and shutil.which("apt-get"):
+        apt = [*(["sudo"] if os.geteuid() else []), "apt-get", "-qq"]
+        subprocess.call([*apt, "update"])
+        subprocess.call([*apt, "install", "-y", "--no-install-recommends", *missing])
+    elif missing:
+        print(f"Some tests will be skipped without: {', '.join(missing)}", file=sys.stderr)
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("handsay needs Python 3.11 or later.")
+    if arguments == ["check"]:
+        install(".[dev]")
+        install_test_programs()
+        for check in CHECKS:
+            run(*check)
+    elif arguments[:1] == ["bench"]:
+        install(".[dev]")
+        run("python", "-m", "benchmarks", *arguments[1:])
+    else:
+        install(".")
+        run("handsay", *arguments, folder=None)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
