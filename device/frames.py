@@ -1,0 +1,46 @@
+"""Timed readings of named channels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+GLOVE = "glove"
+CAMERA = "camera"
+
+
+def channel_name(spelling: str) -> str:
+    """The one spelling of a channel: lower case, `_` for spaces, and without the default source's prefix."""
+    return "_".join(spelling.lower().split()).removeprefix(f"{GLOVE}.")
+
+
+def source_of(channel: str) -> str:
+    return CAMERA if channel.startswith(f"{CAMERA}.") else GLOVE
+
+
+@dataclass(frozen=True, eq=False)
+class Frames:
+    channels: tuple[str, ...]
+    times: Floats  # (frames,) seconds, never decreasing, at any spacing
+    values: Floats  # (frames, channels); NaN is a missing reading
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    def __getitem__(self, rows: slice | NDArray[np.bool_]) -> "Frames":
+        return Frames(self.channels, self.times[rows], self.values[rows])
+
+    @property
+    def seconds(self) -> float:
+        return float(self.times[-1] - self.times[0]) if len(self) else 0.0
+
+    def select(self, channels: Sequence[str]) -> Floats:
+        """Values in the order of `channels`, with NaN for any that these frames lack."""
+        if channels == self.channels:
+            return self.values
+        column_of = {channel: column for column, channel in enumerate(self.channels)}
+        padded = np.column_stack([self.values, np.full(len(self), np.nan)])
+        return padded[:, [column_of.get(channel, -1) for channel in channels]]

@@ -1,0 +1,69 @@
+"""Stand-ins for the wearer, which play a take in real time whenever one is cued."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import cycle
+
+from device.frames import Frames
+from device.gloves.source import LinkChanged, Performing, Post
+from device.simulation.signer import SimulatedSigner
+from device.takes import Take
+
+
+class Performer:
+    """Plays `next_take()` on each cue, and `between_takes()` otherwise, if there is one."""
+
+    def __init__(self, next_take: Callable[[], Take], between_takes: Callable[[], Frames] | None = None) -> None:
+        self._next_take, self._between_takes = next_take, between_takes
+        self._cues: queue.SimpleQueue[bool | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._run, name="performer", daemon=True)
+
+    @classmethod
+    def replaying(cls, takes: Sequence[Take]) -> "Performer":
+        """The takes in turn, and then from the first again."""
+        return cls(cycle(takes).__next__)
+
+    @classmethod
+    def simulating(cls, signer: SimulatedSigner, signs: Callable[[], Sequence[str]]) -> "Performer":
+        return cls(lambda: signer.take(signs()), lambda: signer.take([]).frames)
+
+    def start(self, post: Post) -> None:
+        self._post = post
+        self._thread.start()
+
+    def cue(self, again: bool) -> None:
+        """A take begins now: the next one, or the same one again."""
+        self._cues.put(again)
+
+    def close(self) -> None:
+        if self._thread.is_alive():
+            self._cues.put(None)
+            self._thread.join()
+
+    def _run(self) -> None:
+        self._post(LinkChanged(up=True))
+        take = None
+        while (again := self._await_cue()) is not None:
+            take = take if again and take else self._next_take()
+            self._post(Performing(" ".join(take.signs) or take.name))
+            self._play(take.frames)
+            self._post(Performing(""))
+
+    def _await_cue(self) -> bool | None:
+        while self._between_takes and self._cues.empty():
+            self._play(self._between_takes())
+        return self._cues.get()
+
+    def _play(self, frames: Frames) -> None:
+        """Until the end, or the next cue."""
+        frames = replace(frames, times=frames.times - frames.times[0] + time.monotonic())
+        played = 0
+        while played < len(frames) and self._cues.empty():
+            due = int(frames.times.searchsorted(time.monotonic(), side="right"))
+            if due > played:
+                self._post(frames[played:due])
+            played = due
+            time.sleep(0.015)

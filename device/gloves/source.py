@@ -1,0 +1,32 @@
+"""What every source of frames does. Times are those of `time.monotonic`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from device.frames import Frames
+
+
+@dataclass(frozen=True)
+class LinkChanged:
+    up: bool
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Performing:
+    """A stand-in for the wearer began these signs, or, with none, has finished."""
+
+    signs: str
+
+
+SourceEvent = Frames | LinkChanged | Performing
+Post = Callable[[SourceEvent], None]
+
+
+class Source(Protocol):
+    def start(self, post: Post) -> None:
+        """Begin posting events, from a thread of its own."""
+
+    def close(self) -> None:
+        """Stop that thread. Closing twice is harmless."""
