@@ -1,0 +1,50 @@
+"""Viterbi through plain chains of states, vectorised over time and over many chains at once."""
+
+import numpy as np
+
+from recognizer.arrays import IMPOSSIBLE, Floats, Indices
+from recognizer.topology import SKIP, STAY, STEP
+
+
+def scores_to_go(scores: Floats, transitions: Floats, after: Floats) -> Floats:
+    """The best score from being in a state at a frame to the end: (states + 2, ..., frames + 1).
+
+    scores: (states, ..., frames), finite. transitions: (states, ..., 3).
+    after: (..., frames + 1), the best score from having left the chain just before each frame.
+
+    A path stays in a state for a stretch and then leaves for good. The stretch's score is a difference of running
+    sums, so the best moment to leave is a running maximum, and the loop is over states alone.
+    """
+    state_count = len(scores)
+    stay, step, skip = (transitions[..., move, None] for move in (STAY, STEP, SKIP))
+    staying = scores + stay
+    through = np.cumsum(staying, axis=-1, dtype=np.float64)
+    before = through - staying + stay
+    to_go = np.full((state_count + 2, *after.shape), IMPOSSIBLE)
+    to_go[state_count] = after
+    for state in reversed(range(state_count)):
+        leaving = np.maximum(to_go[state + 1, ..., 1:] + step[state], to_go[state + 2, ..., 1:] + skip[state])
+        leaving += through[state]
+        to_go[state, ..., :-1] = np.maximum.accumulate(leaving[..., ::-1], axis=-1)[..., ::-1] - before[state]
+    return to_go
+
+
+def align(scores: Floats, transitions: Floats, frame_counts: Indices) -> tuple[Floats, Indices]:
+    """Force each take through its own chain, from the first state to beyond the last.
+
+    scores: (states, takes, frames), padded with anything finite. transitions: (states, takes, 3).
+    Returns each take's score, IMPOSSIBLE if it is too short, and its place in the chain at every frame:
+    (takes, frames + 1). From its last frame on, a take's place is the chain's length.
+    """
+    state_count, take_count, frame_count = scores.shape
+    takes = np.arange(take_count)
+    after = np.full((take_count, frame_count + 1), IMPOSSIBLE)
+    after[takes, frame_counts] = 0.0
+    to_go = scores_to_go(scores, transitions, after)
+    places = np.zeros((take_count, frame_count + 1), np.intp)
+    moves = np.arange(3)
+    for frame in range(frame_count):
+        here = np.minimum(places[:, frame], state_count - 1)
+        onward = to_go[here[:, None] + moves, takes[:, None], frame + 1] + transitions[here, takes]
+        places[:, frame + 1] = np.where(frame + 1 < frame_counts, here + onward.argmax(axis=1), state_count)
+    return to_go[0, :, 0], places

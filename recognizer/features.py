@@ -1,0 +1,135 @@
+"""Irregular raw frames to evenly spaced, standardised features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from device.frames import Frames, source_of
+from device.takes import Take
+from recognizer import RecognizerError
+from recognizer.arrays import Floats, Indices
+
+# The model's rate is the sensor's own, unless a typical sign would then get a frame count outside this range.
+FRAMES_PER_SIGN = (16, 28)
+SPIKE_QUANTILE = 0.001
+SPIKE_MARGIN = 1.0  # standard deviations beyond that quantile
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureSpec:
+    """A feature row is each channel's standardised level, then each channel's change per frame."""
+
+    channels: tuple[str, ...]
+    rate_hz: float
+    oversampling: int  # readings averaged into one frame, so that a fast sensor does not alias
+    centre: Floats  # (channels,) in the sensor's units, as is scale
+    scale: Floats
+    limits: Floats  # (2, channels) standardised; what lies outside is a spike and is clipped
+
+    @classmethod
+    def fit(cls, takes: Sequence[Take], channels: tuple[str, ...]) -> "FeatureSpec":
+        sensor_hz = np.median([(len(take.frames) - 1) / take.frames.seconds for take in takes])
+        sign_seconds = np.median([take.frames.seconds / len(take.signs) for take in takes])
+        rate_hz = float(np.clip(sensor_hz * sign_seconds, *FRAMES_PER_SIGN) / sign_seconds)
+        readings = np.concatenate([take.frames.select(channels) for take in takes])
+        readings[:, np.isnan(readings).all(axis=0)] = 0.0
+        bounds = np.nanquantile(readings, [SPIKE_QUANTILE, 1 - SPIKE_QUANTILE], axis=0)
+        np.clip(readings, *bounds, out=readings)
+        centre, spread = np.nanmean(readings, axis=0), np.nanstd(readings, axis=0)
+        varies = bounds[1] > bounds[0]
+        scale = np.where(varies, spread, 1.0)
+        # A channel that never moved in training is pinned to zero: nothing is known of its other values.
+        limits = ((bounds - centre) / scale + [[-SPIKE_MARGIN], [SPIKE_MARGIN]]) * varies
+        return cls(channels, rate_hz, max(1, round(sensor_hz / rate_hz)), centre, scale, limits)
+
+    def columns_by_source(self) -> dict[str, Indices]:
+        sources = np.array([source_of(channel) for channel in self.channels] * 2)
+        return {str(source): np.flatnonzero(sources == source) for source in np.unique(sources)}
+
+    def require(self, offered: Sequence[str], offered_by: str) -> None:
+        """Raise unless every channel is offered. A whole source may be missing if the model has another."""
+        present = set(offered)
+        sources = {source_of(channel) for channel in present} & {source_of(channel) for channel in self.channels}
+        missing = [
+            channel
+            for channel in self.channels
+            if channel not in present and (not sources or source_of(channel) in sources)
+        ]
+        if missing:
+            more = f" and {len(missing) - 8} more" if len(missing) > 8 else ""
+            raise RecognizerError(f"{offered_by} lacks channels that the model needs: {', '.join(missing[:8])}{more}")
+
+    def require_of(self, takes: Sequence[Take]) -> None:
+        for channels, take in {take.frames.channels: take for take in reversed(takes)}.items():
+            self.require(channels, f"take {take.name}")
+
+    def extract(self, frames: Frames) -> Floats:
+        stream = FeatureStream(self)
+        return np.concatenate([stream.push(frames), stream.finish()])
+
+
+class FeatureStream:
+    """Features of one take as its frames arrive. How they are cut into pushes never changes the result.
+
+    A missing reading repeats the one before it. A channel that has not been read yet is NaN.
+    """
+
+    def __init__(self, spec: FeatureSpec) -> None:
+        self._spec = spec
+        self._tick_hz = spec.rate_hz * spec.oversampling
+        self._start = 0.0
+        self._next_tick = 0
+        nothing = np.empty((0, len(spec.channels)))
+        self._last_time: Floats = np.empty(0)
+        self._last_reading: Floats = nothing
+        self._unaveraged: Floats = nothing
+        self._last_levels: Floats = nothing
+
+    def push(self, frames: Frames) -> Floats:
+        """The rows that these frames complete: (rows, 2 x channels). They lag by one frame."""
+        if not len(frames):
+            return np.empty((0, 2 * len(self._spec.channels)))
+        if not len(self._last_time):
+            self._start = frames.times[0]
+        spec = self._spec
+        standardised = np.clip((frames.select(spec.channels) - spec.centre) / spec.scale, *spec.limits)
+        return self._with_changes(self._average(self._interpolate(frames.times - self._start, standardised)))
+
+    def finish(self) -> Floats:
+        """The rows still held back."""
+        rest = self._unaveraged.mean(axis=0, keepdims=True) if len(self._unaveraged) else self._unaveraged
+        last = rest if len(rest) else self._last_levels[-1:]
+        return self._with_changes(np.concatenate([rest, last]))
+
+    def _interpolate(self, times: Floats, readings: Floats) -> Floats:
+        times = np.concatenate([self._last_time, times])
+        readings = _hold_missing(np.concatenate([self._last_reading, readings]))
+        self._last_time, self._last_reading = times[-1:], readings[-1:]
+        # A tick falls due once a reading lies beyond it.
+        ticks = np.arange(self._next_tick, times[-1] * self._tick_hz + 1) / self._tick_hz
+        ticks = ticks[ticks < times[-1]]
+        self._next_tick += len(ticks)
+        after = np.searchsorted(times, ticks, side="right")
+        share = (ticks - times[after - 1]) / (times[after] - times[after - 1])
+        return readings[after - 1] + share[:, None] * (readings[after] - readings[after - 1])
+
+    def _average(self, ticks: Floats) -> Floats:
+        ticks = np.concatenate([self._unaveraged, ticks])
+        group = self._spec.oversampling
+        whole = len(ticks) - len(ticks) % group
+        self._unaveraged = ticks[whole:]
+        return ticks[:whole].reshape(-1, group, ticks.shape[1]).mean(axis=1)
+
+    def _with_changes(self, levels: Floats) -> Floats:
+        levels = np.concatenate([self._last_levels if len(self._last_levels) else levels[:1], levels])
+        self._last_levels = levels[-2:]
+        return np.concatenate([levels[1:-1], (levels[2:] - levels[:-2]) / 2], axis=1)
+
+
+def _hold_missing(readings: Floats) -> Floats:
+    missing = np.isnan(readings)
+    if not missing.any():
+        return readings
+    last_read = np.maximum.accumulate(np.where(missing, 0, np.arange(len(readings))[:, None]), axis=0)
+    return np.take_along_axis(readings, last_read, axis=0)

@@ -1,0 +1,1 @@
+"""Which signs may follow which: every kind of grammar becomes a `SignGraph`."""

@@ -1,0 +1,185 @@
+"""JSGF grammars, as sign graphs. Tags are ignored, imports are refused, and recursion must be at a rule's end."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cache
+from math import isfinite, log
+from pathlib import Path
+
+import charset_normalizer
+from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
+
+from device.takes import glosses
+from recognizer import RecognizerError
+from recognizer.grammars.graph import BEGINNING, SignGraph
+
+MAX_BYTES = 1_000_000
+MAX_DEPTH = 100
+MAX_LINKS = 300_000
+
+SYNTAX = r"""
+start: HEADER? ("grammar"i WORD ";")? (rule | imported)*
+imported: "import"i RULE ";"
+rule: [PUBLIC] RULE "=" alternatives ";"
+alternatives: alternative ("|" alternative)*
+alternative: [WEIGHT] item+
+?item: WORD -> signs | QUOTED -> signs | RULE -> reference
+     | "(" alternatives ")" | "[" alternatives "]" -> optional | item "*" -> any_number | item "+" -> repeated
+PUBLIC: "public"i
+HEADER.2: /#JSGF[^;\n]*;?/i
+RULE: /<[^<>\s]+>/
+WORD: /[^\s;=|*+<>()\[\]{}\/"]+/
+QUOTED: /"[^"\n]*"/
+WEIGHT: /\/\s*(\d+\.?\d*|\.\d+)(e[-+]?\d+)?f?\s*\//i
+%ignore /\s+/ | /\/\/[^\n]*/ | /\/\*[\s\S]*?\*\// | /\{(\\.|[^\\}])*\}/
+"""
+
+Node = Tree[Token]
+
+
+def read_jsgf(path: Path, known_signs: Collection[str] | None = None) -> SignGraph:
+    """The sentences of all public rules. A sign outside `known_signs`, if given, is an error."""
+    if path.stat().st_size > MAX_BYTES:
+        raise RecognizerError(f"{path} is too large for a grammar: the limit is {MAX_BYTES:,} bytes")
+    text = charset_normalizer.from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    try:
+        return parse_jsgf(str(text or ""), known_signs)
+    except RecognizerError as error:
+        raise RecognizerError(f"{path}: {error}") from None
+
+
+def parse_jsgf(text: str, known_signs: Collection[str] | None = None) -> SignGraph:
+    try:
+        tree = _parser().parse("\n".join(text.splitlines()))
+    except UnexpectedInput as error:
+        if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+            raise RecognizerError(f"line {error.line}: syntax error: a ';' or a bracket is missing") from None
+        found = text.splitlines()[error.line - 1][error.column - 1 :].split()[0][:30]
+        raise RecognizerError(f"line {error.line}, column {error.column}: syntax error at {found!r}") from None
+    return _Compiler(known_signs).compile(tree)
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(SYNTAX, parser="lalr")
+
+
+class _Compiler:
+    """Lays each expression between two junctions, with empty links where no sign is made, then folds those away."""
+
+    def __init__(self, known_signs: Collection[str] | None) -> None:
+        self._known_signs = known_signs
+        self._graph = SignGraph()
+        self._rules: dict[str, Node] = {}
+        self._open_rules: dict[str, tuple[int, int]] = {}
+        self._nodes_from: defaultdict[int, list[tuple[int, float]]] = defaultdict(list)
+        self._empty_from: defaultdict[int, list[tuple[int, float]]] = defaultdict(list)
+        self._links = 0
+
+    def compile(self, tree: Node) -> SignGraph:
+        public = []
+        for statement in (child for child in tree.children if isinstance(child, Tree)):
+            match statement.children:
+                case [Token() as name]:
+                    raise RecognizerError(f"line {name.line}: cannot import {name}; put its rules in this file")
+                case [visibility, Token() as name, Tree() as expression]:
+                    if name.lower() in self._rules:
+                        raise RecognizerError(f"line {name.line}: the rule {name} is defined twice")
+                    self._rules[name.lower()] = expression
+                    public += [name] if visibility else []
+        if not public:
+            raise RecognizerError("there is no public rule, such as: public <phrase> = RENT HOW MUCH;")
+        end = self._graph.add_junction()
+        for name in public:
+            self._lay_rule(name, BEGINNING, end, 0.0, depth=0)
+        self._fold_empty_links(end)
+        if not self._graph.endings.keys() & {junction for _, junction, _ in self._graph.exits}:
+            raise RecognizerError("the public rules allow no sentence")
+        return self._graph
+
+    def _lay(self, expression: Node, start: int, end: int, weight: float, depth: int) -> None:
+        self._count_link()
+        if depth > MAX_DEPTH:
+            raise RecognizerError(f"rules and brackets are nested more than {MAX_DEPTH} deep")
+        match expression.data, expression.children:
+            case "signs", [Token() as word]:
+                self._lay_signs(word, start, end, weight)
+            case "reference", [Token() as name]:
+                self._lay_rule(name, start, end, weight, depth)
+            case "optional", [Tree() as inner]:
+                self._empty_from[start].append((end, weight))
+                self._lay(inner, start, end, weight, depth + 1)
+            case "repeated" | "any_number", [Tree() as inner]:
+                first, last = self._graph.add_junction(), self._graph.add_junction()
+                self._empty_from[start].append((first, weight))
+                self._empty_from[last].append((first, 0.0))
+                self._empty_from[last if expression.data == "repeated" else first].append((end, 0.0))
+                self._lay(inner, first, last, 0.0, depth + 1)
+            case _:
+                self._lay_alternatives(expression, start, end, weight, depth)
+
+    def _lay_alternatives(self, expression: Node, start: int, end: int, weight: float, depth: int) -> None:
+        alternatives = [child.children for child in expression.children if isinstance(child, Tree)]
+        shares = [float(str(given).strip("/ \tfF")) if given else 1.0 for given, *_ in alternatives]
+        total = sum(shares)
+        if not isfinite(total):
+            raise RecognizerError("a weight is too large")
+        for share, alternative in zip(shares, alternatives, strict=True):
+            items = [item for item in alternative if isinstance(item, Tree)]
+            if share:
+                for item, span in zip(items, self._spans(len(items), start, end), strict=True):
+                    self._lay(item, *span, weight + log(share) - log(total) if item is items[0] else 0.0, depth + 1)
+
+    def _lay_signs(self, word: Token, start: int, end: int, weight: float) -> None:
+        signs = glosses(word.strip('"'))
+        if not signs:
+            raise RecognizerError(f"line {word.line}: there is no sign between the quotes")
+        for sign, (before, after) in zip(signs, self._spans(len(signs), start, end), strict=True):
+            if self._known_signs is not None and sign not in self._known_signs:
+                raise RecognizerError(f"line {word.line}: unknown sign {sign}: it has not been taught")
+            self._nodes_from[before].append((self._graph.add_node(sign, leads_to=after), weight))
+            weight = 0.0
+
+    def _lay_rule(self, name: Token, start: int, end: int, weight: float, depth: int) -> None:
+        key = name.lower()
+        if key == "<null>":
+            self._empty_from[start].append((end, weight))
+        elif key in self._open_rules:
+            entrance, rule_end = self._open_rules[key]
+            if end != rule_end:
+                raise RecognizerError(f"line {name.line}: {name} may refer to itself only as its last item")
+            self._empty_from[start].append((entrance, weight))
+        elif key in self._rules:
+            entrance = self._graph.add_junction()
+            self._empty_from[start].append((entrance, weight))
+            self._open_rules[key] = entrance, end
+            self._lay(self._rules[key], entrance, end, 0.0, depth + 1)
+            del self._open_rules[key]
+        elif key != "<void>":
+            raise RecognizerError(f"line {name.line}: the rule {name} is not defined")
+
+    def _spans(self, count: int, start: int, end: int) -> list[tuple[int, int]]:
+        between = [self._graph.add_junction() for _ in range(count - 1)]
+        return list(zip([start, *between], [*between, end], strict=True))
+
+    def _fold_empty_links(self, end: int) -> None:
+        for junction in sorted({BEGINNING, *(target for _, target, _ in self._graph.exits)}):
+            reached: set[int] = set()
+            frontier = [(0.0, junction)]
+            while frontier:
+                cost, here = heapq.heappop(frontier)
+                if here in reached:
+                    continue
+                reached.add(here)
+                self._count_link(len(self._empty_from[here]) + len(self._nodes_from[here]))
+                self._graph.entries += [(junction, node, weight - cost) for node, weight in self._nodes_from[here]]
+                if here == end:
+                    self._graph.endings[junction] = -cost
+                for target, weight in self._empty_from[here]:
+                    heapq.heappush(frontier, (cost - weight, target))
+
+    def _count_link(self, count: int = 1) -> None:
+        self._links += count
+        if self._links > MAX_LINKS:
+            raise RecognizerError(f"the grammar is too large: it expands to over {MAX_LINKS:,} links")

@@ -1,0 +1,36 @@
+"""A trained model: all that is needed to turn frames into signs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from device.frames import GLOVE, source_of
+from device.takes import NOT_SIGNING
+from recognizer.features import FeatureSpec
+from recognizer.gaussians import GaussianScorer
+from recognizer.topology import Topology
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What a model was trained on."""
+
+    sentences: dict[str, int]  # each label, with its number of takes
+    signers: tuple[str, ...]
+    simulated: bool  # true if any take was
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    features: FeatureSpec
+    topology: Topology
+    scorer: GaussianScorer
+    trained_on: Provenance
+
+    @cached_property
+    def signs(self) -> frozenset[str]:
+        return frozenset(self.topology.signs) - {NOT_SIGNING}
+
+    @property
+    def glove_channels(self) -> tuple[str, ...]:
+        """In the order of the table that the model was trained on."""
+        return tuple(channel for channel in self.features.channels if source_of(channel) == GLOVE)

@@ -1,0 +1,63 @@
+"""A sign graph laid out as flat arrays of HMM states, for the search."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from recognizer.arrays import IMPOSSIBLE, Floats, Indices
+from recognizer.grammars.graph import BEGINNING, SignGraph
+from recognizer.topology import END, SKIP, START, STAY, STEP, Topology
+
+
+class Links:
+    """Weighted links (source, target, weight), grouped by target."""
+
+    def __init__(self, links: Sequence[tuple[int, int, float]], target_count: int) -> None:
+        # A dead link into each target that has none, so that no group is empty.
+        reached = {target for _, target, _ in links}
+        dead = [(0, target, IMPOSSIBLE) for target in range(target_count) if target not in reached]
+        table = np.array(sorted([*links, *dead], key=lambda link: link[1]))
+        self._sources, self._weights = table[:, 0].astype(np.intp), table[:, 2].copy()
+        self._bounds = np.searchsorted(table[:, 1], np.arange(target_count + 1))
+
+    def best(self, source_scores: Floats) -> Floats:
+        return np.maximum.reduceat(source_scores[self._sources] + self._weights, self._bounds[:-1])
+
+    def into(self, targets: Indices, onward: Floats) -> tuple[Indices, Floats]:
+        """The sources of all links into `targets`, with each link's weight added to its target's `onward`."""
+        firsts = self._bounds[targets]
+        counts = self._bounds[targets + 1] - firsts
+        links = np.arange(counts.sum()) + np.repeat(firsts - (np.cumsum(counts) - counts), counts)
+        return self._sources[links], self._weights[links] + np.repeat(onward, counts)
+
+
+class Network:
+    """Every node's chain of states, end to end in one row of slots. The last two nodes are the start and the end."""
+
+    def __init__(self, graph: SignGraph, topology: Topology) -> None:
+        self.signs = graph.signs
+        self.transitions = topology.transitions
+        self.chains = [*(topology.chains[sign] for sign in graph.signs), START, END]
+        self.start, self.end = len(graph.signs), len(graph.signs) + 1
+        endings = [(junction, self.end, weight) for junction, weight in graph.endings.items()]
+        self.entries = Links([*graph.entries, *endings], len(self.chains))
+        self.exits = Links([*graph.exits, (self.start, BEGINNING, 0.0)], graph.junction_count)
+        self._predecessors: dict[int, tuple[Indices, Floats]] = {}
+
+        lengths = np.array([len(chain) for chain in self.chains])
+        self.states = np.concatenate(self.chains)
+        self.last = np.cumsum(lengths) - 1
+        self.first = self.last - lengths + 1
+        self.stay, self.step, self.skip = (self.transitions[self.states, move] for move in (STAY, STEP, SKIP))
+        # Moves that leave a chain must go by the links, not into whichever chain lies next to it.
+        self.step_out, self.skip_out = self.step[self.last], self.skip[self.last - 1]
+        self.step[self.last] = self.skip[self.last - 1] = IMPOSSIBLE
+
+    def predecessors(self, node: int) -> tuple[Indices, Floats]:
+        """The nodes that can come just before this one, each with its best weight."""
+        if node not in self._predecessors:
+            nodes, weights = self.exits.into(*self.entries.into(np.array([node]), np.zeros(1)))
+            best_first = np.argsort(-weights)
+            nodes, firsts = np.unique(nodes[best_first], return_index=True)
+            self._predecessors[node] = nodes, weights[best_first][firsts]
+        return self._predecessors[node]
