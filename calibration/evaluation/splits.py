@@ -1,0 +1,39 @@
+"""Ways of holding takes out."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from calibration import CalibrationError
+from device.takes import Take
+
+TEST_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Fold:
+    name: str
+    training: list[Take]
+    test: list[Take]
+
+
+def split(takes: Sequence[Take], by: str, repeats: int, seed: int) -> list[Fold]:
+    """Leave out each signer or each session in turn, or a random tenth `repeats` times."""
+    if by == "random":
+        if len(takes) < 2:
+            raise CalibrationError("a random split needs at least two labelled takes")
+        chance, size = random.Random(seed), max(1, round(TEST_SHARE * len(takes)))
+        groups = {f"repeat {number + 1}": chance.sample(takes, size) for number in range(repeats)}
+    else:
+        groups = {}
+        for take in takes:
+            name = take.signer if by == "signer" else f"{take.signer}/{take.session}".strip("/")
+            groups.setdefault(name, []).append(take)
+        if len(groups) < 2:
+            raise CalibrationError(f"splitting by {by} needs labelled takes from two {by}s; try --split random")
+    return [_holding_out(name, takes, test) for name, test in groups.items()]
+
+
+def _holding_out(name: str, takes: Sequence[Take], test: list[Take]) -> Fold:
+    held_out = set(test)
+    return Fold(name, [take for take in takes if take not in held_out], test)

@@ -1,0 +1,37 @@
+"""Where a wearer's files live."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from calibration import CalibrationError
+
+
+@dataclass(frozen=True)
+class Profile:
+    folder: Path
+
+    @classmethod
+    def named(cls, name: str) -> "Profile":
+        if not re.fullmatch(r"\w[\w .-]{0,63}", name):
+            raise CalibrationError(f"{name!r} cannot name a profile: use up to 64 letters, digits, spaces and dashes")
+        home = Path(os.environ.get("HANDSAY_HOME") or platformdirs.user_data_dir("handsay", appauthor=False))
+        return cls(home / "profiles" / name)
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def model(self) -> Path:
+        return self.folder / "signs.model"
+
+    @property
+    def takes(self) -> Path:
+        return self.folder / "takes.sqlite"
+
+    def create(self) -> None:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

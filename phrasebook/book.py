@@ -1,0 +1,59 @@
+"""Phrases, and the CSV files that hold them."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from device.takes import glosses
+from phrasebook import PhrasebookError
+from phrasebook.spreadsheet import find_sheet, read_lines
+
+APARTMENT = Path(__file__).parent / "books" / "apartment.csv"
+MAX_BYTES = 20_000_000
+MAX_TEXT_LENGTH = 300
+MAX_SIGNS = 40
+
+Pattern = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str
+    patterns: tuple[Pattern, ...]  # the ways of signing it, the usual one first
+
+
+@dataclass(frozen=True)
+class Phrasebook:
+    phrases: tuple[Phrase, ...]
+
+    @classmethod
+    def of(cls, rows: Iterable[tuple[str, Pattern]]) -> "Phrasebook":
+        patterns: dict[str, dict[Pattern, None]] = {}
+        for text, pattern in rows:
+            patterns.setdefault(text, {})[pattern] = None
+        return cls(tuple(Phrase(text, tuple(ways)) for text, ways in patterns.items()))
+
+    @property
+    def signs(self) -> set[str]:
+        return {sign for phrase in self.phrases for pattern in phrase.patterns for sign in pattern}
+
+    def taught(self, signs: Collection[str]) -> "Phrasebook":
+        """The phrases, and the ways of signing them, that need no other sign."""
+        known = set(signs)
+        phrases = (replace(each, patterns=tuple(filter(known.issuperset, each.patterns))) for each in self.phrases)
+        return Phrasebook(tuple(phrase for phrase in phrases if phrase.patterns))
+
+
+def read_phrasebook(path: Path) -> Phrasebook:
+    sheet = find_sheet(path, read_lines(path, MAX_BYTES), required=("text", "signs"))
+    rows = []
+    for line, row in sheet.rows():
+        text, pattern = row["text"], glosses(row["signs"])
+        if not text or not pattern:
+            raise sheet.error(line, f"{text!r} has no signs" if text else f"{' '.join(pattern)} has no text")
+        if len(text) > MAX_TEXT_LENGTH or len(pattern) > MAX_SIGNS:
+            raise sheet.error(line, f"a phrase may have up to {MAX_TEXT_LENGTH} characters and {MAX_SIGNS} signs")
+        rows.append((text, pattern))
+    if not rows:
+        raise PhrasebookError(f"{path} has no phrases")
+    return Phrasebook.of(rows)

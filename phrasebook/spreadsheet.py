@@ -1,0 +1,87 @@
+"""Finds the table in a file that a person or a spreadsheet saved. Phrasebooks and takes tables both come this way."""
+
+import csv
+import gzip
+import re
+import zlib
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import charset_normalizer
+
+from phrasebook import PhrasebookError
+
+SEPARATORS = ",;\t|"
+MAX_LINES_ABOVE_HEADER = 50
+MAX_GZIP_RATIO = 200  # sensor tables shrink up to about 20 times
+ALWAYS_UNZIPPED_BYTES = 50_000_000
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    separator: str
+    columns: list[str]  # trimmed, in lower case
+    lines: list[str]  # those below the header
+    first_line: int  # the number of lines[0] in the file
+
+    def error(self, line: int, problem: str) -> PhrasebookError:
+        return PhrasebookError(f"{self.path}, line {line}: {problem}")
+
+    def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row that is not blank, with its line number. Cells are trimmed, and absent ones are empty."""
+        reader = csv.reader((f"{line}\n" for line in self.lines), delimiter=self.separator, strict=True)
+        line = self.first_line
+        try:
+            for row in reader:
+                cells = [" ".join(cell.split()) for cell in row]
+                if any(cells[len(self.columns) :]):
+                    hint = f'put "quotes" around a cell that holds a {self.separator!r}'
+                    raise self.error(line, f"more cells than the header has columns; {hint}")
+                if any(cells) and [cell.lower() for cell in cells] != self.columns:
+                    yield line, dict.fromkeys(self.columns, "") | dict(zip(self.columns, cells, strict=False))
+                line = self.first_line + reader.line_num
+        except csv.Error as error:
+            raise self.error(line, f"the quotes do not pair up ({error})") from None
+
+
+def read_lines(path: Path, max_bytes: int) -> list[str]:
+    """The lines of a text file, gzipped or not."""
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        zipped = file.peek(2)[:2] == b"\x1f\x8b"
+        limit = min(max_bytes, max(ALWAYS_UNZIPPED_BYTES, MAX_GZIP_RATIO * size)) if zipped else max_bytes
+        try:
+            data = b"" if size > limit else (gzip.GzipFile(fileobj=file) if zipped else file).read(limit + 1)
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise PhrasebookError(f"{path} is a damaged gzip file ({error})") from None
+    if max(size, len(data)) > limit:
+        raise PhrasebookError(f"{path} is too large: it holds over {limit:,} bytes")
+    if data.startswith(b"PK\x03\x04"):
+        raise PhrasebookError(f"{path} is a workbook or a zip file: save it as CSV")
+    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if text is None:
+        raise PhrasebookError(f"{path} is not a text file: save it as CSV in UTF-8")
+    return str(text).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def find_sheet(path: Path, lines: list[str], required: Collection[str]) -> Sheet:
+    """The header is the first line that names all the required columns, under any separator."""
+    fewest_missing = list(required)
+    for number, line in enumerate(lines[:MAX_LINES_ABOVE_HEADER], start=1):
+        for separator in SEPARATORS:
+            columns = [cell.strip().strip('"').strip().lower() for cell in re.split(re.escape(separator), line)]
+            missing = [name for name in required if name not in columns]
+            if not missing:
+                sheet = Sheet(path, separator, columns, lines[number:], number + 1)
+                if twice := [name for name, count in Counter(columns).items() if name and count > 1]:
+                    raise sheet.error(number, f"there are two columns named {twice[0]}")
+                return sheet
+            fewest_missing = min(fewest_missing, missing, key=len)
+    if not any(line.strip() for line in lines):
+        raise PhrasebookError(f"{path} is empty")
+    raise PhrasebookError(
+        f"{path} has no column named {' or '.join(fewest_missing)}: its header must name {', '.join(required)}"
+    )

@@ -1,0 +1,67 @@
+"""From a take to its signs and its ranked phrases."""
+
+from dataclasses import dataclass
+
+from device.frames import Frames
+from phrasebook import PhrasebookError
+from phrasebook.book import Pattern, Phrasebook
+from phrasebook.ranking import Ranker
+from recognizer.decoder import Decoder, Decoding
+from recognizer.grammars.graph import SignGraph, free, listed
+from recognizer.grammars.ngram import bigram
+from recognizer.model import Model
+
+LISTED = 5
+SEARCHED = 8  # more than are listed: several ways of signing may be one phrase
+MIN_CLOSENESS = 0.45  # under half of the signs in common
+FREE, BOOK, GIVEN = "free", "book", "given"
+
+
+@dataclass(frozen=True)
+class Translation:
+    alternatives: tuple[Pattern, ...]  # best first; none if the take was empty or too short
+    phrases: tuple[str, ...]  # best first
+    rejected: bool
+
+    @property
+    def signs(self) -> Pattern:
+        return self.alternatives[0] if self.alternatives else ()
+
+
+class Translator:
+    """Signs follow `grammar`, else the book's grammar, else a bigram of the training labels."""
+
+    def __init__(self, model: Model, book: Phrasebook | None, grammar: SignGraph | None = None) -> None:
+        self.model = model
+        self.book = book.taught(model.signs) if book else None
+        self._ranker = Ranker(self.book) if self.book else None
+        grammars = {}
+        if book and self._ranker:
+            if not self._ranker.patterns:
+                untaught = ", ".join(sorted(book.signs - model.signs)[:5])
+                raise PhrasebookError(
+                    f"every phrase in the phrasebook needs a sign that the model has not been taught ({untaught}, ...)"
+                )
+            grammars = {FREE: free(model.signs), BOOK: listed(self._ranker.patterns)}
+        if grammar or not book:
+            grammars[GIVEN] = grammar or bigram(model.trained_on.sentences, model.signs)
+        self._decoder = Decoder(model, grammars)
+
+    def begin(self) -> Decoding:
+        """Push a take's frames into this as they come, then hand it to `finish`."""
+        return self._decoder.begin()
+
+    def finish(self, decoding: Decoding) -> Translation:
+        decoded = decoding.finish(SEARCHED if self._ranker else LISTED)
+        best = decoded.best
+        alternatives = tuple(hypothesis.signs for hypothesis in best[GIVEN if GIVEN in best else BOOK][:LISTED])
+        if not self._ranker or not best[FREE]:
+            return Translation(alternatives, (), decoded.doubtful)
+        matches = self._ranker.rank(best[FREE], best[BOOK], LISTED)
+        rejected = decoded.doubtful or matches[0].closeness < MIN_CLOSENESS
+        return Translation(alternatives, tuple(match.phrase.text for match in matches), rejected)
+
+    def translate(self, frames: Frames) -> Translation:
+        decoding = self.begin()
+        decoding.push(frames)
+        return self.finish(decoding)
