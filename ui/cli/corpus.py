@@ -1,0 +1,47 @@
+"""import and simulate."""
+
+from pathlib import Path
+
+import click
+
+from ui.cli import options
+
+
+@click.command("import")
+@click.argument("files", nargs=-1, required=True, type=options.FILE)
+@click.option("--out", type=options.FILE, help="Write a takes table, and leave the profile alone.")
+@options.profile_option
+def import_takes(files: tuple[Path, ...], out: Path | None) -> None:
+    """Add takes tables to the profile, or join them into one."""
+    from calibration.store import TakeStore
+    from calibration.tables import write_table
+    from ui.cli import inputs
+
+    inputs.check_output(out, files)
+    takes = inputs.takes(files)
+    if out:
+        write_table(takes, out)
+        click.echo(f"Wrote {len(takes)} takes to {out}.")
+    else:
+        inputs.profile().create()
+        added = TakeStore(inputs.profile().takes).add(takes)
+        click.echo(f"Added {added} takes; {len(takes) - added} were there already.")
+
+
+@click.command()
+@click.option("--out", type=options.FILE, required=True, help="The takes table to write.")
+@options.phrasebook_option
+@click.option("--signers", type=click.IntRange(1, 100), default=3, show_default=True)
+@click.option("--repeats", type=click.IntRange(1, 100), default=1, show_default=True)
+@click.option("--seed", default=0)
+@options.profile_option
+def simulate(out: Path, book_path: Path | None, signers: int, repeats: int, seed: int) -> None:
+    """Write simulated takes of a phrasebook, to try the other commands on."""
+    from calibration.tables import write_table
+    from ui.cli import inputs
+    from ui.staging import simulated_corpus
+
+    inputs.check_output(out, [book_path] if book_path else [])
+    takes = simulated_corpus(inputs.book(book_path), signers, repeats, seed)
+    write_table(takes, out)
+    click.echo(f"Wrote {len(takes)} simulated takes to {out}.")

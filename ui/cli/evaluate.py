@@ -1,0 +1,48 @@
+"""evaluate."""
+
+from pathlib import Path
+
+import click
+
+from ui.cli import options
+from ui.cli.output import emit, progress
+
+
+@click.command()
+@options.data_argument
+@click.option("--split", "by", type=click.Choice(["signer", "session", "random"]), default="random", show_default=True)
+@click.option("--repeats", type=click.IntRange(1, 1000), default=21, show_default=True, help="Random 90/10 splits.")
+@click.option("--seed", default=0, help="Picks the random splits.")
+@options.grammar_option
+@options.phrasebook_option
+@options.source_option
+@options.json_option
+@options.profile_option
+def evaluate(
+    data: tuple[Path, ...],
+    by: str,
+    repeats: int,
+    seed: int,
+    grammar: str | None,
+    book_path: Path | None,
+    source: str | None,
+    as_json: bool,
+) -> None:
+    """Cross-validate: train on some takes and recognise the others."""
+    from calibration.evaluation.report import Report
+    from calibration.evaluation.splits import split
+    from calibration.evaluation.trials import book_of_labels, run_fold
+    from recognizer.training import trainable
+    from ui.cli import inputs
+
+    takes = trainable(inputs.takes(data))
+    folds = split(takes, by, repeats, seed)
+    book = inputs.book(book_path) if book_path else book_of_labels(takes)
+    grammar = grammar or (None if book_path else "ngram")
+    grammar_for = inputs.grammar(grammar, {sign for take in takes for sign in take.signs})
+    trials = {fold.name: run_fold(fold, book, grammar_for, source) for fold in progress("Folds")(folds)}
+    report = Report(by, grammar or "phrasebook", str(book_path or "the takes' own labels"), trials)
+    if as_json:
+        emit(**report.summary())
+    else:
+        click.echo(report.text())

@@ -1,0 +1,75 @@
+"""From a command's arguments to the things that they name."""
+
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+
+import click
+
+from calibration import CalibrationError
+from calibration.profile import Profile
+from calibration.store import TakeStore
+from device.takes import Take
+from phrasebook.book import APARTMENT, Phrasebook, read_phrasebook
+from recognizer import RecognizerError
+from recognizer.grammars.graph import SignGraph, free, single
+from recognizer.grammars.ngram import bigram
+from recognizer.model import Model
+from recognizer.model_file import load_model, save_model
+
+
+def profile() -> Profile:
+    return Profile.named(click.get_current_context().meta.get("profile", "default"))
+
+
+def takes(data: Sequence[Path]) -> list[Take]:
+    if data:
+        from calibration.tables import read_tables
+
+        return read_tables(data)
+    if own := TakeStore(profile().takes).takes():
+        return own
+    raise CalibrationError(
+        f"the profile {profile().name} has no takes yet: name a takes table, or `handsay import` one"
+    )
+
+
+def model(path: Path | None) -> Model:
+    return load_model(path or profile().model)
+
+
+def keep_model(trained: Model, path: Path | None) -> Path:
+    if path is None:
+        profile().create()
+    path = path or profile().model
+    save_model(trained, path)
+    return path
+
+
+def check_output(path: Path | None, sources: Sequence[Path]) -> None:
+    """Fail before the long work, and never write over what is being read."""
+    if path and not path.parent.is_dir():
+        raise CalibrationError(f"cannot write {path}: there is no folder {path.parent}")
+    if path and path.resolve() in {source.resolve() for source in sources}:
+        raise CalibrationError(f"{path} is also an input: choose another name to write to")
+
+
+def book(path: Path | None) -> Phrasebook:
+    return read_phrasebook(path or APARTMENT)
+
+
+def grammar(name: str | None, known_signs: Collection[str]) -> Callable[[Model], SignGraph | None]:
+    match name:
+        case None:
+            return lambda _: None
+        case "free":
+            return lambda model: free(model.signs)
+        case "single":
+            return lambda model: single(model.signs)
+        case "ngram":
+            return lambda model: bigram(model.trained_on.sentences, model.signs)
+    if not Path(name).is_file():
+        raise RecognizerError(f"the grammar {name} is not free, single, ngram or a JSGF file that exists")
+    from recognizer.grammars.jsgf import read_jsgf
+
+    graph = read_jsgf(Path(name), known_signs)
+    return lambda model: graph.only(model.signs)

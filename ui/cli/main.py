@@ -1,0 +1,37 @@
+"""The entry point, which turns every expected failure into one line."""
+
+import os
+import sys
+
+import click
+
+from calibration import CalibrationError
+from device import DeviceError
+from phrasebook import PhrasebookError
+from recognizer import RecognizerError
+from ui.cli import converse, corpus, evaluate, models, phrases
+from ui.cli.options import profile_option
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="handsay", message="handsay %(version)s")
+@profile_option
+def handsay() -> None:
+    """Sign a phrase, pick it from a list, and have it spoken. Start with `handsay demo`."""
+
+
+for module in (converse, corpus, evaluate, models, phrases):
+    for command in vars(module).values():
+        if isinstance(command, click.Command):
+            handsay.add_command(command)
+
+
+def main() -> None:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # it would be printed among the JSON
+    os.umask(0o077)
+    try:
+        handsay(prog_name="handsay")
+    except (CalibrationError, DeviceError, PhrasebookError, RecognizerError) as error:
+        sys.exit(f"handsay: {error}")
+    except OSError as error:
+        sys.exit(f"handsay: {error.filename}: {error.strerror}" if error.filename else f"handsay: {error}")

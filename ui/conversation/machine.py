@@ -1,0 +1,184 @@
+"""The conversation's rules: events in, effects out. An event that has no rule in the current phase changes nothing."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from device.gloves.source import LinkChanged
+from device.speech.speaker import SpeechEnded, SpeechFailed, SpeechStarted
+from device.speech.synthesiser import VoiceChanged
+from ui.conversation.events import (
+    BeginTake,
+    Control,
+    DropTake,
+    Effect,
+    Event,
+    FinishTake,
+    Hush,
+    Prepare,
+    Ranked,
+    Say,
+    TakeFailed,
+    Tick,
+    report,
+)
+from ui.conversation.state import Phase, State
+
+DOUBLE_PRESS_SECONDS = 0.5
+MAX_SIGNING_SECONDS = 30
+LINK_GRACE_SECONDS = 1.0  # for a glove that wakes as signing starts
+
+Step = tuple[State, list[Effect]]
+
+
+def step(state: State, event: Event, now: float) -> Step:
+    rule = RULES.get((state.phase, event if isinstance(event, Control) else type(event)))
+    if rule is None or getattr(event, "turn", state.turn) != state.turn:
+        return state, []
+    return rule(state, event, now)
+
+
+def _enter(state: State, phase: Phase, now: float, notice: str = "") -> State:
+    return replace(state, phase=phase, since=now, notice=notice, again_highlighted=False)
+
+
+def _begin(state: State, control: Control, now: float) -> Step:
+    signing = replace(_enter(state, Phase.SIGNING, now), turn=state.turn + 1)
+    return signing, [BeginTake(signing.turn, again=control is Control.RESTART), report("signing")]
+
+
+def _begin_unless_doubled(state: State, control: Control, now: float) -> Step:
+    return (state, []) if now - state.stopped_at < DOUBLE_PRESS_SECONDS else _begin(state, control, now)
+
+
+def _finish(state: State, _: Control, now: float) -> Step:
+    if not state.link.up:
+        return _abandon(state, f"No glove: {state.link.reason}", now)
+    return replace(_enter(state, Phase.DECODING, now), stopped_at=now), [FinishTake()]
+
+
+def _abandon(state: State, reason: str, now: float) -> Step:
+    return _enter(state, Phase.READY, now, reason), [DropTake(), report("error", message=reason), report("ready")]
+
+
+def _take_failed(state: State, failed: TakeFailed, now: float) -> Step:
+    return _abandon(state, failed.reason, now)
+
+
+def _watch_signing(state: State, _: Tick, now: float) -> Step:
+    if now - state.since > MAX_SIGNING_SECONDS:
+        return _abandon(state, f"No stop press in {MAX_SIGNING_SECONDS} seconds, so that take was dropped", now)
+    if not state.link.up and now - state.since > LINK_GRACE_SECONDS:
+        return _abandon(state, f"No glove: {state.link.reason}", now)
+    return state, []
+
+
+def _cancel(state: State, _: Control, now: float) -> Step:
+    return _enter(state, Phase.READY, now), [DropTake(), report("ready")]
+
+
+def _list(state: State, ranked: Ranked, now: float) -> Step:
+    phrases, rejected = ranked.translation.phrases, ranked.translation.rejected
+    if not phrases:
+        return _abandon(state, "The take was empty or too short. Press, sign, then press again", now)
+    rows = (None, *phrases) if rejected else (*phrases, None)
+    choosing = _enter(state, Phase.CHOOSING, now)
+    choosing = replace(choosing, signs=ranked.translation.signs, rows=rows, highlighted=0, rejected=rejected)
+    return choosing, [report("choices", phrases=list(phrases), rejected=rejected), Prepare(phrases[0])]
+
+
+def _move(state: State, control: Control, now: float) -> Step:
+    highlighted = (state.highlighted + (1 if control is Control.NEXT else -1)) % len(state.rows)
+    text = state.rows[highlighted]
+    return replace(state, highlighted=highlighted), [report("highlight", text=text), *([Prepare(text)] if text else [])]
+
+
+def _choose(state: State, control: Control, now: float) -> Step:
+    text = state.rows[state.highlighted]
+    return _repeat(replace(state, text=text), control, now) if text else _cancel(state, control, now)
+
+
+def _repeat(state: State, _: Control, now: float) -> Step:
+    if not state.text:
+        return state, []
+    speaking = replace(_enter(state, Phase.SPEAKING, now), turn=state.turn + 1, speech_seconds=None)
+    return speaking, [Say(speaking.turn, state.text)]
+
+
+def _offer_repeat(state: State, _: Control, now: float) -> Step:
+    return replace(state, again_highlighted=bool(state.text) and not state.again_highlighted, notice=""), []
+
+
+def _repeat_if_offered(state: State, control: Control, now: float) -> Step:
+    return _repeat(state, control, now) if state.again_highlighted else (state, [])
+
+
+def _sound_started(state: State, started: SpeechStarted, now: float) -> Step:
+    return replace(state, since=now, speech_seconds=started.seconds), [report("speaking", text=state.text)]
+
+
+def _sound_ended(state: State, _: SpeechEnded, now: float) -> Step:
+    return replace(_enter(state, Phase.READY, now), outcome="Said"), [report("spoken"), report("ready")]
+
+
+def _sound_failed(state: State, failed: SpeechFailed, now: float) -> Step:
+    unspoken = replace(_enter(state, Phase.UNSPOKEN, now, failed.reason), outcome="Not spoken")
+    return unspoken, [report("speech_failed", text=state.text, message=failed.reason)]
+
+
+def _interrupt(state: State, control: Control, now: float) -> Step:
+    ready = replace(_enter(state, Phase.READY, now), outcome="Stopped")
+    after, effects = _begin(ready, control, now) if control is Control.PRESS else (ready, [report("ready")])
+    return after, [Hush(), report("interrupted", text=state.text), *effects]
+
+
+def _link_changed(state: State, link: LinkChanged, now: float) -> Step:
+    reported = report("link", up=link.up, **({"reason": link.reason} if link.reason else {}))
+    state = replace(state, link=link)
+    if state.phase is Phase.SIGNING and not link.up:
+        state, effects = _abandon(state, f"Glove lost, so that take was dropped: {link.reason}", now)
+        return state, [reported, *effects]
+    return state, [reported]
+
+
+def _voice_changed(state: State, voice: VoiceChanged, now: float) -> Step:
+    return replace(state, voice=voice), [report("voice", name=voice.name, note=voice.note)] if voice.ready else []
+
+
+RULES: dict[tuple[Phase, Control | type], Callable[[State, Any, float], Step]] = {
+    (Phase.READY, Control.PRESS): _begin,
+    (Phase.READY, Control.RESTART): _begin,
+    (Phase.READY, Control.NEXT): _offer_repeat,
+    (Phase.READY, Control.PREVIOUS): _offer_repeat,
+    (Phase.READY, Control.SELECT): _repeat_if_offered,
+    (Phase.READY, Control.REPEAT): _repeat,
+    (Phase.READY, Control.STOP): _cancel,
+    (Phase.SIGNING, Control.PRESS): _finish,
+    (Phase.SIGNING, Control.RESTART): _begin,
+    (Phase.SIGNING, Control.STOP): _cancel,
+    (Phase.SIGNING, Tick): _watch_signing,
+    (Phase.SIGNING, TakeFailed): _take_failed,
+    (Phase.DECODING, Control.RESTART): _begin,
+    (Phase.DECODING, Control.STOP): _cancel,
+    (Phase.DECODING, Ranked): _list,
+    (Phase.DECODING, TakeFailed): _take_failed,
+    (Phase.CHOOSING, Control.PRESS): _begin_unless_doubled,
+    (Phase.CHOOSING, Control.RESTART): _begin,
+    (Phase.CHOOSING, Control.NEXT): _move,
+    (Phase.CHOOSING, Control.PREVIOUS): _move,
+    (Phase.CHOOSING, Control.SELECT): _choose,
+    (Phase.CHOOSING, Control.STOP): _cancel,
+    (Phase.SPEAKING, Control.PRESS): _interrupt,
+    (Phase.SPEAKING, Control.RESTART): _interrupt,
+    (Phase.SPEAKING, Control.STOP): _interrupt,
+    (Phase.SPEAKING, Control.REPEAT): _repeat,
+    (Phase.SPEAKING, SpeechStarted): _sound_started,
+    (Phase.SPEAKING, SpeechEnded): _sound_ended,
+    (Phase.SPEAKING, SpeechFailed): _sound_failed,
+    (Phase.UNSPOKEN, Control.PRESS): _begin,
+    (Phase.UNSPOKEN, Control.RESTART): _begin,
+    (Phase.UNSPOKEN, Control.STOP): _cancel,
+    (Phase.UNSPOKEN, Control.REPEAT): _repeat,
+    **{(phase, LinkChanged): _link_changed for phase in Phase},
+    **{(phase, VoiceChanged): _voice_changed for phase in Phase},
+}

@@ -1,0 +1,1 @@
+"""The heads-up display. It draws the state and decides nothing."""
