@@ -1,0 +1,45 @@
+from dataclasses import replace
+
+import pytest
+
+from calibration import CalibrationError
+from calibration.evaluation.splits import split
+from calibration.evaluation.tally import Tally, Trial
+from calibration.evaluation.trials import book_of_labels, run_fold
+from phrasebook.translator import Translation
+from recognizer.grammars.graph import free
+
+
+def test_the_tally_of_a_worked_example(takes):
+    def trial(signed, recognised, phrases):
+        translation = Translation((tuple(recognised),), tuple(phrases), rejected=False)
+        return Trial(replace(takes[0], signs=tuple(signed)), translation, frozenset("p"))
+
+    trials = [trial("ABC", "ABC", "pq"), trial("ABC", "AC", "qp"), trial("AB", "AXY", "qrsp"), trial("AB", "CB", "q")]
+    result = Tally.of(trials).summary()
+    assert [result[key] for key in ("signs", "deletions", "substitutions", "insertions")] == [10, 1, 2, 1]
+    assert (result["accuracy"], result["sentence_accuracy"]) == (0.6, 0.25)
+    assert [result[f"phrase_top_{rank}"] for rank in (1, 3, 5)] == [0.25, 0.5, 0.75]
+    assert {"signed": "A", "recognised": "C", "count": 1} in result["confusions"]
+
+
+def test_splits_keep_test_takes_out_of_training(takes):
+    for fold in split(takes, "signer", 1, 0):
+        assert {take.signer for take in fold.test} == {fold.name}
+        assert fold.name not in {take.signer for take in fold.training}
+    assert len(split([replace(take, session="monday") for take in takes], "session", 1, 0)) == 3
+    folds = split(takes, "random", 21, 0)
+    assert len({frozenset(fold.test) for fold in folds}) == 21
+    assert {(len(fold.test), len({*fold.test, *fold.training}), len(fold.training)) for fold in folds} == {(6, 60, 54)}
+    with pytest.raises(CalibrationError, match="two signers"):
+        split(takes[:5], "signer", 1, 0)
+
+
+def test_penslr_leaving_one_signer_out(penslr):
+    book = book_of_labels(penslr)
+    folds = split(penslr, "signer", 1, 0)
+    result = Tally.of(
+        trial for fold in folds for trial in run_fold(fold, book, lambda model: free(model.signs))
+    ).summary()
+    assert result["sign_error"] <= 0.0542
+    assert result["phrase_top_3"] >= 0.98

@@ -1,0 +1,93 @@
+import gzip
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+
+from calibration import CalibrationError
+from calibration.tables import read_table, write_table
+from phrasebook import PhrasebookError
+
+CLEAN = "take,signer,signs,time,a,b\nt1,s1,X Y,0,1.5,2\nt1,s1,X Y,0.5,,-3\nt2,s1,,0,4,5\n"
+ERRORS = (CalibrationError, PhrasebookError)
+
+
+def read(folder, text):
+    (folder / "takes.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+    return read_table(folder / "takes.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN + "Total,,,0.5,5.5,4\n",
+        gzip.compress(CLEAN.encode(), mtime=0),
+        CLEAN.replace(",", ";").replace(".", ",").replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        "Monday's takes,,,,,\n\n" + CLEAN.replace("\n", "\n,,,,,\n\n"),
+        CLEAN.upper().replace("T1", "t1").replace("T2", "t2").replace("S1", "s1").replace("X Y", "x  y"),
+        CLEAN.replace(",", ", ").replace("\n", ",\n"),
+        CLEAN.replace("1.5", '"1,5"').replace("0.5,", '"0,5",NaN'),
+        "b,Glove.A,time,signs,note,signer,take\n2,1.5,0,X Y,ok,s1,t1\n5,4,0,,,s1,t2\n-3,NA,0.5,,hm,,t1\n",
+    ],
+    ids=range(9),
+)
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
+    first, second = read(tmp_path, text)
+    assert (first.name, first.signer, first.signs, second.signs) == ("t1", "s1", ("X", "Y"), ())
+    assert sorted(first.frames.channels) == ["a", "b"]
+    assert_array_equal(first.frames.times, [0, 0.5])
+    assert_array_equal(first.frames.select(["a", "b"]), [[1.5, 2], [np.nan, -3]])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN.replace("time", "when"), "no column named time"),
+        (CLEAN.replace("-3", "-3x"), "line 3: b is '-3x'"),
+        (CLEAN.replace("-3", "inf"), "line 3: b is 'inf'"),
+        (CLEAN.replace("0.5", ""), "line 3: time is empty"),
+        (CLEAN.replace("0.5", "-1"), "line 3: time runs backwards"),
+        (CLEAN.replace("0.5", "2000"), "is time in seconds"),
+        (CLEAN.replace("X Y,0.5", "Z,0.5"), "different signs"),
+        (CLEAN.replace("t2", ""), "line 4: the take has no name"),
+        (CLEAN.replace(",4,", ',"4,000",'), "line 4: the comma in 4,000"),
+        (CLEAN.replace(",b", ",A"), "two columns named a"),
+        (CLEAN[:-3], "line 4: the row has 5 cells"),
+        (CLEAN.splitlines()[0], "no takes"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "damaged gzip"),
+        (gzip.compress(bytes(60_000_000), mtime=0), "too large"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
+)
+def test_a_bad_table_names_its_fault(tmp_path, text, message):
+    with pytest.raises(ERRORS, match=message):
+        read(tmp_path, text)
+
+
+@given(st.lists(st.tuples(st.integers(0, len(CLEAN)), st.sampled_from([*',;"\n .-e\0#', "", "nan"])), max_size=4))
+def test_any_damage_gives_sound_takes_or_a_clear_error(files, edits):
+    text = CLEAN
+    for place, replacement in edits:
+        text = text[:place] + replacement + text[place + 1 :]
+    (files / "damaged.csv").write_text(text)
+    with suppress(*ERRORS):
+        assert all(np.isfinite(take.frames.times).all() for take in read_table(files / "damaged.csv"))
+
+
+@pytest.mark.parametrize("name", ["takes.csv", "takes.csv.gz"])
+def test_written_takes_read_back_whole(tmp_path, takes, name):
+    written = [replace(takes[0], name="=1+1", session='a "b", c'), replace(takes[1], signs=(), name="'=x")]
+    write_table(written, tmp_path / name)
+    for before, after in zip(written, read_table(tmp_path / name), strict=True):
+        assert {**vars(before), "frames": None} == {**vars(after), "frames": None}
+        assert_array_equal(before.frames.values, after.frames.values)
+
+
+def test_a_label_is_never_written_as_a_formula(tmp_path, takes):
+    write_table([replace(takes[0], name="=1+1")], tmp_path / "takes.csv")
+    assert (tmp_path / "takes.csv").read_text().splitlines()[1].startswith("'=1+1,")

@@ -1,0 +1,56 @@
+import os
+
+os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
+os.environ.update(OPENBLAS_NUM_THREADS="1")  # the tests already run side by side
+
+import pytest
+from hypothesis import settings
+
+from calibration.tables import read_table, write_table
+from device.simulation.signer import simulated_takes
+from recognizer.model_file import save_model
+from recognizer.training import train
+from tests.support.data import SENTENCES, shared
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"No test may skip under CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HANDSAY_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def takes():
+    return simulated_takes(SENTENCES, wearers=3, repeats=2)
+
+
+@pytest.fixture(scope="session")
+def model(takes):
+    return train(takes)
+
+
+@pytest.fixture(scope="session")
+def files(tmp_path_factory, takes, model):
+    """A folder with takes.csv, signs.model and book.csv, all of the same simulated signing."""
+    folder = tmp_path_factory.mktemp("files")
+    write_table(takes, folder / "takes.csv")
+    save_model(model, folder / "signs.model")
+    rows = [f"{' '.join(signs).capitalize()}.,{' '.join(signs)}\n" for signs in SENTENCES]
+    (folder / "book.csv").write_text("text,signs\n" + "".join(rows))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def penslr():
+    return read_table(shared("corpora/penslr.csv.gz"))

@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from recognizer.grammars.graph import free, listed, single
+from recognizer.grammars.jsgf import parse_jsgf
+from recognizer.grammars.ngram import bigram
+from recognizer.network import Network
+from recognizer.search import Search
+from recognizer.topology import Topology
+from tests.support.grammars import sentences_of
+
+SIGNS = ["A", "B", "C"]
+GRAPHS = [
+    free(SIGNS),
+    single(SIGNS),
+    listed([("A", "B"), ("A", "B", "C"), ("C",), ("B", "B"), ("B", "A", "A")]),
+    bigram({"A B": 3, "B C A": 1}, SIGNS),
+    parse_jsgf("public <s> = [A] (/3/ B | /1/ C A)+ [A];"),
+    parse_jsgf("public <s> = A* A* (B | B | C);"),
+]
+
+
+def random_case(seed, frames):
+    chance = np.random.default_rng(seed)
+    topology = Topology.empty().with_signs({"A": 2, "B": 3, "C": 2})
+    topology = topology.with_moves(chance.uniform(0, 20, (topology.state_count, 3)))
+    return topology, chance.normal(0, 3, (frames, topology.state_count))
+
+
+def brute_force(topology, scores, signs):
+    chain = topology.sentence(signs)
+
+    def best(place, frame):
+        if place >= len(chain) or frame == len(scores):
+            return 0.0 if (place, frame) == (len(chain), len(scores)) else -np.inf
+        moves = topology.transitions[chain[place]]
+        return scores[frame, chain[place]] + max(moves[move] + best(place + move, frame + 1) for move in range(3))
+
+    return best(0, 0)
+
+
+@given(st.sampled_from(GRAPHS), st.integers(0, 10_000), st.integers(1, 7))
+def test_the_n_best_are_those_of_brute_force(graph, seed, frames):
+    topology, scores = random_case(seed, frames)
+    allowed = sentences_of(graph, longest=(frames - 2) // 2 + 1)
+    totals = {signs: weight + brute_force(topology, scores, signs) for signs, weight in allowed.items()}
+    expected = sorted((total for total in totals.values() if total > -np.inf), reverse=True)[:5]
+    search = Search(Network(graph, topology))
+    search.advance(scores)
+    found = search.best(5)
+    assert [each.score for each in found] == pytest.approx(expected)
+    assert [totals[each.signs] for each in found] == pytest.approx(expected)
+
+
+@given(st.sampled_from(GRAPHS), st.integers(0, 10_000), st.lists(st.integers(0, 30)))
+def test_frames_may_arrive_in_any_pieces(graph, seed, cuts):
+    topology, scores = random_case(seed, 30)
+    whole, pieces = Search(Network(graph, topology)), Search(Network(graph, topology))
+    whole.advance(scores)
+    for piece in np.split(scores, sorted(cuts)):
+        pieces.advance(piece)
+    assert pieces.best(5) == whole.best(5) != []
+
+
+def test_a_very_ambiguous_grammar_still_gives_its_best():
+    topology, scores = random_case(1, 200)
+    plain, ambiguous = (
+        Search(Network(parse_jsgf(f"public <s> = ({body})+;"), topology)) for body in ("/1/ A", "A|A|A")
+    )
+    plain.advance(scores)
+    ambiguous.advance(scores)
+    assert set(ambiguous.best(5)[0].signs) == {"A"}
+    assert ambiguous.best(5)[0].score < plain.best(1)[0].score

@@ -1,0 +1,77 @@
+"""The real `handsay` command, in a process of its own."""
+
+import json
+import os
+import queue
+import subprocess
+import sys
+import threading
+
+COMMAND = [sys.executable, "-m", "ui"]
+
+
+def run(*arguments, **options):
+    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, **{"input": "", **options})
+
+
+def output(*arguments):
+    done = run(*arguments)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def objects(*arguments):
+    return [json.loads(line) for line in output(*arguments, "--json").splitlines()]
+
+
+def failure(*arguments):
+    done = run(*arguments)
+    assert done.returncode != 0
+    assert len(done.stderr.splitlines()) == 1, done.stderr
+    return done.stderr
+
+
+class Headless:
+    """A command run with --headless: send it controls, and await its events."""
+
+    def __init__(self, *arguments, **environment):
+        self.process = subprocess.Popen(
+            [*COMMAND, *map(str, arguments), "--headless"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            env=os.environ | environment,
+        )
+        self.seen = []
+        self._lines = queue.SimpleQueue()
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, failed, *_):
+        try:
+            if not failed and self.process.poll() is None:
+                self.send("quit")
+                assert self.process.wait(30) == 0
+        finally:
+            self.process.kill()
+            self.process.wait()
+
+    def send(self, *controls):
+        self.process.stdin.write("".join(f"{control}\n" for control in controls))
+        self.process.stdin.flush()
+
+    def expect(self, event, seconds=90, **fields):
+        while True:
+            line = self._lines.get(timeout=seconds)
+            assert line, f"it ended before {event}, after {self.seen[-5:]}"
+            self.seen.append(json.loads(line))
+            if self.seen[-1].items() >= {"event": event, **fields}.items():
+                return self.seen[-1]
+
+    def _read(self):
+        with self.process.stdout:
+            for line in self.process.stdout:
+                self._lines.put(line)
+        self._lines.put("")

@@ -1,0 +1,32 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(os.environ.get("HANDSAY_DATA", Path(__file__).parents[3] / "shared"))
+SENTENCES = [
+    tuple(text.split())
+    for text in (
+        "RENT HOW MUCH",
+        "DEPOSIT HOW MUCH",
+        "HOW PAY RENT",
+        "PET ALLOW",
+        "ALLOW ME PAY",
+        "ME HAVE PET",
+        "HAVE DEPOSIT",
+        "MUCH ME",
+        "HELLO",
+        "HELLO ME HAVE RENT",
+    )
+]
+
+
+def shared(name):
+    if not (SHARED / name).exists():
+        pytest.skip(f"the recordings {name} are not here")
+    return SHARED / name
+
+
+def program(name):
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
