@@ -1,7 +1,7 @@
 """Made-up but repeatable hand shapes and movements for any gloss."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -15,6 +15,9 @@ POSE_SPREAD = np.array([0.05] * 5 + [0.08] * 3 + [0.01] * 3)
 SIGN_SECONDS = (0.35, 0.6)
 BLEND_SECONDS = 0.2
 REST_SECONDS = (0.15, 0.5)
+IDLE_SIGNS = 24
+
+Poses = Callable[[Floats], Floats]  # from times in seconds to a pose for each
 
 
 def seeded(*words: object) -> np.random.Generator:
@@ -53,3 +56,15 @@ def poses_at(times: Floats, key_times: Floats, keys: Floats) -> Floats:
     before = np.minimum(place.astype(int), len(keys) - 2)
     share = (1 - np.cos(np.pi * (place - before)[:, None])) / 2
     return np.asarray(keys[before] + share * (keys[before + 1] - keys[before]))
+
+
+def idle_signing(times: Floats) -> Floats:
+    """A hand that signs nonsense for ever, at any times at all."""
+    key_times, keys = _idle_loop()
+    return poses_at(times % key_times[-1], key_times, keys)
+
+
+@cache
+def _idle_loop() -> tuple[Floats, Floats]:
+    key_times, keys = key_poses([f"IDLE-{number}" for number in range(IDLE_SIGNS)], "idle", 1.0, seeded("idle"))
+    return key_times[1:-1] - key_times[1], keys[1:-1]  # without the pauses at either end
