@@ -33,5 +33,9 @@ class Profile:
     def takes(self) -> Path:
         return self.folder / "takes.sqlite"
 
+    @property
+    def settings(self) -> Path:
+        return self.folder / "settings.json"
+
     def create(self) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -27,6 +27,15 @@ class Frames:
     times: Floats  # (frames,) seconds, never decreasing, at any spacing
     values: Floats  # (frames, channels); NaN is a missing reading
 
+    @classmethod
+    def joined(cls, pieces: Sequence["Frames"]) -> "Frames":
+        """End to end, with every channel that any piece has."""
+        channels = tuple(
+            dict.fromkeys(name for names in dict.fromkeys(each.channels for each in pieces) for name in names)
+        )
+        times = np.concatenate([piece.times for piece in pieces])
+        return cls(channels, times, np.concatenate([piece.select(channels) for piece in pieces]))
+
     def __len__(self) -> int:
         return len(self.times)
 

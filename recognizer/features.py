@@ -12,6 +12,7 @@ from recognizer.arrays import Floats, Indices
 
 # The model's rate is the sensor's own, unless a typical sign would then get a frame count outside this range.
 FRAMES_PER_SIGN = (16, 28)
+MAX_OVERSAMPLING = 16
 SPIKE_QUANTILE = 0.001
 SPIKE_MARGIN = 1.0  # standard deviations beyond that quantile
 
@@ -22,7 +23,7 @@ class FeatureSpec:
 
     channels: tuple[str, ...]
     rate_hz: float
-    oversampling: int  # readings averaged into one frame, so that a fast sensor does not alias
+    sensor_hz: float  # of the training takes
     centre: Floats  # (channels,) in the sensor's units, as is scale
     scale: Floats
     limits: Floats  # (2, channels) standardised; what lies outside is a spike and is clipped
@@ -41,7 +42,12 @@ class FeatureSpec:
         scale = np.where(varies, spread, 1.0)
         # A channel that never moved in training is pinned to zero: nothing is known of its other values.
         limits = ((bounds - centre) / scale + [[-SPIKE_MARGIN], [SPIKE_MARGIN]]) * varies
-        return cls(channels, rate_hz, max(1, round(sensor_hz / rate_hz)), centre, scale, limits)
+        return cls(channels, rate_hz, float(sensor_hz), centre, scale, limits)
+
+    @property
+    def oversampling(self) -> int:
+        """How many readings are averaged into one frame, so that a fast sensor does not alias."""
+        return min(max(1, round(self.sensor_hz / self.rate_hz)), MAX_OVERSAMPLING)
 
     def columns_by_source(self) -> dict[str, Indices]:
         sources = np.array([source_of(channel) for channel in self.channels] * 2)

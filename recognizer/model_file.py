@@ -29,7 +29,7 @@ def save_model(model: Model, path: Path) -> None:
         "version": VERSION,
         "channels": spec.channels,
         "rate_hz": spec.rate_hz,
-        "oversampling": spec.oversampling,
+        "sensor_hz": spec.sensor_hz,
         "signs": model.topology.signs,
         "sources": len(model.scorer.sources),
         "trained_on": asdict(model.trained_on),
@@ -68,7 +68,7 @@ def _assemble(description: dict[str, Any], arrays: Any) -> Model:
         FeatureSpec(
             tuple(description["channels"]),
             description["rate_hz"],
-            description["oversampling"],
+            description["sensor_hz"],
             *(arrays[name] for name in SPEC_ARRAYS),
         ),
         Topology(tuple(description["signs"]), arrays["lengths"], arrays["transitions"]),

@@ -1,32 +1,45 @@
-"""A real glove: reads its link on a thread, stamps the frames, and reopens the link when it is lost."""
+"""A real glove: reads its link on a thread, stamps the frames, and reopens the link whenever it is lost."""
 
 import threading
 import time
-from collections.abc import Callable
 from contextlib import closing
+from itertools import cycle, groupby
 
 import numpy as np
 
 from device.frames import Frames
-from device.gloves.source import LinkChanged, Post
+from device.gloves.connection import Connection
+from device.gloves.source import BatteryChanged, ButtonPressed, Dropped, LinkChanged, Post
+from device.gloves.spec import GloveSpec
+from device.gloves.stamping import Stamper
 from device.links.link import Link, LinkLost
-from device.protocols.decoder import Decoder, Sample
+from device.protocols.decoder import Battery, Discarded, Result, Sample
 
 RETRY_SECONDS = 0.25
-SILENT_SECONDS = 1.5
-MAX_BURST_SECONDS = 0.25
+SILENT_SECONDS = 1.5  # three frames of the slowest gloves
+BOOT_SECONDS = 5.0  # opening a port resets many boards
+REOPEN_SECONDS = 12.0
+GATHER_SECONDS = 0.015  # a fast glove's frames are much cheaper in batches
+NOISE_BYTES = 100
 
 
 class LinkedGlove:
-    def __init__(self, open_link: Callable[[], Link], new_decoder: Callable[[], Decoder]) -> None:
-        self._open_link, self._new_decoder = open_link, new_decoder
+    """`needs` are the channels that it must send, and the names of its values if they come unlabelled."""
+
+    def __init__(self, spec: GloveSpec, needs: tuple[str, ...] = (), must_exist: bool = False) -> None:
+        self._spec, self._needs, self._must_exist = spec, needs, must_exist
+        self._bauds = cycle(spec.bauds)
+        self._baud = next(self._bauds)
         self._closing = threading.Event()
         self._thread: threading.Thread | None = None
         self._state: LinkChanged | None = None
+        self._battery: float | None = None
+        self._held: frozenset[str] = frozenset()
 
     def start(self, post: Post) -> None:
         self._post = post
-        self._thread = threading.Thread(target=self._run, args=(self._open_link(),), name="glove", daemon=True)
+        first = self._spec.open_link(self._baud) if self._must_exist else None
+        self._thread = threading.Thread(target=self._run, args=(first,), name="glove", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
@@ -34,34 +47,79 @@ class LinkedGlove:
         if self._thread:
             self._thread.join()
 
-    def _run(self, first: Link | None) -> None:
+    def _run(self, link: Link | None) -> None:
+        mute = False
         while not self._closing.is_set():
             try:
-                with closing(first or self._open_link()) as link:
-                    first = None
-                    self._report(LinkChanged(up=True))
-                    self._read(link)
+                link = link or self._spec.open_link(self._baud, self._closing)
+                with closing(Connection(link, self._spec.new_decoder(link, self._needs))) as connection:
+                    if not mute:  # opening a mute link once more is no news
+                        self._report(LinkChanged(up=True))
+                    self._read(connection)
+                mute = True
             except LinkLost as lost:
-                self._report(LinkChanged(up=False, reason=str(lost)))
-                self._closing.wait(RETRY_SECONDS)
+                mute = False
+                if not self._closing.is_set():
+                    self._report(LinkChanged(up=False, reason=str(lost)))
+            link = None
+            self._closing.wait(RETRY_SECONDS)
 
-    def _read(self, link: Link) -> None:
-        decoder, last_frame, trouble = self._new_decoder(), time.monotonic(), ""
-        while not self._closing.is_set():
-            results = decoder.feed(link.read())
+    def _read(self, connection: Connection) -> None:
+        """Until it seems better to open the link afresh."""
+        heard_at, bytes_by_then, trouble = time.monotonic(), 0, ""
+        stamper, worked = Stamper(heard_at), False
+        while not self._closing.wait(GATHER_SECONDS):
+            results = connection.read()
             now = time.monotonic()
-            if samples := [result for result in results if isinstance(result, Sample)]:
-                # Frames that arrive together were measured one after another.
-                times = np.linspace(max(last_frame, now - MAX_BURST_SECONDS), now, len(samples) + 1)[1:]
+            samples = [each for each in results if isinstance(each, Sample)]
+            trouble = self._note(results) or trouble
+            if samples and not (trouble := self._lacking(samples[-1].channels)):
+                heard_at, bytes_by_then, worked = now, connection.bytes_read, True
                 self._report(LinkChanged(up=True))
-                self._post(Frames(samples[0].channels, times, np.array([sample.values for sample in samples])))
-                last_frame, trouble = now, ""
-            elif results and not isinstance(results[-1], Sample):
-                trouble = results[-1].reason
-            if now - last_frame > SILENT_SECONDS:
-                self._report(LinkChanged(up=False, reason=trouble or "the glove is silent"))
+                self._deliver(samples, stamper, now)
+            elif now - heard_at > (SILENT_SECONDS if worked or trouble else BOOT_SECONDS):
+                noisy = not trouble and connection.bytes_read - bytes_by_then > NOISE_BYTES
+                hint = ": is the baud rate right?" if self._spec.is_serial else ""
+                reason = f"the glove sends nothing readable{hint}" if noisy else trouble or "the glove is silent"
+                self._report(LinkChanged(up=False, reason=reason))
+                if noisy and not worked and self._spec.is_serial:
+                    self._baud = next(self._bauds)
+                    return
+                if now - heard_at > REOPEN_SECONDS:
+                    return
+
+    def _note(self, results: list[Result]) -> str:
+        """Pass on all but the samples, and return the last complaint."""
+        levels = [round(each.share, 2) for each in results if isinstance(each, Battery)]
+        if levels and levels[-1] != self._battery:
+            self._battery = levels[-1]
+            self._post(BatteryChanged(self._spec.title, self._battery))
+        if complaints := [each.reason for each in results if isinstance(each, Discarded)]:
+            self._post(Dropped(len(complaints)))
+        return complaints[-1] if complaints else ""
+
+    def _lacking(self, channels: tuple[str, ...]) -> str:
+        if missing := [name for name in self._needs if name not in channels]:
+            return f"the glove lacks channels that the model needs: {_some(missing)}. It sends {_some(list(channels))}"
+        return ""
+
+    def _deliver(self, samples: list[Sample], stamper: Stamper, now: float) -> None:
+        missed_before = stamper.missed
+        for channels, group in groupby(samples, lambda sample: sample.channels):
+            alike = list(group)
+            self._post(Frames(channels, stamper.stamp(alike, now), np.array([each.values for each in alike], float)))
+        if stamper.missed > missed_before:
+            self._post(Dropped(stamper.missed - missed_before, missed=True))
+        for sample in samples:
+            for button in sorted(sample.buttons - self._held) if sample.buttons else ():
+                self._post(ButtonPressed(f"{self._spec.title}: {button}"))
+            self._held = sample.buttons
 
     def _report(self, state: LinkChanged) -> None:
         if state != self._state:
             self._state = state
             self._post(state)
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if len(names) > 6 else "")

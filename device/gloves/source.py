@@ -20,7 +20,24 @@ class Performing:
     signs: str
 
 
-SourceEvent = Frames | LinkChanged | Performing
+@dataclass(frozen=True)
+class Dropped:
+    count: int
+    missed: bool = False  # told by a gap in the glove's clock, and not by damaged bytes
+
+
+@dataclass(frozen=True)
+class BatteryChanged:
+    owner: str
+    share: float | None  # None when it is not running on one
+
+
+@dataclass(frozen=True)
+class ButtonPressed:
+    control: str  # "device: button"
+
+
+SourceEvent = Frames | LinkChanged | Performing | Dropped | BatteryChanged | ButtonPressed
 Post = Callable[[SourceEvent], None]
 
 

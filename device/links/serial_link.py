@@ -19,6 +19,10 @@ else:
 
 
 class SerialLink:
+    packets = False
+    kind = ""
+    battery: float | None = None
+
     def __init__(self, port: str, baud: int) -> None:
         self._name = port
         try:
@@ -26,10 +30,10 @@ class SerialLink:
         except (*FAULTS, ValueError) as error:
             raise LinkLost(_why_not_open(port, error)) from None
 
-    def read(self) -> bytes:
+    def read(self) -> list[bytes]:
         try:
             first = self._port.read(1)
-            return first + self._port.read(self._port.in_waiting) if first else b""
+            return [first + self._port.read(self._port.in_waiting)] if first else []
         except FAULTS:
             raise LinkLost(f"{self._name} was unplugged") from None
 

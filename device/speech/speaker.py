@@ -50,7 +50,7 @@ class Speaker:
         self._interrupt = threading.Event()
         self._making.submit(self._synthesiser.load)
         with suppress(pygame.error):  # tried again, and reported, when there is something to say
-            _open_mixer()
+            open_mixer()
 
     def prepare(self, text: str) -> None:
         """Make the sound ahead, silently, in place of any other that has not been begun."""
@@ -91,7 +91,7 @@ class Speaker:
             self._post(SpeechFailed(turn, str(error)))
 
     def _sound_out(self, turn: int, file: bytes, interrupt: threading.Event) -> None:
-        _open_mixer()
+        open_mixer()
         sound = pygame.mixer.Sound(file=io.BytesIO(file))
         if not sound.get_raw().strip(b"\0"):
             raise DeviceError("the voice made only silence")
@@ -109,6 +109,6 @@ class Speaker:
         self._post(SpeechEnded(turn))
 
 
-def _open_mixer() -> None:
+def open_mixer() -> None:
     if not pygame.mixer.get_init():
         pygame.mixer.init(frequency=22050, size=-16, channels=1, buffer=512)

@@ -11,12 +11,12 @@ from device.frames import Frames
 from recognizer import RecognizerError
 from recognizer.features import FeatureSpec, FeatureStream
 
-SPEC = FeatureSpec(("a", "b"), 10.0, 1, np.zeros(2), np.ones(2), np.array([[-99.0] * 2, [99.0] * 2]))
+SPEC = FeatureSpec(("a", "b"), 10.0, 10.0, np.zeros(2), np.ones(2), np.array([[-99.0] * 2, [99.0] * 2]))
 
 
 @given(st.integers(0, 1000), st.integers(1, 3), st.lists(st.integers(0, 40)))
 def test_streaming_equals_the_whole(seed, oversampling, cuts):
-    chance, spec = np.random.default_rng(seed), replace(SPEC, oversampling=oversampling)
+    chance, spec = np.random.default_rng(seed), replace(SPEC, sensor_hz=10 * oversampling)
     values = np.where(chance.random((40, 2)) < 0.2, np.nan, chance.normal(size=(40, 2)))
     frames = Frames(("a", "b"), 500 + np.cumsum(chance.choice([0, 0.01, 0.1, 0.3], 40)), values)
     stream = FeatureStream(spec)

@@ -2,6 +2,7 @@
 
 import os
 import select
+import termios
 import time
 import tty
 
@@ -32,6 +33,14 @@ class Port:
     def write(self, data):
         while data:
             data = data[os.write(self._ends[0], data) :]
+
+    def notify(self, data):
+        """As a real port does, it drops what nobody is reading."""
+        if select.select([], [self._ends[0]], [], 0)[1]:
+            os.write(self._ends[0], data)
+
+    def runs_at(self, baud):
+        return termios.tcgetattr(self._ends[1])[4] == getattr(termios, f"B{baud}")
 
     def read(self, seconds=0.0):
         return os.read(self._ends[0], 4096) if select.select([self._ends[0]], [], [], seconds)[0] else b""

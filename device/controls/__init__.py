@@ -1,0 +1,1 @@
+"""Wrist buttons, clickers, knobs and dials."""

@@ -1,0 +1,51 @@
+"""Finds out what is at the other end of a link."""
+
+import time
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from device.gloves.connection import Connection
+from device.gloves.linked import BOOT_SECONDS, NOISE_BYTES
+from device.gloves.spec import GloveSpec
+from device.protocols.catalogue import PROTOCOLS
+from device.protocols.decoder import Sample
+
+ASKED = ("acceleglove", "5dt")  # these say nothing until they are spoken to
+ANSWER_SECONDS = 1.0
+NOISE_SECONDS = 3.0  # boot text is noise at any rate but its own, and samples may yet follow it
+
+
+@dataclass(frozen=True)
+class Identified:
+    spec: GloveSpec  # with its protocol and baud rate
+    channels: tuple[str, ...]
+
+    def __str__(self) -> str:
+        rate = f" at {self.spec.baud} baud" if self.spec.is_serial else ""
+        return f"{PROTOCOLS[self.spec.protocol].title}{rate}, {len(self.channels)} channels"
+
+
+def identify(spec: GloveSpec, may_write: bool) -> Identified | None:
+    """Listen at each likely baud rate and then, if allowed, try the gloves that must be asked. Raises LinkLost."""
+    for baud in spec.bauds if spec.is_serial else (0,):
+        found, bytes_read = _try(replace(spec, baud=baud), may_write, BOOT_SECONDS)
+        if found:
+            return found
+        if not bytes_read and not spec.protocol:  # silence is the same at every rate
+            break
+    for protocol in ASKED if may_write and spec.is_serial and not spec.protocol else ():
+        asked = replace(spec, protocol=protocol)
+        if found := _try(replace(asked, baud=asked.bauds[0]), may_write, ANSWER_SECONDS)[0]:
+            return found
+    return None
+
+
+def _try(spec: GloveSpec, may_write: bool, seconds: float) -> tuple[Identified | None, int]:
+    link = spec.open_link(spec.baud)
+    with closing(Connection(link, spec.new_decoder(link), listen_only=not may_write)) as connection:
+        start = time.monotonic()
+        while time.monotonic() - start < (NOISE_SECONDS if connection.bytes_read > 10 * NOISE_BYTES else seconds):
+            for result in connection.read():
+                if isinstance(result, Sample):
+                    return Identified(replace(spec, protocol=connection.decoder.protocol or ""), result.channels), 1
+        return None, connection.bytes_read

@@ -1,0 +1,105 @@
+"""Which glove, and how to talk to it."""
+
+import threading
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from math import isfinite
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+
+from device import DeviceError
+from device.frames import channel_name
+from device.links.link import Link
+from device.links.serial_link import SerialLink
+from device.links.serial_ports import path_of
+from device.protocols.catalogue import PROTOCOLS, FirstToDecode
+from device.protocols.layout import Layout
+from device.protocols.text import TextDecoder
+
+MAX_SETTINGS_BYTES = 100_000
+
+
+@dataclass(frozen=True)
+class GloveSpec:
+    source: str  # serial:PORT or ble:NAME-OR-ADDRESS
+    name: str = ""  # goes before its channels' names, to tell two gloves apart
+    protocol: str = ""  # found by listening if empty
+    baud: int = 0  # likewise
+    notify_uuid: str = ""
+    write_uuid: str = ""
+    channels: list[str] = field(default_factory=list)
+    scale: dict[str, float] = field(default_factory=dict)
+    offset: dict[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> "GloveSpec":
+        """From what a user wrote, checked."""
+        settings = {key.lower(): value for key, value in settings.items()}
+        example, known = cls(""), [each.name for each in fields(cls)]
+        for key, value in settings.items():
+            if key not in known:
+                raise DeviceError(f"there is no setting named {key}: use {', '.join(known[1:])}")
+            if type(value) is not type(getattr(example, key)):
+                raise DeviceError(f"{key} must be of type {type(getattr(example, key)).__name__}")
+        spec = cls(**settings)
+        if spec.protocol not in ("", *PROTOCOLS):
+            raise DeviceError(f"unknown protocol {spec.protocol!r}: use {', '.join(PROTOCOLS)}")
+        named = [channel_name(str(name)) for name in spec.channels if name != "-"]
+        if len(set(named)) < len(named) or "" in named:
+            raise DeviceError('each of the channels needs a name of its own, or "-" to skip it')
+        for name, number in (*spec.scale.items(), *spec.offset.items()):
+            if not isinstance(number, int | float) or not isfinite(number):
+                raise DeviceError(f"the scale and offset of {name} must be numbers")
+            if named and channel_name(name) not in named:
+                raise DeviceError(f"{name} has a scale or an offset, but is not among the channels")
+        return spec
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} glove".strip()
+
+    @property
+    def is_serial(self) -> bool:
+        return self.source.startswith("serial:")
+
+    @property
+    def bauds(self) -> tuple[int, ...]:
+        """Those worth trying, in order."""
+        return (self.baud,) if self.baud else PROTOCOLS[self.protocol or "text"].bauds or (115200,)
+
+    def open_link(self, baud: int, cancelled: threading.Event | None = None) -> Link:
+        target = self.source.partition(":")[2]
+        if self.is_serial:
+            return SerialLink(path_of(target), baud)
+        from device.links.ble_link import BleLink  # bleak is slow to import
+
+        return BleLink(target, self.notify_uuid or None, self.write_uuid or None, cancelled)
+
+    def new_decoder(self, link: Link, plain_channels: tuple[str, ...] = ()) -> FirstToDecode:
+        layout = Layout(
+            tuple(channel_name(str(name)) for name in self.channels),
+            *({channel_name(name): number for name, number in table.items()} for table in (self.scale, self.offset)),
+        )
+        known = self.protocol or link.kind
+        names = [known] if known else [name for name, protocol in PROTOCOLS.items() if protocol.streams_unasked]
+        return FirstToDecode(
+            {
+                name: TextDecoder(layout, plain_channels) if name == "text" else PROTOCOLS[name].decoder()
+                for name in names
+            }
+        )
+
+
+def read_glove_settings(path: Path) -> dict[str, Any]:
+    if path.stat().st_size > MAX_SETTINGS_BYTES:
+        raise DeviceError(f"{path} is too large for a settings file: the limit is {MAX_SETTINGS_BYTES:,} bytes")
+    text = charset_normalizer.from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    try:
+        settings = tomllib.loads("\n".join(str(text or "?").splitlines()))
+        GloveSpec.of({**settings, "source": ""})
+    except (tomllib.TOMLDecodeError, RecursionError, DeviceError) as error:
+        raise DeviceError(f"{path}: {error}") from None
+    return {key.lower(): value for key, value in settings.items()}

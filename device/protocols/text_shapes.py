@@ -1,0 +1,81 @@
+"""The shape of a line of text: what is left when its numbers are taken out."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+
+# Digits inside a label (`F1`) or before its colon (`Flex Sensor 1:`) are not values.
+VALUE = re.compile(r"(?<![\w.])([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|nan)(?![\w.]| *[:=])")
+LABEL = re.compile(r"(\w[\w ./-]*?)\s*(?:\([^()]*\)|\[[^\[\]]*\])?\s*[:=][\s\[({<]*$|([^\W\d]\w*)\s+$")
+JSON = ("{",)
+AXES = {3: "xyz", 4: "wxyz"}
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    key: tuple[str, ...]  # equal for lines of one shape, however they are spaced
+    labels: tuple[str, ...] | None  # None if the values have none
+
+
+def parse_line(line: str) -> tuple[Shape, list[float]] | None:
+    """None for a comment, or for JSON that is damaged."""
+    line = line.strip()
+    if line.startswith("{") and '"' in line:
+        try:
+            fields = dict(_numbers_in(json.loads(line), ""))
+        except (ValueError, RecursionError, OverflowError):
+            return None
+        return Shape(JSON + tuple(fields), tuple(fields)), list(fields.values())
+    if line.startswith(("# ", "//")) or (line.startswith("#") and line[1:2].isalpha()):
+        return None
+    parts = VALUE.split(line)
+    return _shape(tuple(parts[::2])), list(map(float, parts[1::2]))
+
+
+@lru_cache(maxsize=64)
+def _shape(between: tuple[str, ...]) -> Shape:
+    key = tuple("".join(text.split()) for text in between)
+    groups, label = [], (-1, "")
+    for place, text in enumerate(between[:-1]):
+        if found := LABEL.search(text[-60:]):
+            label = place, _name(found[1] or found[2])
+        groups.append(label)
+    names = [name for (_, label), run in groupby(groups) for name in _member_names(label, len(list(run)))]
+    # One word at the start of a line (`DATA: 1,2,3`) marks the line, and tells no value from another.
+    return Shape(key, _distinct(names) if len(set(groups)) > 1 or len(groups) == 1 else None)
+
+
+def _numbers_in(value: object, name: str) -> Iterator[tuple[str, float]]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _numbers_in(inner, _name(f"{name} {key}"))
+    elif isinstance(value, list):
+        for member, inner in zip(_member_names(name, len(value)), value, strict=True):
+            yield from _numbers_in(inner, member)
+    elif not isinstance(value, str):
+        yield name, float(value) if isinstance(value, int | float) else float("nan")
+
+
+def _member_names(label: str, count: int) -> list[str]:
+    if count == 1:
+        return [label or "channel"]
+    is_vector = (count == 3 and not label.startswith(("flex", "finger"))) or (count == 4 and label.startswith("q"))
+    return [f"{label or 'channel'}_{member}" for member in (AXES[count] if is_vector and label else range(count))]
+
+
+@lru_cache(maxsize=512)
+def _name(label: str) -> str:
+    return "_".join(re.findall(r"[^\W_]+", label.lower()))
+
+
+def _distinct(names: list[str]) -> tuple[str, ...]:
+    seen: Counter[str] = Counter()
+    distinct = []
+    for name in names:
+        seen[name] += 1
+        distinct.append(name if seen[name] == 1 else f"{name}_{seen[name]}")
+    return tuple(distinct)
