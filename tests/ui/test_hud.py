@@ -4,12 +4,12 @@ import numpy as np
 import pygame
 import pytest
 
-from ui.conversation.events import Control
-from ui.conversation.loop import Scene
 from ui.conversation.state import Phase, State
 from ui.hud.canvas import GREEN, Canvas
-from ui.hud.screens import Staging, draw
+from ui.hud.screens import draw
 from ui.hud.window import Window
+from ui.rig.controls import Bindings, Control
+from ui.rig.front import Status
 
 
 @pytest.fixture
@@ -21,7 +21,8 @@ def window():
 def worked(window, *events):
     for kind, fields in events:
         pygame.event.post(pygame.Event(kind, fields))
-    return window.inputs()
+    bindings = Bindings({})
+    return [action for each in window.inputs() if (action := bindings.action(each.control, now=0))]
 
 
 def test_a_wheel_turn_counts_once_though_pygame_reports_it_twice(window):
@@ -37,7 +38,7 @@ def test_a_bouncing_button_is_one_press_and_escape_does_not_quit(window):
 def test_the_progress_bar_follows_the_sound():
     def green_after(seconds):
         canvas = Canvas()
-        draw(canvas, Scene(State(Phase.SPEAKING, text="Hello.", speech_seconds=4), now=seconds), Staging())
+        draw(State(Phase.SPEAKING, text="Hello.", speech_seconds=4), Status(now=seconds), "", canvas)
         return (pygame.surfarray.array3d(canvas.surface) == GREEN).all(axis=2).sum()
 
     assert np.array([green_after(0), green_after(1), green_after(2)]) / green_after(4) == pytest.approx(

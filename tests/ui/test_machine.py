@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 from device.gloves.source import LinkChanged
 from device.speech.speaker import SpeechEnded, SpeechFailed, SpeechStarted
 from phrasebook.translator import Translation
-from ui.conversation.events import Control, Hush, Ranked, Report, Say, Tick
+from ui.conversation.events import Hush, Ranked, Say, Tick
 from ui.conversation.machine import step
 from ui.conversation.state import Phase, State
+from ui.rig.controls import Control
+from ui.rig.front import Report
 
 TRANSCRIPTS = sorted((Path(__file__).parent / "transcripts").glob("*.txt"))
 
@@ -60,7 +62,7 @@ def test_transcript(path):
 
 
 ACTIONS = [
-    *Control,
+    *(control for control in Control if control != "quit"),
     "wait 0.1",
     "wait 1",
     "wait 40",
@@ -80,8 +82,9 @@ def test_only_what_the_wearer_chose_is_ever_said(actions):
     for action in ["link up", *",".join(actions).split(",")]:
         before = wearer.state
         said = [effect.text for effect in wearer.do(action) if isinstance(effect, Say)]
-        if action == "select" and before.phase is Phase.CHOOSING:
+        if action in ("select", "button") and before.phase is Phase.CHOOSING and wearer.state.phase is Phase.SPEAKING:
             chosen = before.rows[before.highlighted] or chosen
         if said:
-            assert action in ("select", "repeat")
+            assert action in ("select", "repeat", "button")
+            assert action != "button" or wearer.now - before.pressed_at > 0.5
             assert said == [chosen] == [wearer.state.text]

@@ -1,46 +1,69 @@
 """run and demo."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ui.cli import options
+from ui.cli.output import progress
+
+if TYPE_CHECKING:
+    from ui.cli.wiring import GloveChoice
 
 DEMO_TURNS = 3
-headless_option = click.option("--headless", is_flag=True, help="No window: events are printed as JSON lines.")
-fullscreen_option = click.option("--fullscreen", is_flag=True, help="Fill the screen. F11 does the same.")
-voice_option = click.option("--voice", type=click.Choice(["piper", "system"]), default="piper", show_default=True)
 
 
 @click.command()
-@click.option("--glove", metavar="SOURCE", required=True, help="serial:PORT, replay:TABLE or sim.")
-@click.option("--baud", type=click.IntRange(50), default=115200, show_default=True)
+@options.glove_options
 @options.model_option
 @options.phrasebook_option
-@voice_option
-@headless_option
-@fullscreen_option
+@options.voice_option
+@options.display_options
 @options.profile_option
 def run(
-    glove: str, baud: int, model_path: Path | None, book_path: Path | None, voice: str, headless: bool, fullscreen: bool
+    model_path: Path | None, book_path: Path | None, voice: str, headless: bool, fullscreen: bool, **glove: Any
 ) -> None:
     """The translator: sign, choose, speak."""
-    from ui.cli import inputs, wiring
+    from ui.cli.wiring import GloveChoice
 
-    book = inputs.book(book_path)
-    untrained = glove == "sim" and not model_path and not inputs.profile().model.exists()
-    model = wiring.simulated_model(book) if untrained else inputs.model(model_path)
-    wiring.converse(model, book, glove, baud, voice, headless, fullscreen)
+    _converse(GloveChoice(**glove), model_path, book_path, voice, headless, fullscreen, demo=False)
 
 
 @click.command()
-@voice_option
-@headless_option
-@fullscreen_option
+@options.voice_option
+@options.display_options
 @options.profile_option
 def demo(voice: str, headless: bool, fullscreen: bool) -> None:
     """Try the whole loop with a simulated signer."""
-    from ui.cli import inputs, wiring
+    from ui.cli.wiring import GloveChoice
 
-    book = inputs.book(None)
-    wiring.converse(wiring.simulated_model(book), book, "sim", 0, voice, headless, fullscreen, DEMO_TURNS)
+    _converse(GloveChoice(["sim"]), None, None, voice, headless, fullscreen, demo=True)
+
+
+def _converse(
+    glove: "GloveChoice",
+    model_path: Path | None,
+    book_path: Path | None,
+    voice: str,
+    headless: bool,
+    fullscreen: bool,
+    demo: bool,
+) -> None:
+    from phrasebook.translator import Translator
+    from recognizer.training import train
+    from ui.cli import inputs, wiring
+    from ui.conversation.loop import Conversation
+    from ui.conversation.script import Script
+    from ui.staging import PhrasePicker, simulated_corpus
+
+    book = inputs.book(book_path)
+    if demo or (glove.simulated and not model_path and not inputs.profile().model.exists()):
+        model = train(simulated_corpus(book, wearers=3), progress=progress("Training on simulated signing"))
+    else:
+        model = inputs.model(model_path)
+    translator = Translator(model, book)
+    picker = PhrasePicker(book.taught(model.signs).phrases, advancing=headless)
+    stand = glove.stand(model, picker.take_signs)
+    with wiring.rig(stand, headless, fullscreen, Script(DEMO_TURNS) if demo else None) as rig:
+        Conversation(rig, translator, voice, picker if glove.simulated else None).run()

@@ -9,7 +9,7 @@ from calibration import CalibrationError
 from device import DeviceError
 from phrasebook import PhrasebookError
 from recognizer import RecognizerError
-from ui.cli import converse, corpus, evaluate, models, phrases
+from ui.cli import converse, corpus, evaluate, hardware, models, phrases
 from ui.cli.options import profile_option
 
 
@@ -20,7 +20,7 @@ def handsay() -> None:
     """Sign a phrase, pick it from a list, and have it spoken. Start with `handsay demo`."""
 
 
-for module in (converse, corpus, evaluate, models, phrases):
+for module in (converse, corpus, evaluate, hardware, models, phrases):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             handsay.add_command(command)

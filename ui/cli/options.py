@@ -1,9 +1,12 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 
 import click
 
+Command = Callable[..., None]
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -22,3 +25,26 @@ phrasebook_option = click.option("--phrasebook", "book_path", type=FILE, help="A
 grammar_option = click.option("--grammar", metavar="G", help="free, single, ngram or a JSGF file.")
 source_option = click.option("--source", type=click.Choice(["glove", "camera"]), help="Use only this source.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, an object a line.")
+voice_option = click.option("--voice", type=click.Choice(["piper", "system"]), default="piper", show_default=True)
+
+
+def _together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda inner, decorate: decorate(inner), reversed(decorators), command)
+
+
+display_options = _together(
+    click.option("--headless", is_flag=True, help="No window: controls on standard input, events as JSON lines."),
+    click.option("--fullscreen", is_flag=True, help="Fill the screen. F11 does the same."),
+)
+glove_options = _together(
+    click.option(
+        "--glove",
+        "sources",
+        metavar="[NAME=]SOURCE",
+        multiple=True,
+        help="serial:PORT, ble:NAME-OR-ADDRESS, replay:TABLE or sim. Twice for two gloves. By default, the saved one.",
+    ),
+    click.option("--protocol", help="text, lucid, witmotion, witmotion-ble, 5dt, acceleglove or tap."),
+    click.option("--baud", type=click.IntRange(50, 10_000_000), help="By default, found by listening."),
+    click.option("--glove-settings", type=FILE, help="A TOML file that names and scales a text glove's channels."),
+)

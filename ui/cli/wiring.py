@@ -1,67 +1,110 @@
-"""Puts a conversation together from its parts."""
+"""From the glove and display options to a working rig."""
 
-from contextlib import closing
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
 from device import DeviceError
 from device.gloves.linked import LinkedGlove
+from device.gloves.merged import MergedGloves, prefix_of
 from device.gloves.performer import Performer
 from device.gloves.source import Source
-from device.links.serial_link import SerialLink
-from device.protocols.text import TextDecoder
+from device.gloves.spec import GloveSpec, read_glove_settings
+from device.links.serial_ports import identity_of
 from device.simulation.signer import CHANNELS, SimulatedSigner
-from phrasebook.book import Phrasebook
-from phrasebook.translator import Translator
 from recognizer.model import Model
-from recognizer.training import train
 from ui.cli import inputs
-from ui.cli.output import emit, progress
-from ui.conversation.headless import Script, StandardStreams
-from ui.conversation.loop import Conversation
-from ui.hud.front import Hud
 from ui.hud.window import Window
-from ui.staging import PhrasePicker, simulated_corpus
+from ui.rig.front import Front
+from ui.rig.headless import StandardStreams
+from ui.rig.rig import Rig
+from ui.settings import load_settings
+
+NO_GLOVE = "no glove is chosen: run `handsay devices`, or give --glove"
+SIMULATED = "SIMULATED"
 
 
-def simulated_model(book: Phrasebook) -> Model:
-    return train(simulated_corpus(book, wearers=3), progress=progress("Training on simulated signing"))
+@dataclass(frozen=True)
+class Stand:
+    """A source of frames, and what the screen must say of it."""
+
+    glove: Source | None
+    label: str = ""
 
 
-def converse(
-    model: Model,
-    book: Phrasebook,
-    source: str,
-    baud: int,
-    voice: str,
-    headless: bool,
-    fullscreen: bool,
-    scripted_turns: int = 0,
-) -> None:
-    translator = Translator(model, book)
-    picker, label = None, "SIMULATED" if model.trained_on.simulated else ""
-    glove: Source
-    match source.split(":", 1):
-        case ["sim"]:
-            model.features.require(CHANNELS, "the simulated glove")
-            picker, label = PhrasePicker(book.taught(model.signs).phrases, advancing=headless), "SIMULATED"
-            glove = Performer.simulating(SimulatedSigner(), picker.take_signs)
-        case ["replay", table]:
-            takes = inputs.takes([Path(table)])
-            model.features.require_of(takes)
-            glove, label = Performer.replaying(takes), "SIMULATED" if takes[0].simulated else label or "REPLAY"
-        case ["serial", port]:
-            glove = LinkedGlove(lambda: SerialLink(port, baud), lambda: TextDecoder(model.glove_channels))
-        case _:
-            raise DeviceError(f"unknown glove {source!r}: use serial:PORT, replay:TABLE or sim")
-    conversation = Conversation(glove, translator, voice)
-    # A frame's work is too small to share out, and idle BLAS threads spin.
-    with threadpool_limits(1):
-        if headless:
-            if label == "SIMULATED":
-                emit(event="simulated")
-            conversation.run(Script(scripted_turns) if scripted_turns else StandardStreams())
-        else:
-            with closing(Window(fullscreen)) as window:
-                conversation.run(Hud(window, label, picker))
+@dataclass(frozen=True)
+class GloveChoice:
+    sources: Sequence[str] = ()
+    protocol: str | None = None
+    baud: int | None = None
+    glove_settings: Path | None = None
+
+    @property
+    def simulated(self) -> bool:
+        return list(self.sources) == ["sim"]
+
+    def specs(self, afresh: bool = False) -> list[GloveSpec]:
+        """The real gloves that were named, or else those that were saved."""
+        given = read_glove_settings(self.glove_settings) if self.glove_settings else {}
+        given |= {key: value for key, value in (("protocol", self.protocol), ("baud", self.baud)) if value}
+        saved = [] if afresh else load_settings(inputs.profile()).gloves
+        specs = [_spec(text, number, saved) for number, text in enumerate(self.sources)] or saved
+        if len({spec.name for spec in specs}) < len(specs):
+            raise DeviceError("give each glove a name of its own, as in --glove left=serial:PORT")
+        return [GloveSpec.of(vars(spec) | given) for spec in specs]
+
+    def stand(
+        self, model: Model | None = None, signs: Callable[[], Sequence[str]] = lambda: ["HELLO"], optional: bool = False
+    ) -> Stand:
+        """`signs` says what the simulated signer signs next."""
+        label = SIMULATED if model and model.trained_on.simulated else ""
+        if self.simulated:
+            if model:
+                model.features.require(CHANNELS, "the simulated glove")
+            return Stand(Performer.simulating(SimulatedSigner(), signs), SIMULATED)
+        if len(self.sources) == 1 and self.sources[0].startswith("replay:"):
+            takes = inputs.takes([Path(self.sources[0].removeprefix("replay:"))])
+            if model:
+                model.features.require_of(takes)
+            return Stand(Performer.replaying(takes), SIMULATED if takes[0].simulated else label or "REPLAY")
+        if not (specs := self.specs()):
+            if optional:
+                return Stand(None)
+            raise DeviceError(NO_GLOVE)
+        channels = model.glove_channels if model else ()
+        # A port that was just typed and is not there is a slip. A saved glove is waited for.
+        gloves = {
+            spec.name: LinkedGlove(spec, needed_from(spec, specs, channels), bool(self.sources) and spec.is_serial)
+            for spec in specs
+        }
+        return Stand(gloves[""] if list(gloves) == [""] else MergedGloves(gloves), label)
+
+
+def needed_from(spec: GloveSpec, specs: Sequence[GloveSpec], channels: Sequence[str]) -> tuple[str, ...]:
+    """This glove's share of a model's channels, under its own names for them."""
+    prefixes = sorted((prefix_of(each.name) for each in specs), key=len, reverse=True)
+    own = prefix_of(spec.name)
+    return tuple(name.removeprefix(own) for name in channels if next(filter(name.startswith, prefixes), None) == own)
+
+
+@contextmanager
+def rig(stand: Stand, headless: bool, fullscreen: bool, script: Front | None = None) -> Iterator[Rig]:
+    bindings = load_settings(inputs.profile()).bindings
+    with ExitStack() as parts:
+        parts.enter_context(threadpool_limits(1))  # a frame's work is too small to share, and idle BLAS threads spin
+        front = (script or StandardStreams()) if headless else parts.enter_context(closing(Window(fullscreen)))
+        yield parts.enter_context(Rig(front, stand.glove, bindings, stand.label))
+
+
+def _spec(text: str, number: int, saved: Sequence[GloveSpec]) -> GloveSpec:
+    parts = re.fullmatch(r"(?:(\w+)=)?(serial|ble):(.+)", text)
+    if not parts:
+        raise DeviceError(f"unknown glove {text!r}: use serial:PORT or ble:NAME, or, alone, replay:TABLE or sim")
+    name, link, target = parts.groups()
+    source = f"{link}:{identity_of(target) if link == 'serial' else target}"
+    known = next((spec for spec in saved if spec.source == source), GloveSpec(source))
+    return replace(known, name=(name or ("second" if number else "")).lower())

@@ -1,22 +1,9 @@
 """What the state machine is told, and what it asks for in return."""
 
 from dataclasses import dataclass
-from enum import StrEnum, auto
 
-from device.gloves.source import LinkChanged
-from device.speech.speaker import SpeechEvent
 from phrasebook.translator import Translation
-
-
-class Control(StrEnum):
-    PRESS = auto()  # start or stop signing; it never selects
-    RESTART = auto()
-    NEXT = auto()
-    PREVIOUS = auto()
-    SELECT = auto()
-    STOP = auto()
-    REPEAT = auto()
-    QUIT = auto()
+from ui.rig.front import Report
 
 
 @dataclass(frozen=True)
@@ -34,9 +21,6 @@ class Ranked:
 class TakeFailed:
     turn: int
     reason: str
-
-
-Event = Control | Tick | Ranked | TakeFailed | LinkChanged | SpeechEvent
 
 
 @dataclass(frozen=True)
@@ -71,17 +55,6 @@ class Say:
 @dataclass(frozen=True)
 class Hush:
     pass
-
-
-@dataclass(frozen=True)
-class Report:
-    """One line of `run --headless`."""
-
-    fields: dict[str, object]
-
-
-def report(event: str, **fields: object) -> Report:
-    return Report({"event": event, **fields})
 
 
 Effect = BeginTake | FinishTake | DropTake | Prepare | Say | Hush | Report

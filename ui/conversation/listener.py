@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from math import inf
 
 from device.frames import Frames
 from phrasebook.translator import Translator
 from recognizer import RecognizerError
 from recognizer.decoder import Decoding
 from ui.conversation.events import Ranked, TakeFailed
+
+LONGEST_GAP_SECONDS = 0.7  # a whole sign could hide in a longer one
 
 
 class Listener:
@@ -16,13 +19,22 @@ class Listener:
         self._worker = ThreadPoolExecutor(1, "search")
         self._decoding: Decoding | None = None
         self._turn = 0
+        self._heard_until = inf
+        self._longest_gap = max(LONGEST_GAP_SECONDS, 4 / translator.model.features.sensor_hz)
 
     def begin(self, turn: int) -> None:
         self._turn, self._decoding = turn, self._translator.begin()
+        self._heard_until = inf
 
     def hear(self, frames: Frames) -> None:
         """Frames outside a take are not kept."""
-        if self._decoding:
+        if not self._decoding:
+            return
+        gap, self._heard_until = frames.times[0] - self._heard_until, frames.times[-1]
+        if gap > self._longest_gap:
+            self._post(TakeFailed(self._turn, f"the glove fell silent for {gap:.1f} seconds"))
+            self.drop()
+        else:
             self._submit(self._push, self._decoding, frames)
 
     def finish(self) -> None:

@@ -1,98 +1,54 @@
 """The one loop that owns the conversation's state. Everything else runs beside it and posts events to it."""
 
-import queue
-import time
-from collections import deque
-from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass, field
-from typing import Protocol
+from contextlib import closing
+from functools import partial
 
 from device.frames import Frames
-from device.gloves.performer import Performer
-from device.gloves.source import Performing, Source
+from device.gloves.source import ButtonPressed
 from device.speech.speaker import Speaker
 from phrasebook.translator import Translator
 from ui.conversation import machine
-from ui.conversation.events import (
-    BeginTake,
-    Control,
-    DropTake,
-    Effect,
-    Event,
-    FinishTake,
-    Hush,
-    Prepare,
-    Report,
-    Say,
-    Tick,
-)
+from ui.conversation.events import BeginTake, DropTake, Effect, FinishTake, Hush, Prepare, Say, Tick
 from ui.conversation.listener import Listener
-from ui.conversation.state import State
+from ui.conversation.state import Phase, State
+from ui.hud.screens import draw
+from ui.rig.controls import Control
+from ui.rig.front import CONNECTING, Picture, Report
+from ui.rig.rig import Rig
+from ui.staging import PhrasePicker
 
-POLL_SECONDS = 0.015
-TRACE_SECONDS = 4.0
-
-
-@dataclass
-class Scene:
-    """The state, and what passes too quickly to be part of it."""
-
-    state: State = field(default_factory=State)
-    now: float = 0.0
-    recent_frames: deque[Frames] = field(default_factory=deque)
-    performing: str = ""  # the signs that a stand-in for the wearer is making
-
-
-class Front(Protocol):
-    """The HUD, or standard input and output."""
-
-    def controls(self, scene: Scene) -> list[Control]:
-        """Those worked since the last call. It does not wait."""
-
-    def show(self, scene: Scene, reports: list[Report]) -> None: ...
+PICKS = {"keyboard: left": -1, "keyboard: right": 1}
 
 
 class Conversation:
-    def __init__(self, glove: Source, translator: Translator, voice: str) -> None:
-        self._glove, self._translator, self._voice = glove, translator, voice
-        self._inbox: queue.SimpleQueue[Event | Frames | Performing] = queue.SimpleQueue()
-        self._scene = Scene()
+    """`picker` says what the simulated signer signs next."""
 
-    def run(self, front: Front) -> None:
+    def __init__(self, rig: Rig, translator: Translator, voice: str, picker: PhrasePicker | None = None) -> None:
+        self._rig, self._translator, self._voice, self._picker = rig, translator, voice, picker
+        self._state = State(link=rig.status.link or CONNECTING, offers_quit=not rig.status.key_hints)
+
+    def run(self) -> None:
         """Until the wearer quits."""
-        with ExitStack() as workers:
-            workers.enter_context(closing(self._glove)).start(self._inbox.put)
-            self._speaker = workers.enter_context(closing(Speaker(self._voice, self._inbox.put)))
-            self._listener = workers.enter_context(closing(Listener(self._translator, self._inbox.put)))
-            while True:
-                # Controls go before the workers' answers, so that none acts on a list that was not yet shown.
-                arrivals = self._arrivals()
-                controls = front.controls(self._scene)
-                frames = [each for each in arrivals if isinstance(each, Frames)]
-                others = [each for each in arrivals if not isinstance(each, Frames)]
-                reports = [report for event in (*frames, *controls, *others, Tick()) for report in self._handle(event)]
-                front.show(self._scene, reports)
-                if Control.QUIT in controls:
-                    return
+        rig = self._rig
+        with (
+            closing(Speaker(self._voice, rig.post)) as self._speaker,
+            closing(Listener(self._translator, rig.post)) as self._listener,
+        ):
+            while self._state.phase is not Phase.ENDED:
+                events = rig.events(busy=self._state.phase in (Phase.DECODING, Phase.SPEAKING))
+                reports = [report for event in (*events, Tick()) for report in self._handle(event)]
+                state, next_phrase = self._state, self._picker.phrase.text if self._picker else ""
+                moving = state.phase in (Phase.SIGNING, Phase.SPEAKING)
+                rig.show(Picture(partial(draw, state, rig.status, next_phrase), (state, next_phrase), moving), reports)
 
-    def _arrivals(self) -> list[Event | Frames | Performing]:
-        with suppress(queue.Empty):
-            return [self._inbox.get(timeout=POLL_SECONDS), *(self._inbox.get() for _ in range(self._inbox.qsize()))]
-        return []
-
-    def _handle(self, event: Event | Frames | Performing) -> list[Report]:
-        scene = self._scene
-        scene.now = time.monotonic()
+    def _handle(self, event: object) -> list[Report]:
         if isinstance(event, Frames):
             self._listener.hear(event)
-            scene.recent_frames.append(event)
-            while scene.recent_frames[0].times[-1] < event.times[-1] - TRACE_SECONDS:
-                scene.recent_frames.popleft()
             return []
-        if isinstance(event, Performing):
-            scene.performing = event.signs
-            return [] if event.signs else [Report({"event": "performed"})]
-        scene.state, effects = machine.step(scene.state, event, scene.now)
+        if isinstance(event, ButtonPressed) and self._picker and event.control in PICKS:
+            self._picker.move(PICKS[event.control])
+            event = Control.STOP if self._state.notice else event  # a notice covers the picker
+        self._state, effects = machine.step(self._state, event, self._rig.status.now)
         for effect in effects:
             self._perform(effect)
         return [effect for effect in effects if isinstance(effect, Report)]
@@ -101,8 +57,7 @@ class Conversation:
         match effect:
             case BeginTake(turn, again):
                 self._listener.begin(turn)
-                if isinstance(self._glove, Performer):
-                    self._glove.cue(again)
+                self._rig.cue(again)
             case FinishTake():
                 self._listener.finish()
             case DropTake():

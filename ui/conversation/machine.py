@@ -9,10 +9,8 @@ from device.speech.speaker import SpeechEnded, SpeechFailed, SpeechStarted
 from device.speech.synthesiser import VoiceChanged
 from ui.conversation.events import (
     BeginTake,
-    Control,
     DropTake,
     Effect,
-    Event,
     FinishTake,
     Hush,
     Prepare,
@@ -20,18 +18,20 @@ from ui.conversation.events import (
     Say,
     TakeFailed,
     Tick,
-    report,
 )
-from ui.conversation.state import Phase, State
+from ui.conversation.state import QUIT, SAY_AGAIN, START_AGAIN, Phase, State
+from ui.rig.controls import Control
+from ui.rig.front import report
 
 DOUBLE_PRESS_SECONDS = 0.5
+ONE_BUTTON_SECONDS = 0.7  # longer, since here a doubled press would speak
 MAX_SIGNING_SECONDS = 30
 LINK_GRACE_SECONDS = 1.0  # for a glove that wakes as signing starts
 
 Step = tuple[State, list[Effect]]
 
 
-def step(state: State, event: Event, now: float) -> Step:
+def step(state: State, event: object, now: float) -> Step:
     rule = RULES.get((state.phase, event if isinstance(event, Control) else type(event)))
     if rule is None or getattr(event, "turn", state.turn) != state.turn:
         return state, []
@@ -39,7 +39,7 @@ def step(state: State, event: Event, now: float) -> Step:
 
 
 def _enter(state: State, phase: Phase, now: float, notice: str = "") -> State:
-    return replace(state, phase=phase, since=now, notice=notice, again_highlighted=False)
+    return replace(state, phase=phase, since=now, notice=notice, offer=None)
 
 
 def _begin(state: State, control: Control, now: float) -> Step:
@@ -48,28 +48,38 @@ def _begin(state: State, control: Control, now: float) -> Step:
 
 
 def _begin_unless_doubled(state: State, control: Control, now: float) -> Step:
-    return (state, []) if now - state.stopped_at < DOUBLE_PRESS_SECONDS else _begin(state, control, now)
+    return (state, []) if now - state.pressed_at < DOUBLE_PRESS_SECONDS else _begin(state, control, now)
 
 
 def _finish(state: State, _: Control, now: float) -> Step:
     if not state.link.up:
         return _abandon(state, f"No glove: {state.link.reason}", now)
-    return replace(_enter(state, Phase.DECODING, now), stopped_at=now), [FinishTake()]
+    return replace(_enter(state, Phase.DECODING, now), pressed_at=now), [FinishTake()]
 
 
 def _abandon(state: State, reason: str, now: float) -> Step:
     return _enter(state, Phase.READY, now, reason), [DropTake(), report("error", message=reason), report("ready")]
 
 
+def _break(state: State, cause: str, now: float) -> Step:
+    """The wearer may not be looking, so the screen waits for the stop press that is still to come."""
+    notice = f"That take was lost: {cause}"
+    return _enter(state, Phase.BROKEN, now, notice), [DropTake(), report("error", message=notice)]
+
+
+def _end_broken(state: State, _: Control, now: float) -> Step:
+    return _enter(state, Phase.READY, now, f"{state.notice}. Press to sign it again"), [report("ready")]
+
+
 def _take_failed(state: State, failed: TakeFailed, now: float) -> Step:
-    return _abandon(state, failed.reason, now)
+    return (_break if state.phase is Phase.SIGNING else _abandon)(state, failed.reason, now)
 
 
 def _watch_signing(state: State, _: Tick, now: float) -> Step:
     if now - state.since > MAX_SIGNING_SECONDS:
         return _abandon(state, f"No stop press in {MAX_SIGNING_SECONDS} seconds, so that take was dropped", now)
     if not state.link.up and now - state.since > LINK_GRACE_SECONDS:
-        return _abandon(state, f"No glove: {state.link.reason}", now)
+        return _break(state, state.link.reason, now)
     return state, []
 
 
@@ -105,12 +115,28 @@ def _repeat(state: State, _: Control, now: float) -> Step:
     return speaking, [Say(speaking.turn, state.text)]
 
 
-def _offer_repeat(state: State, _: Control, now: float) -> Step:
-    return replace(state, again_highlighted=bool(state.text) and not state.again_highlighted, notice=""), []
+def _offer(state: State, control: Control, now: float) -> Step:
+    ring = (None, *state.offers)
+    offer = ring[(ring.index(state.offer) + (1 if control is Control.NEXT else -1)) % len(ring)]
+    return replace(state, offer=offer), []
 
 
-def _repeat_if_offered(state: State, control: Control, now: float) -> Step:
-    return _repeat(state, control, now) if state.again_highlighted else (state, [])
+def _take_offer(state: State, control: Control, now: float) -> Step:
+    meant = {SAY_AGAIN: Control.REPEAT, START_AGAIN: Control.RESTART, QUIT: Control.QUIT}.get(state.offer or "")
+    return step(state, meant, now) if meant else (state, [])
+
+
+def _only_button(state: State, _: Control, now: float) -> Step:
+    """It selects whatever is highlighted, stops speech, and otherwise starts or stops signing."""
+    if now - state.pressed_at < ONE_BUTTON_SECONDS:
+        return replace(state, pressed_at=now), []
+    if state.offer or state.phase is Phase.CHOOSING:
+        return step(replace(state, pressed_at=now), Control.SELECT, now)
+    return step(state, Control.STOP if state.phase in (Phase.SPEAKING, Phase.UNSPOKEN) else Control.PRESS, now)
+
+
+def _end(state: State, _: Control, now: float) -> Step:
+    return _enter(state, Phase.ENDED, now), []
 
 
 def _sound_started(state: State, started: SpeechStarted, now: float) -> Step:
@@ -133,12 +159,8 @@ def _interrupt(state: State, control: Control, now: float) -> Step:
 
 
 def _link_changed(state: State, link: LinkChanged, now: float) -> Step:
-    reported = report("link", up=link.up, **({"reason": link.reason} if link.reason else {}))
     state = replace(state, link=link)
-    if state.phase is Phase.SIGNING and not link.up:
-        state, effects = _abandon(state, f"Glove lost, so that take was dropped: {link.reason}", now)
-        return state, [reported, *effects]
-    return state, [reported]
+    return _break(state, link.reason, now) if state.phase is Phase.SIGNING and not link.up else (state, [])
 
 
 def _voice_changed(state: State, voice: VoiceChanged, now: float) -> Step:
@@ -148,9 +170,6 @@ def _voice_changed(state: State, voice: VoiceChanged, now: float) -> Step:
 RULES: dict[tuple[Phase, Control | type], Callable[[State, Any, float], Step]] = {
     (Phase.READY, Control.PRESS): _begin,
     (Phase.READY, Control.RESTART): _begin,
-    (Phase.READY, Control.NEXT): _offer_repeat,
-    (Phase.READY, Control.PREVIOUS): _offer_repeat,
-    (Phase.READY, Control.SELECT): _repeat_if_offered,
     (Phase.READY, Control.REPEAT): _repeat,
     (Phase.READY, Control.STOP): _cancel,
     (Phase.SIGNING, Control.PRESS): _finish,
@@ -158,6 +177,9 @@ RULES: dict[tuple[Phase, Control | type], Callable[[State, Any, float], Step]] =
     (Phase.SIGNING, Control.STOP): _cancel,
     (Phase.SIGNING, Tick): _watch_signing,
     (Phase.SIGNING, TakeFailed): _take_failed,
+    (Phase.BROKEN, Control.PRESS): _end_broken,
+    (Phase.BROKEN, Control.RESTART): _begin,
+    (Phase.BROKEN, Control.STOP): _cancel,
     (Phase.DECODING, Control.RESTART): _begin,
     (Phase.DECODING, Control.STOP): _cancel,
     (Phase.DECODING, Ranked): _list,
@@ -179,6 +201,13 @@ RULES: dict[tuple[Phase, Control | type], Callable[[State, Any, float], Step]] =
     (Phase.UNSPOKEN, Control.RESTART): _begin,
     (Phase.UNSPOKEN, Control.STOP): _cancel,
     (Phase.UNSPOKEN, Control.REPEAT): _repeat,
+    **{
+        (phase, control): rule
+        for phase in (Phase.READY, Phase.SIGNING, Phase.UNSPOKEN)
+        for control, rule in {Control.NEXT: _offer, Control.PREVIOUS: _offer, Control.SELECT: _take_offer}.items()
+    },
+    **{(phase, Control.BUTTON): _only_button for phase in Phase},
+    **{(phase, Control.QUIT): _end for phase in Phase},
     **{(phase, LinkChanged): _link_changed for phase in Phase},
     **{(phase, VoiceChanged): _voice_changed for phase in Phase},
 }

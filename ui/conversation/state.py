@@ -6,17 +6,20 @@ from math import inf
 
 from device.gloves.source import LinkChanged
 from device.speech.synthesiser import VoiceChanged
+from ui.rig.front import CONNECTING
 
-CONNECTING = LinkChanged(up=False, reason="connecting")
+SAY_AGAIN, START_AGAIN, QUIT = "Say again", "Start again", "Quit"
 
 
 class Phase(Enum):
     READY = auto()
     SIGNING = auto()
+    BROKEN = auto()  # the link failed during the take
     DECODING = auto()
     CHOOSING = auto()
     SPEAKING = auto()
     UNSPOKEN = auto()  # speech failed, and the phrase is up to be shown instead
+    ENDED = auto()
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class State:
     turn: int = 0  # counts takes and utterances, so that a worker's late answer is known for what it is
     link: LinkChanged = CONNECTING
     voice: VoiceChanged | None = None
-    stopped_at: float = -inf  # the press that last ended signing
+    pressed_at: float = -inf  # the last press that a bounce or a double must not follow up
     notice: str = ""  # what went wrong last
 
     signs: tuple[str, ...] = ()
@@ -37,4 +40,13 @@ class State:
     text: str = ""  # the phrase chosen last
     speech_seconds: float | None = None  # None until the sound starts
     outcome: str = ""  # what became of that phrase
-    again_highlighted: bool = False
+
+    offers_quit: bool = False  # for a wearer with no keyboard
+    offer: str | None = None  # the one of `offers` that the dial has reached
+
+    @property
+    def offers(self) -> tuple[str, ...]:
+        """What the dial reaches outside the list, so that it and one button can do everything."""
+        if self.phase is Phase.READY:
+            return (SAY_AGAIN,) * bool(self.text) + (QUIT,) * self.offers_quit
+        return {Phase.SIGNING: (START_AGAIN,), Phase.UNSPOKEN: (SAY_AGAIN,)}.get(self.phase, ())

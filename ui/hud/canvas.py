@@ -9,6 +9,7 @@ SIZE = (640, 480)
 Colour = tuple[int, int, int]
 BLACK, WHITE, GREY = (0, 0, 0), (255, 255, 255), (175, 175, 175)
 YELLOW, GREEN, RED, BLUE = (255, 221, 0), (70, 235, 120), (255, 110, 100), (110, 200, 255)
+TITLE, FOOTER = Rect(14, 4, 314, 44), Rect(14, 444, 612, 32)
 SMALLEST_TEXT = 8
 
 
@@ -24,6 +25,16 @@ class Canvas:
         """Wrapped, and made smaller than `size` if that is what it takes to show all of it."""
         image = _fitted(text, box.size, size, colour, left)
         self.surface.blit(image, image.get_rect(midleft=box.midleft) if left else image.get_rect(center=box.center))
+
+    def title(self, text: str, colour: Colour = WHITE) -> None:
+        self.text(text, TITLE, 36, colour, left=True)
+
+    def footer(self, text: str) -> None:
+        self.text(text, FOOTER, 20, GREY)
+
+    def notice(self, text: str, box: Rect) -> None:
+        self.outline(box, RED)
+        self.text(text[:1].upper() + text[1:], box.inflate(-24, -16), 38)
 
     def fill(self, box: Rect, colour: Colour) -> None:
         pygame.draw.rect(self.surface, colour, box, border_radius=8)

@@ -1,125 +1,111 @@
 """A screen for each phase of the conversation."""
 
-from dataclasses import dataclass
-
 from pygame import Rect
 
-from ui.conversation.loop import TRACE_SECONDS, Scene
 from ui.conversation.state import Phase, State
-from ui.hud.canvas import BLACK, BLUE, GREEN, GREY, RED, WHITE, YELLOW, Canvas, Colour
+from ui.hud.canvas import BLACK, BLUE, GREEN, GREY, RED, WHITE, YELLOW, Canvas
 from ui.hud.traces import draw_traces
+from ui.rig.front import Status
 
-TITLE = Rect(14, 4, 300, 44)
-HINT = Rect(14, 444, 612, 32)
 HINTS = {
     Phase.READY: "Space: sign     R: say again     Q: quit",
     Phase.SIGNING: "Space: done     Backspace: restart",
-    Phase.DECODING: "",
+    Phase.BROKEN: "Backspace: restart",
     Phase.CHOOSING: "Up, Down: move     Enter: say it     Backspace: sign again",
     Phase.SPEAKING: "Esc: stop",
     Phase.UNSPOKEN: "R: try again     Esc: close",
 }
 
 
-@dataclass(frozen=True)
-class Staging:
-    """What is not real about this conversation."""
-
-    label: str = ""  # "SIMULATED", "REPLAY" or nothing
-    next_phrase: str = ""  # the one that the simulated signer will make
-
-
-def draw(canvas: Canvas, scene: Scene, staging: Staging) -> None:
-    state = scene.state
-    canvas.clear()
+def draw(state: State, status: Status, next_phrase: str, canvas: Canvas) -> None:
+    """`next_phrase` is the one that the simulated signer will make, if there is such a signer."""
     match state.phase:
         case Phase.READY:
-            _ready(canvas, state, staging)
+            _ready(canvas, state, next_phrase)
         case Phase.SIGNING | Phase.DECODING:
-            _signing(canvas, scene, staging)
+            _signing(canvas, state, status)
+        case Phase.BROKEN:
+            canvas.title("TAKE LOST", RED)
+            canvas.notice(state.notice, Rect(20, 60, 600, 270))
+            canvas.text("Restart, and sign it again", Rect(20, 340, 600, 90), 42, YELLOW)
         case Phase.CHOOSING:
             _choosing(canvas, state)
         case Phase.SPEAKING:
-            _speaking(canvas, scene)
+            _speaking(canvas, state, status.now)
         case Phase.UNSPOKEN:
             _unspoken(canvas, state)
-    canvas.text(HINTS[state.phase], HINT, 20, GREY)
-    if staging.label:
-        _badge(canvas, staging.label, Rect(330, 10, 140, 32), BLUE)
-    if state.link.up:
-        canvas.text("Glove OK", Rect(486, 10, 140, 32), 22, GREEN)
-    else:
-        _badge(canvas, "NO GLOVE", Rect(486, 10, 140, 32), RED)
+    canvas.footer(HINTS.get(state.phase, "") if status.key_hints else "")
 
 
-def _ready(canvas: Canvas, state: State, staging: Staging) -> None:
-    canvas.text("READY", TITLE, 36, GREEN, left=True)
+def _ready(canvas: Canvas, state: State, next_phrase: str) -> None:
+    canvas.title("READY", GREEN)
     middle = Rect(20, 60, 600, 230)
     if state.notice or not state.link.up:
-        canvas.outline(middle, RED)
-        canvas.text(_sentence(state.notice or state.link.reason), middle.inflate(-24, -16), 38)
-    elif staging.next_phrase:
+        canvas.notice(state.notice or state.link.reason, middle)
+    elif next_phrase:
         canvas.text("Left, Right: pick what the simulated signer signs", Rect(20, 66, 600, 34), 24, BLUE)
-        canvas.text(staging.next_phrase, Rect(60, 104, 520, 120), 42)
+        canvas.text(next_phrase, Rect(60, 104, 520, 120), 42)
         canvas.text("<", Rect(10, 134, 44, 60), 48, BLUE)
         canvas.text(">", Rect(586, 134, 44, 60), 48, BLUE)
         canvas.text("Press Space to start", Rect(20, 232, 600, 44), 32, YELLOW)
     else:
         canvas.text("Press, then sign", middle, 60)
+    below = Rect(20, 298, 600, 76)
     if state.text:
-        canvas.text(f"{state.outcome}: {state.text}", Rect(20, 298, 600, 76), 30)
-        canvas.row("Say again", Rect(205, 378, 230, 52), state.again_highlighted, GREY)
+        canvas.text(f"{state.outcome}: {state.text}", below, 30)
     elif state.voice is None or not state.voice.ready:
-        canvas.text(state.voice.note if state.voice else "Loading the voice", Rect(20, 380, 600, 40), 24, GREY)
+        canvas.text(state.voice.note if state.voice else "Loading the voice", below, 24, GREY)
     elif state.voice.note:
-        canvas.text("Piper is unavailable: using the system voice", Rect(20, 380, 600, 40), 24, GREY)
+        canvas.text("Piper is unavailable: using the system voice", below, 24, GREY)
+    _offers(canvas, state)
 
 
-def _signing(canvas: Canvas, scene: Scene, staging: Staging) -> None:
-    canvas.text("SIGNING", TITLE, 36, YELLOW, left=True)
-    draw_traces(canvas, Rect(14, 60, 356, 290), scene.recent_frames, scene.now, TRACE_SECONDS)
+def _offers(canvas: Canvas, state: State) -> None:
+    for number, offer in enumerate(state.offers):
+        left = 320 - 120 * len(state.offers) + 240 * number
+        canvas.row(offer, Rect(left + 5, 382, 230, 52), offer == state.offer, GREY)
+
+
+def _signing(canvas: Canvas, state: State, status: Status) -> None:
+    canvas.title("SIGNING", YELLOW)
+    draw_traces(canvas, Rect(14, 60, 356, 290), status)
     camera = Rect(382, 60, 244, 183)
     canvas.outline(camera)
     canvas.text("No camera", camera, 24, GREY)
-    if scene.state.phase is Phase.SIGNING:
-        canvas.text(f"{scene.now - scene.state.since:.0f} s", Rect(382, 255, 244, 95), 56)
-    if staging.label and scene.performing:
-        canvas.text(scene.performing, Rect(14, 360, 612, 76), 40, BLUE)
+    if state.phase is Phase.SIGNING:
+        canvas.text(f"{status.now - state.since:.0f} s", Rect(382, 255, 244, 95), 56)
+    if state.offer:
+        _offers(canvas, state)
     else:
-        canvas.text("Press when done" if not staging.label else "Done: press now", Rect(14, 360, 612, 76), 44)
+        canvas.text(
+            status.performing or "Press when done", Rect(14, 360, 612, 76), 42, BLUE if status.performing else WHITE
+        )
 
 
 def _choosing(canvas: Canvas, state: State) -> None:
-    canvas.text("NOT SURE" if state.rejected else "CHOOSE", TITLE, 36, RED if state.rejected else WHITE, left=True)
+    canvas.title("NOT SURE" if state.rejected else "CHOOSE", RED if state.rejected else WHITE)
     for number, text in enumerate(state.rows):
         box = Rect(8, 54 + 64 * number, 624, 62)
         canvas.row(text or "None of these", box, number == state.highlighted, WHITE if text else BLUE)
 
 
-def _speaking(canvas: Canvas, scene: Scene) -> None:
-    state = scene.state
-    canvas.text("SPEAKING" if state.speech_seconds else "NO SOUND YET", TITLE, 36, YELLOW, left=True)
+def _speaking(canvas: Canvas, state: State, now: float) -> None:
+    canvas.title("SPEAKING" if state.speech_seconds else "NO SOUND YET", YELLOW)
     canvas.text(state.text, Rect(20, 60, 600, 300), 64)
     progress = Rect(20, 376, 600, 52)
     if state.speech_seconds:
-        canvas.bar(progress, (scene.now - state.since) / state.speech_seconds, GREEN)
+        canvas.bar(progress, (now - state.since) / state.speech_seconds, GREEN)
     else:
         downloading = state.voice and not state.voice.ready
         canvas.text(state.voice.note if state.voice and downloading else "Preparing the voice", progress, 28, GREY)
 
 
 def _unspoken(canvas: Canvas, state: State) -> None:
-    canvas.text("NOT SPOKEN", TITLE, 36, RED, left=True)
+    canvas.title("NOT SPOKEN", RED)
     card = Rect(10, 56, 620, 310)
     canvas.fill(card, WHITE)
     canvas.text(state.text, card.inflate(-24, -16), 84, BLACK)
-    canvas.text(f"Show this instead. {_sentence(state.notice)}", Rect(14, 372, 612, 68), 22, RED)
-
-
-def _badge(canvas: Canvas, text: str, box: Rect, colour: Colour) -> None:
-    canvas.fill(box, colour)
-    canvas.text(text, box.inflate(-8, 0), 20, BLACK)
-
-
-def _sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    if state.offer:
+        _offers(canvas, state)
+    else:
+        canvas.text(f"Show this instead ({state.notice})", Rect(14, 372, 612, 68), 22, RED)

@@ -7,32 +7,43 @@ import numpy as np
 import pygame
 from pygame import Rect
 
-from device.frames import Frames
+from device.frames import Floats, Frames
 from ui.hud.canvas import BLUE, GREEN, RED, WHITE, YELLOW, Canvas
+from ui.rig.front import RECENT_SECONDS, Status
 
 MAX_LINES = 24
 MAX_POINTS = 160
+LABEL_WIDTH = 200
 
 
-def draw_traces(canvas: Canvas, box: Rect, pieces: Sequence[Frames], end: float, seconds: float) -> None:
-    """The last `seconds` before `end`, a lane per channel, each scaled to its own range."""
+def draw_traces(canvas: Canvas, box: Rect, status: Status, named: Sequence[str] = ()) -> None:
+    """The last few seconds: of the `named` channels with their names and values, or else of them all."""
     canvas.outline(box)
-    pieces = [piece for piece in pieces if piece.channels == pieces[-1].channels and piece.times[-1] > end - seconds]
-    if not pieces:
+    if not status.recent_frames or status.recent_frames[-1].times[-1] < status.now - RECENT_SECONDS:
         canvas.text("No readings", box, 28, RED)
         return
-    times = np.concatenate([piece.times for piece in pieces])
-    values = np.concatenate([piece.values for piece in pieces])
-    stride = len(times) // MAX_POINTS + 1
+    frames = Frames.joined(status.recent_frames)
+    plot_frames(canvas, box, frames, 1 - (status.now - frames.times) / RECENT_SECONDS, named)
+
+
+def plot_frames(canvas: Canvas, box: Rect, frames: Frames, across: Floats, named: Sequence[str] = ()) -> None:
+    """A lane per channel, each scaled to its own range. `across` places each frame, from 0 at the left to 1."""
     inner = box.inflate(-16, -16)
-    xs = inner.right - inner.width * np.clip((end - times[::stride]) / seconds, 0, 1)
-    lanes = values[::stride, :: -(-values.shape[1] // MAX_LINES)].T
-    height = inner.height / (len(lanes) + 1)
-    for lane, (line, colour) in enumerate(zip(lanes, cycle((GREEN, BLUE, YELLOW, WHITE)), strict=False)):
+    channels = named or frames.channels[:: -(-len(frames.channels) // MAX_LINES)]
+    left = inner.left + LABEL_WIDTH * bool(named)
+    rows = slice((len(frames) - 1) % (stride := len(frames) // MAX_POINTS + 1), None, stride)
+    xs = left + (inner.right - left) * np.clip(across[rows], 0, 1)
+    height = inner.height / (len(channels) + (not named))
+    lanes = zip(channels, frames[rows].select(channels).T, cycle((GREEN, BLUE, YELLOW, WHITE)), strict=False)
+    for lane, (channel, line, colour) in enumerate(lanes):
+        middle = inner.top + height * (lane + (0.5 if named else 1))
+        if named:
+            canvas.text(channel, Rect(inner.left, middle - 13, 120, 26), 18, colour, left=True)
+            canvas.text(f"{line[-1]:.5g}", Rect(inner.left + 124, middle - 13, 72, 26), 16, colour, left=True)
         read = ~np.isnan(line)
         if read.sum() > 1:
             low, high = line[read].min(), line[read].max()
             # A still sensor's noise should look still, so the scale never drops below a share of the reading itself.
-            span = max(high - low, 0.3 * abs(high), 1e-9)
-            ys = inner.top + height * (lane + 1 - 2 * (line[read] - (low + high) / 2) / span)
+            span = max(high - low, (0.05 if named else 0.3) * abs(high), 1e-9)
+            ys = middle - height * (0.9 if named else 2) * (line[read] - (low + high) / 2) / span
             pygame.draw.lines(canvas.surface, colour, False, np.column_stack([xs[read], ys]).tolist(), 2)

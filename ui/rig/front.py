@@ -1,0 +1,53 @@
+"""Where a screen meets its user: the HUD, or standard input and output."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from device.frames import Frames
+from device.gloves.source import ButtonPressed, LinkChanged
+from ui.hud.canvas import Canvas
+from ui.rig.controls import Control
+
+CONNECTING = LinkChanged(up=False, reason="connecting")
+LOW_BATTERY = 0.15
+RECENT_SECONDS = 4.0
+
+
+@dataclass(frozen=True)
+class Report:
+    """One line of --headless."""
+
+    fields: dict[str, object]
+
+
+def report(event: str, **fields: object) -> Report:
+    return Report({"event": event, **fields})
+
+
+@dataclass
+class Status:
+    """How the equipment stands, whatever is on the screen."""
+
+    now: float = 0.0
+    label: str = ""  # "SIMULATED", "REPLAY" or nothing
+    link: LinkChanged | None = CONNECTING  # None if no glove is wanted
+    low_batteries: dict[str, float] = field(default_factory=dict)
+    recent_frames: deque[Frames] = field(default_factory=deque)
+    performing: str = ""  # the signs that a stand-in for the wearer is making
+    key_hints: bool = True  # off once the wearer has controls of their own
+
+
+@dataclass(frozen=True)
+class Picture:
+    paint: Callable[[Canvas], None]
+    shows: object  # it is painted again only when this changes
+    moving: bool = False
+
+
+class Front(Protocol):
+    def inputs(self, busy: bool) -> Sequence[Control | ButtonPressed]:
+        """Those since the last call. It does not wait. `busy` holds off the quit at the end of a script."""
+
+    def show(self, picture: Picture, status: Status, reports: Sequence[Report]) -> None: ...

@@ -1,0 +1,47 @@
+"""No window: controls from standard input, and reports as JSON lines."""
+
+import json
+import queue
+import sys
+import threading
+from collections.abc import Iterable, Sequence
+
+from ui.rig.controls import Control
+from ui.rig.front import Picture, Report, Status, report
+
+MAX_LINE_BYTES = 1000
+
+
+def write_reports(reports: Iterable[Report]) -> None:
+    for each in reports:
+        print(json.dumps(each.fields), flush=True)
+
+
+class StandardStreams:
+    """At the end of the input it quits, once the work in hand is done."""
+
+    def __init__(self) -> None:
+        self._lines: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._reader = threading.Thread(target=self._read, name="stdin", daemon=True)
+        self._reader.start()
+
+    def inputs(self, busy: bool) -> list[Control]:
+        if not self._reader.is_alive() and self._lines.empty():
+            return [] if busy else [Control.QUIT]
+        controls = []
+        for word in (self._lines.get() for _ in range(self._lines.qsize())):
+            try:
+                controls.append(Control(word))
+            except ValueError:
+                write_reports([report("error", message=f"unknown control {word!r}: use {', '.join(Control)}")])
+        return controls
+
+    def show(self, picture: Picture, status: Status, reports: Sequence[Report]) -> None:
+        write_reports(reports)
+
+    def _read(self) -> None:
+        # Unbuffered: a thread that waits inside sys.stdin's buffer would abort the interpreter at exit.
+        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as stdin:
+            while line := stdin.readline(MAX_LINE_BYTES):
+                if word := line.decode(errors="replace").strip().lower():
+                    self._lines.put(word)

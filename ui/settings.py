@@ -1,0 +1,42 @@
+"""A wearer's saved choices."""
+
+import json
+from dataclasses import asdict, dataclass, field
+
+from boltons.fileutils import atomic_save
+
+from calibration import CalibrationError
+from calibration.profile import Profile
+from device import DeviceError
+from device.gloves.spec import GloveSpec
+from ui.rig.controls import Control
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    gloves: list[GloveSpec] = field(default_factory=list)
+    bindings: dict[str, Control] = field(default_factory=dict)  # by the physical control's name
+
+
+def load_settings(profile: Profile) -> Settings:
+    if not profile.settings.exists():
+        return Settings()
+    try:
+        saved = json.loads(profile.settings.read_bytes())
+        if saved.pop("version") > VERSION:
+            raise CalibrationError(f"{profile.settings} is from a newer handsay: upgrade to open it")
+        saved["gloves"] = [GloveSpec.of(glove) for glove in saved["gloves"]]
+        saved["bindings"] = {name: Control(action) for name, action in saved["bindings"].items()}
+        return Settings(**saved)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, DeviceError) as error:
+        raise CalibrationError(
+            f"{profile.settings} is damaged ({error}): mend it, or delete it to start anew"
+        ) from None
+
+
+def save_settings(profile: Profile, settings: Settings) -> None:
+    profile.create()
+    with atomic_save(str(profile.settings), overwrite_part=True) as file:
+        file.write(json.dumps({"version": VERSION, **asdict(settings)}, indent=2).encode())
