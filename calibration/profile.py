@@ -37,5 +37,9 @@ class Profile:
     def settings(self) -> Path:
         return self.folder / "settings.json"
 
+    @property
+    def phrases(self) -> Path:
+        return self.folder / "phrases.csv"
+
     def create(self) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

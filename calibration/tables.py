@@ -13,13 +13,11 @@ from calibration import CalibrationError
 from calibration.cells import LINE, read_cells, read_numbers
 from device.frames import Frames, channel_name
 from device.takes import MAX_TAKE_SECONDS, Take, glosses
-from phrasebook.spreadsheet import Sheet, find_sheet, read_lines
+from phrasebook.spreadsheet import FORMULA, Sheet, find_sheet, read_lines
 
 MAX_BYTES = 2_000_000_000
 LABELS = ("take", "signer", "session", "hand", "signs")
 HANDS = {"": "", "left": "left", "l": "left", "right": "right", "r": "right"}
-# A spreadsheet would run a label that starts like a formula. A leading apostrophe keeps it text.
-FORMULA = r"('*[=+\-@])"
 
 
 def read_tables(paths: Iterable[Path]) -> list[Take]:

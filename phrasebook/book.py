@@ -33,6 +33,9 @@ class Phrasebook:
             patterns.setdefault(text, {})[pattern] = None
         return cls(tuple(Phrase(text, tuple(ways)) for text, ways in patterns.items()))
 
+    def rows(self) -> list[tuple[str, Pattern]]:
+        return [(phrase.text, pattern) for phrase in self.phrases for pattern in phrase.patterns]
+
     @property
     def signs(self) -> set[str]:
         return {sign for phrase in self.phrases for pattern in phrase.patterns for sign in pattern}
@@ -44,15 +47,22 @@ class Phrasebook:
         return Phrasebook(tuple(phrase for phrase in phrases if phrase.patterns))
 
 
+def check_row(text: str, pattern: Pattern) -> None:
+    if not text or not pattern:
+        raise PhrasebookError(f"{text!r} has no signs" if text else f"{' '.join(pattern)} has no text")
+    if len(text) > MAX_TEXT_LENGTH or len(pattern) > MAX_SIGNS:
+        raise PhrasebookError(f"a phrase may have up to {MAX_TEXT_LENGTH} characters and {MAX_SIGNS} signs")
+
+
 def read_phrasebook(path: Path) -> Phrasebook:
     sheet = find_sheet(path, read_lines(path, MAX_BYTES), required=("text", "signs"))
     rows = []
     for line, row in sheet.rows():
         text, pattern = row["text"], glosses(row["signs"])
-        if not text or not pattern:
-            raise sheet.error(line, f"{text!r} has no signs" if text else f"{' '.join(pattern)} has no text")
-        if len(text) > MAX_TEXT_LENGTH or len(pattern) > MAX_SIGNS:
-            raise sheet.error(line, f"a phrase may have up to {MAX_TEXT_LENGTH} characters and {MAX_SIGNS} signs")
+        try:
+            check_row(text, pattern)
+        except PhrasebookError as error:
+            raise sheet.error(line, str(error)) from None
         rows.append((text, pattern))
     if not rows:
         raise PhrasebookError(f"{path} has no phrases")

@@ -17,6 +17,12 @@ SEPARATORS = ",;\t|"
 MAX_LINES_ABOVE_HEADER = 50
 MAX_GZIP_RATIO = 200  # sensor tables shrink up to about 20 times
 ALWAYS_UNZIPPED_BYTES = 50_000_000
+# A spreadsheet would run a cell that starts like a formula. A leading apostrophe keeps it text.
+FORMULA = r"('*[=+\-@])"
+
+
+def as_text(cell: str) -> str:
+    return f"'{cell}" if re.match(FORMULA, cell) else cell
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,7 @@ class Sheet:
         line = self.first_line
         try:
             for row in reader:
-                cells = [" ".join(cell.split()) for cell in row]
+                cells = [re.sub(f"^'(?={FORMULA})", "", " ".join(cell.split())) for cell in row]
                 if any(cells[len(self.columns) :]):
                     hint = f'put "quotes" around a cell that holds a {self.separator!r}'
                     raise self.error(line, f"more cells than the header has columns; {hint}")

@@ -1,12 +1,13 @@
 """A trained model: all that is needed to turn frames into signs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from device.frames import GLOVE, source_of
-from device.takes import NOT_SIGNING
+from device.takes import NOT_SIGNING, base_glosses
 from recognizer.features import FeatureSpec
 from recognizer.gaussians import GaussianScorer
+from recognizer.poses import Poses
 from recognizer.topology import Topology
 
 
@@ -17,6 +18,8 @@ class Provenance:
     sentences: dict[str, int]  # each label, with its number of takes
     signers: tuple[str, ...]
     simulated: bool  # true if any take was
+    last_own_take: int = 0  # the id of the newest of the profile's takes that it has learned from
+    own_takes_only: bool = False  # so that training on the profile's takes afresh would lose nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +28,11 @@ class Model:
     topology: Topology
     scorer: GaussianScorer
     trained_on: Provenance
+    poses: Poses = field(default_factory=dict)  # how the calibration poses read on the scale that it learned
 
     @cached_property
     def signs(self) -> frozenset[str]:
-        return frozenset(self.topology.signs) - {NOT_SIGNING}
+        return frozenset(base_glosses(self.topology.signs)) - {NOT_SIGNING}
 
     @property
     def glove_channels(self) -> tuple[str, ...]:

@@ -33,6 +33,7 @@ def save_model(model: Model, path: Path) -> None:
         "signs": model.topology.signs,
         "sources": len(model.scorer.sources),
         "trained_on": asdict(model.trained_on),
+        "poses": model.poses,
     }
     arrays: dict[str, Any] = {
         "description": np.frombuffer(json.dumps(description).encode(), np.uint8),
@@ -78,7 +79,8 @@ def _assemble(description: dict[str, Any], arrays: Any) -> Model:
                 for number in range(description["sources"])
             )
         ),
-        Provenance(trained_on["sentences"], tuple(trained_on["signers"]), trained_on["simulated"]),
+        Provenance(**trained_on | {"signers": tuple(trained_on["signers"])}),
+        description["poses"],
     )
 
 

@@ -35,13 +35,22 @@ class Network:
     """Every node's chain of states, end to end in one row of slots. The last two nodes are the start and the end."""
 
     def __init__(self, graph: SignGraph, topology: Topology) -> None:
-        self.signs = graph.signs
         self.transitions = topology.transitions
-        self.chains = [*(topology.chains[sign] for sign in graph.signs), START, END]
-        self.start, self.end = len(graph.signs), len(graph.signs) + 1
+        self.signs: list[str] = []
+        self.chains: list[Indices] = []
+        copies = []  # of each of the graph's nodes: one for every way of making its sign
+        for sign in graph.signs:
+            variants = topology.variants[sign]
+            copies.append(range(len(self.chains), len(self.chains) + len(variants)))
+            self.signs += [sign] * len(variants)
+            self.chains += variants
+        self.start, self.end = len(self.chains), len(self.chains) + 1
+        self.chains += [START, END]
+        entries = [(junction, copy, weight) for junction, node, weight in graph.entries for copy in copies[node]]
+        exits = [(copy, junction, weight) for node, junction, weight in graph.exits for copy in copies[node]]
         endings = [(junction, self.end, weight) for junction, weight in graph.endings.items()]
-        self.entries = Links([*graph.entries, *endings], len(self.chains))
-        self.exits = Links([*graph.exits, (self.start, BEGINNING, 0.0)], graph.junction_count)
+        self.entries = Links([*entries, *endings], len(self.chains))
+        self.exits = Links([*exits, (self.start, BEGINNING, 0.0)], graph.junction_count)
         self._predecessors: dict[int, tuple[Indices, Floats]] = {}
 
         lengths = np.array([len(chain) for chain in self.chains])

@@ -11,6 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
+from device.takes import base_glosses
 from recognizer.arrays import IMPOSSIBLE, Floats, Indices
 
 STAY, STEP, SKIP = range(3)
@@ -42,6 +43,14 @@ class Topology:
             sign: np.append(np.arange(end - length, end), MOVEMENT)
             for sign, length, end in zip(self.signs, self.lengths, ends, strict=True)
         }
+
+    @cached_property
+    def variants(self) -> dict[str, list[Indices]]:
+        """The chains of all the ways of making each sign."""
+        variants: dict[str, list[Indices]] = {}
+        for sign, chain in zip(base_glosses(self.chains), self.chains.values(), strict=True):
+            variants.setdefault(sign, []).append(chain)
+        return variants
 
     def sentence(self, signs: Sequence[str]) -> Indices:
         return np.concatenate([START, *(self.chains[sign] for sign in signs), END])

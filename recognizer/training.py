@@ -2,19 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
 
 from device.frames import source_of
-from device.takes import NOT_SIGNING, Take
+from device.takes import NOT_SIGNING, Take, base_glosses
 from recognizer import RecognizerError
 from recognizer.alignment import align
 from recognizer.arrays import Floats, Indices
 from recognizer.features import FeatureSpec
 from recognizer.gaussians import POOLED_SHARE, Gaussians, GaussianScorer
 from recognizer.model import Model, Provenance
+from recognizer.poses import calibrated
 from recognizer.scoring import FrameScorer
 from recognizer.topology import Topology
 
@@ -89,6 +90,12 @@ def trainable(takes: Iterable[Take]) -> list[Take]:
 
 def train(takes: Sequence[Take], source: str | None = None, progress: Progress = iter) -> Model:
     """Train on every channel of the takes, or on those of one source."""
+    takes, poses = calibrated(takes)
+    return replace(train_gaussians(takes, source, progress), poses=poses)
+
+
+def train_gaussians(takes: Sequence[Take], source: str | None = None, progress: Progress = iter) -> Model:
+    """The same, from takes that are already calibrated."""
     takes = _require_signing(takes)
     layouts = dict.fromkeys(take.frames.channels for take in takes)
     channels = tuple(dict.fromkeys(name for names in layouts for name in names if source in (None, source_of(name))))
@@ -115,6 +122,7 @@ def train(takes: Sequence[Take], source: str | None = None, progress: Progress =
 
 def adapt(model: Model, takes: Sequence[Take], progress: Progress = iter) -> Model:
     """Fit a model to one wearer's labelled takes, and add the signs that it lacks."""
+    takes, poses = calibrated(takes, model.poses)
     takes = _require_signing(takes)
     model.features.require_of(takes)
     topology = _with_new_signs(model.topology, takes, model.features)
@@ -134,7 +142,7 @@ def adapt(model: Model, takes: Sequence[Take], progress: Progress = iter) -> Mod
         alignment = sentences.aligned(topology, scorer)
         topology = topology.with_moves(alignment.moves, first_state=model.topology.state_count)
         scorer = estimate(alignment.states, ADAPTATION_PRIOR_FRAMES)
-    return Model(model.features, topology, scorer, _provenance(takes, model.trained_on))
+    return Model(model.features, topology, scorer, _provenance(takes, model.trained_on), poses)
 
 
 def _require_signing(takes: Sequence[Take]) -> list[Take]:
@@ -160,7 +168,7 @@ def _with_new_signs(topology: Topology, takes: Sequence[Take], spec: FeatureSpec
 
 def _provenance(takes: Sequence[Take], earlier: Provenance) -> Provenance:
     return Provenance(
-        dict(Counter(earlier.sentences) + Counter(" ".join(take.signs) for take in takes)),
+        dict(Counter(earlier.sentences) + Counter(" ".join(base_glosses(take.signs)) for take in takes)),
         tuple(sorted({*earlier.signers, *(take.signer for take in takes)} - {""})),
         earlier.simulated or any(take.simulated for take in takes),
     )

@@ -10,6 +10,7 @@ from calibration.profile import Profile
 from calibration.store import TakeStore
 from device.takes import Take
 from phrasebook.book import APARTMENT, Phrasebook, read_phrasebook
+from phrasebook.own import overlaid
 from recognizer import RecognizerError
 from recognizer.grammars.graph import SignGraph, free, single
 from recognizer.grammars.ngram import bigram
@@ -27,7 +28,7 @@ def takes(data: Sequence[Path]) -> list[Take]:
 
         return read_tables(data)
     if own := TakeStore(profile().takes).takes():
-        return own
+        return list(own.values())
     raise CalibrationError(
         f"the profile {profile().name} has no takes yet: name a takes table, or `handsay import` one"
     )
@@ -54,7 +55,7 @@ def check_output(path: Path | None, sources: Sequence[Path]) -> None:
 
 
 def book(path: Path | None) -> Phrasebook:
-    return read_phrasebook(path or APARTMENT)
+    return read_phrasebook(path) if path else overlaid(read_phrasebook(APARTMENT), profile().phrases)
 
 
 def grammar(name: str | None, known_signs: Collection[str]) -> Callable[[Model], SignGraph | None]:
