@@ -41,5 +41,10 @@ class Profile:
     def phrases(self) -> Path:
         return self.folder / "phrases.csv"
 
+    @property
+    def previous(self) -> "Profile":
+        """The model and the phrases as they were before the last lesson."""
+        return Profile(self.folder / "previous")
+
     def create(self) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

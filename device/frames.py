@@ -10,6 +10,7 @@ Floats = NDArray[np.float64]
 
 GLOVE = "glove"
 CAMERA = "camera"
+LONGEST_GAP_SECONDS = 0.7  # between the frames of a take: a whole sign could hide in a longer one
 
 
 def channel_name(spelling: str) -> str:

@@ -1,8 +1,11 @@
 """From a take to its signs and its ranked phrases."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from device.frames import Frames
+from device.takes import Take
 from phrasebook import PhrasebookError
 from phrasebook.book import Pattern, Phrasebook
 from phrasebook.ranking import Ranker
@@ -10,6 +13,7 @@ from recognizer.decoder import Decoder, Decoding
 from recognizer.grammars.graph import SignGraph, free, listed
 from recognizer.grammars.ngram import bigram
 from recognizer.model import Model
+from recognizer.wearing import Wearing
 
 LISTED = 5
 SEARCHED = 8  # more than are listed: several ways of signing may be one phrase
@@ -28,6 +32,12 @@ class Translation:
         return self.alternatives[0] if self.alternatives else ()
 
 
+def require_phrases(model: Model, book: Phrasebook) -> None:
+    if not any(model.signs.issuperset(pattern) for _, pattern in book.rows()):
+        untaught = ", ".join(sorted(book.signs - model.signs)[:5])
+        raise PhrasebookError(f"every phrase in the phrasebook needs a sign that has not been taught ({untaught}, ...)")
+
+
 class Translator:
     """Signs follow `grammar`, else the book's grammar, else a bigram of the training labels."""
 
@@ -37,19 +47,15 @@ class Translator:
         self._ranker = Ranker(self.book) if self.book else None
         grammars = {}
         if book and self._ranker:
-            if not self._ranker.patterns:
-                untaught = ", ".join(sorted(book.signs - model.signs)[:5])
-                raise PhrasebookError(
-                    f"every phrase in the phrasebook needs a sign that the model has not been taught ({untaught}, ...)"
-                )
+            require_phrases(model, book)
             grammars = {FREE: free(model.signs), BOOK: listed(self._ranker.patterns)}
         if grammar or not book:
             grammars[GIVEN] = grammar or bigram(model.trained_on.sentences, model.signs)
         self._decoder = Decoder(model, grammars)
 
-    def begin(self) -> Decoding:
+    def begin(self, wearing: Wearing) -> Decoding:
         """Push a take's frames into this as they come, then hand it to `finish`."""
-        return self._decoder.begin()
+        return self._decoder.begin(wearing)
 
     def finish(self, decoding: Decoding) -> Translation:
         decoded = decoding.finish(SEARCHED if self._ranker else LISTED)
@@ -61,7 +67,15 @@ class Translator:
         rejected = decoded.doubtful or matches[0].closeness < MIN_CLOSENESS
         return Translation(alternatives, tuple(match.phrase.text for match in matches), rejected)
 
-    def translate(self, frames: Frames) -> Translation:
-        decoding = self.begin()
+    def translate(self, frames: Frames, wearing: Wearing | None = None) -> Translation:
+        decoding = self.begin(wearing or Wearing(self.model))
         decoding.push(frames)
         return self.finish(decoding)
+
+    def translate_in_turn(self, takes: Iterable[Take]) -> Iterator[tuple[Take, Translation]]:
+        """As the device would meet them: each profits from the earlier takes of its wearing, and from no others."""
+        wearings: defaultdict[tuple[str, str], Wearing] = defaultdict(lambda: Wearing(self.model))
+        for take in takes:
+            yield take, self.translate(take.frames, wearings[take.wearing])
+            if take.pose:
+                wearings[take.wearing].add_poses([take])

@@ -14,6 +14,7 @@ from recognizer.grammars.graph import SignGraph
 from recognizer.model import Model
 from recognizer.network import Network
 from recognizer.search import Hypothesis, Search
+from recognizer.wearing import Wearing
 
 
 @dataclass(frozen=True)
@@ -29,15 +30,15 @@ class Decoder:
         self.model = model
         self.networks = {name: Network(graph, model.topology) for name, graph in grammars.items()}
 
-    def begin(self) -> "Decoding":
-        return Decoding(self)
+    def begin(self, wearing: Wearing) -> "Decoding":
+        return Decoding(self, wearing)
 
 
 class Decoding:
     """One take. The search keeps up with the frames, so little is left to do at the finish."""
 
-    def __init__(self, decoder: Decoder) -> None:
-        self._model = decoder.model
+    def __init__(self, decoder: Decoder, wearing: Wearing) -> None:
+        self._model, self._correction = decoder.model, wearing.correction
         self._features = FeatureStream(decoder.model.features)
         self._searches = {name: Search(network) for name, network in decoder.networks.items()}
         topology = decoder.model.topology
@@ -45,7 +46,7 @@ class Decoding:
         self._rest_scores: list[Floats] = []
 
     def push(self, frames: Frames) -> None:
-        self._advance(self._features.push(frames))
+        self._advance(self._features.push(self._correction.apply(frames)))
 
     def finish(self, wanted: int) -> Decoded:
         self._advance(self._features.finish())

@@ -39,7 +39,7 @@ def monitor(rig: Rig, seconds: float = inf) -> None:
                 case Control.NEXT | Control.PREVIOUS:
                     page += 1 if event is Control.NEXT else -1
                 case Control.PRESS:
-                    rig.cue()
+                    rig.cue(["HELLO"])
                 case Control.QUIT:
                     done = True
         now = rig.status.now

@@ -16,6 +16,8 @@ VERSION = 1
 
 @dataclass(frozen=True)
 class Settings:
+    hand: str = ""  # the dominant one
+    controls_chosen: bool = False
     gloves: list[GloveSpec] = field(default_factory=list)
     bindings: dict[str, Control] = field(default_factory=dict)  # by the physical control's name
 

@@ -23,9 +23,9 @@ class PhrasePicker:
     def move(self, steps: int) -> None:
         self._index = (self._index + steps) % len(self._phrases)
 
-    def take_signs(self) -> Pattern:
+    def take_signs(self, again: bool) -> Pattern:
         signs = self.phrase.patterns[0]
-        self.move(self._advancing)
+        self.move(self._advancing and not again)
         return signs
 
 

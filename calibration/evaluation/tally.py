@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from rapidfuzz.distance import Levenshtein
 
-from device.takes import NOT_SIGNING, Take
+from device.takes import NOT_SIGNING, Take, base_glosses
 from phrasebook.translator import Translation
 
 RANKS = (1, 3, 5)
@@ -68,7 +68,7 @@ class Tally:
         }
 
     def _add(self, trial: Trial) -> None:
-        signed, result = trial.take.signs, trial.translation
+        signed, result = base_glosses(trial.take.signs), trial.translation
         if signed == (NOT_SIGNING,):
             self.rest_takes += 1
             self.rest_rejected += result.rejected

@@ -4,6 +4,7 @@ import time
 from contextlib import closing
 from dataclasses import dataclass, replace
 
+from device import DeviceError
 from device.gloves.connection import Connection
 from device.gloves.linked import BOOT_SECONDS, NOISE_BYTES
 from device.gloves.spec import GloveSpec
@@ -38,6 +39,12 @@ def identify(spec: GloveSpec, may_write: bool) -> Identified | None:
         if found := _try(replace(asked, baud=asked.bauds[0]), may_write, ANSWER_SECONDS)[0]:
             return found
     return None
+
+
+def identify_or_fail(spec: GloveSpec) -> Identified:
+    if found := identify(spec, may_write=True):
+        return found
+    raise DeviceError(f"nothing readable comes from {spec.source}: check its power, or give --baud or --protocol")
 
 
 def _try(spec: GloveSpec, may_write: bool, seconds: float) -> tuple[Identified | None, int]:

@@ -12,31 +12,36 @@ from device.gloves.source import LinkChanged, Performing, Post
 from device.simulation.signer import SimulatedSigner
 from device.takes import Take
 
+Cue = tuple[Sequence[str], bool]
+
 
 class Performer:
-    """Plays `next_take()` on each cue, and `between_takes()` otherwise, if there is one."""
+    """Plays `next_take(signs)` on each cue, and `between_takes()` otherwise, if there is one."""
 
-    def __init__(self, next_take: Callable[[], Take], between_takes: Callable[[], Frames] | None = None) -> None:
+    def __init__(
+        self, next_take: Callable[[Sequence[str]], Take], between_takes: Callable[[], Frames] | None = None
+    ) -> None:
         self._next_take, self._between_takes = next_take, between_takes
-        self._cues: queue.SimpleQueue[bool | None] = queue.SimpleQueue()
+        self._cues: queue.SimpleQueue[Cue | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="performer", daemon=True)
 
     @classmethod
     def replaying(cls, takes: Sequence[Take]) -> "Performer":
         """The takes in turn, and then from the first again."""
-        return cls(cycle(takes).__next__)
+        in_turn = cycle(takes)
+        return cls(lambda _: next(in_turn))
 
     @classmethod
-    def simulating(cls, signer: SimulatedSigner, signs: Callable[[], Sequence[str]]) -> "Performer":
-        return cls(lambda: signer.take(signs()), lambda: signer.take([]).frames)
+    def simulating(cls, signer: SimulatedSigner) -> "Performer":
+        return cls(signer.take, lambda: signer.take([]).frames)
 
     def start(self, post: Post) -> None:
         self._post = post
         self._thread.start()
 
-    def cue(self, again: bool) -> None:
+    def cue(self, signs: Sequence[str] = (), again: bool = False) -> None:
         """A take begins now: the next one, or the same one again."""
-        self._cues.put(again)
+        self._cues.put((signs, again))
 
     def close(self) -> None:
         if self._thread.is_alive():
@@ -46,13 +51,14 @@ class Performer:
     def _run(self) -> None:
         self._post(LinkChanged(up=True))
         take = None
-        while (again := self._await_cue()) is not None:
-            take = take if again and take else self._next_take()
+        while cue := self._await_cue():
+            signs, again = cue
+            take = take if again and take else self._next_take(signs)
             self._post(Performing(" ".join(take.signs) or take.name))
             self._play(take.frames)
             self._post(Performing(""))
 
-    def _await_cue(self) -> bool | None:
+    def _await_cue(self) -> Cue | None:
         while self._between_takes and self._cues.empty():
             self._play(self._between_takes())
         return self._cues.get()

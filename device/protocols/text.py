@@ -7,7 +7,7 @@ from math import inf
 from device.protocols.decoder import Decoder, Discarded, Result
 from device.protocols.layout import Layout, Meaning
 from device.protocols.lines import MAX_LINE_BYTES, LineSplitter
-from device.protocols.text_shapes import JSON, Shape, parse_line
+from device.protocols.text_shapes import JSON, Shape, parse_line, template_of
 
 LINES_TO_LOCK = 3  # of one shape, among the last few that hold numbers
 LINES_TO_RELOCK = 8
@@ -23,6 +23,7 @@ class TextDecoder(Decoder):
         self._layout, self._plain_channels = layout or Layout(), plain_channels
         self._splitter = LineSplitter()
         self._shape: Shape | None = None
+        self._template: re.Pattern[bytes] | None = None
         self._meaning: Meaning | Discarded = DAMAGED
         self._candidates: deque[tuple[str, Shape, list[float]]] = deque(maxlen=LINES_TO_RELOCK + 2)
         self._seen_newline = False
@@ -41,6 +42,9 @@ class TextDecoder(Decoder):
         return [result for line in self._splitter.feed(chunk) for result in self._decode(line)]
 
     def _decode(self, raw: bytes) -> list[Result]:
+        if self._template and len(raw) <= MAX_LINE_BYTES and (usual := self._template.fullmatch(raw)):
+            self._candidates.clear()
+            return self._results(list(map(float, usual.groups())))
         line = raw.decode(errors="replace")
         parsed = parse_line(line) if len(raw) <= MAX_LINE_BYTES else None
         if parsed is None or inf in parsed[1] or -inf in parsed[1]:
@@ -54,6 +58,7 @@ class TextDecoder(Decoder):
             self._candidates.append((line, shape, values))
             alike = sum(other.key == shape.key for _, other, _ in self._candidates)
             if alike >= (LINES_TO_RELOCK if self._shape else LINES_TO_LOCK):
+                self._template = template_of(line, values)
                 return self._lock(shape, len(values))
         return status or ([] if shape.key[:1] == JSON else self._damaged(line))
 

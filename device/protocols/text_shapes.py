@@ -11,6 +11,8 @@ from itertools import groupby
 # Digits inside a label (`F1`) or before its colon (`Flex Sensor 1:`) are not values.
 VALUE = re.compile(r"(?<![\w.])([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|nan)(?![\w.]| *[:=])")
 LABEL = re.compile(r"(\w[\w ./-]*?)\s*(?:\([^()]*\)|\[[^\[\]]*\])?\s*[:=][\s\[({<]*$|([^\W\d]\w*)\s+$")
+PLAIN_VALUE = rb"(-?(?:0|[1-9]\d{0,17}+)(?:\.\d{1,20}+)?+(?:e[-+]?\d\d?)?+)"  # finite, and valid in JSON too
+MAX_TEMPLATE_VALUES = 200
 JSON = ("{",)
 AXES = {3: "xyz", 4: "wxyz"}
 
@@ -34,6 +36,18 @@ def parse_line(line: str) -> tuple[Shape, list[float]] | None:
         return None
     parts = VALUE.split(line)
     return _shape(tuple(parts[::2])), list(map(float, parts[1::2]))
+
+
+def template_of(line: str, values: list[float]) -> re.Pattern[bytes] | None:
+    """Matches lines that differ from this one only in their values and padding, far quicker than they are parsed."""
+    parts = VALUE.split(line.strip())
+    between = parts[::2]
+    if len(values) > MAX_TEMPLATE_VALUES or list(map(float, parts[1::2])) != values:
+        return None
+    if any(text.endswith(("-", "+")) for text in between):  # it could be taken for a value's sign
+        return None
+    texts = (rb"[ \t]++".join(map(re.escape, re.split(rb"[ \t]+", text.encode()))) for text in between)
+    return re.compile(rb"[ \t]*+" + PLAIN_VALUE.join(texts) + rb"[ \t]*+")
 
 
 @lru_cache(maxsize=64)

@@ -7,13 +7,13 @@ from functools import cache
 import numpy as np
 
 from device.frames import Floats
+from device.hand import ANGLES, CALIBRATION_POSES, CURLS, POSITION, REST
+from device.takes import POSE_PREFIX
 
-# A pose is five finger curls (0 straight, 1 bent), roll, pitch and yaw in radians, and a position in metres.
-CURLS, ANGLES, POSITION = slice(0, 5), slice(5, 8), slice(8, 11)
-REST = np.array([0.3, 0.3, 0.35, 0.4, 0.4, 0.0, -1.2, 0.0, 0.1, 0.0, -0.2])
 POSE_SPREAD = np.array([0.05] * 5 + [0.08] * 3 + [0.01] * 3)
 SIGN_SECONDS = (0.35, 0.6)
 BLEND_SECONDS = 0.2
+HELD_POSE_SECONDS = 4.0
 REST_SECONDS = (0.15, 0.5)
 IDLE_SIGNS = 24
 
@@ -38,6 +38,9 @@ def citation_form(gloss: str) -> tuple[Floats, float]:
 
 def key_poses(signs: Sequence[str], wearer: str, tempo: float, chance: np.random.Generator) -> tuple[Floats, Floats]:
     """Times and poses from rest, through the signs as this wearer makes them this once, and back to rest."""
+    if signs and signs[0].startswith(POSE_PREFIX):
+        held = CALIBRATION_POSES[signs[0].removeprefix(POSE_PREFIX)] + POSE_SPREAD * chance.normal(0, 0.5, len(REST))
+        return np.array([0, 0.4, 1.0, HELD_POSE_SECONDS]), np.array([REST, REST, held, held])
     poses, gaps = [REST, REST], [0.0, chance.uniform(*REST_SECONDS)]
     for sign in signs:
         form, seconds = citation_form(sign)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from device.frames import Floats
-from device.simulation.motion import ANGLES, CURLS, POSITION, Poses
+from device.hand import ANGLES, CURLS, POSITION, turned
+from device.simulation.motion import Poses
 
 GRAVITY = 9.81
 ZERO_G_COUNTS, COUNTS_PER_G = 330, 130  # of an analogue accelerometer
@@ -33,7 +34,7 @@ def felt(poses: Poses, times: Floats) -> Floats:
     acceleration = (before - 2 * pose + after)[:, POSITION] / STEP_SECONDS**2
     x, y, z = seen_from_palm(acceleration / GRAVITY + [0, 0, 1], pose).T
     bends = np.column_stack([-FULL_CURL_RADIANS * pose[:, CURLS], np.zeros(len(pose))])
-    y, z = _turned(y[:, None], z[:, None], bends)
+    y, z = turned(y[:, None], z[:, None], bends)
     return np.stack([np.broadcast_to(x[:, None], y.shape), y, z], axis=2).reshape(len(pose), PALM.stop)
 
 
@@ -41,8 +42,8 @@ def turning(poses: Poses, times: Floats) -> Floats:
     """The palm's angular rate about its own axes, in degrees a second: (times, 3)."""
     before, pose, after = (poses(times + shift)[:, ANGLES] for shift in (-STEP_SECONDS, 0, STEP_SECONDS))
     roll_rate, pitch_rate, yaw_rate = np.degrees(after - before).T / (2 * STEP_SECONDS)
-    y, z = _turned(np.zeros(len(times)), yaw_rate, pose[:, 1])
-    z, x = _turned(z, pitch_rate, pose[:, 0])
+    y, z = turned(np.zeros(len(times)), yaw_rate, pose[:, 1])
+    z, x = turned(z, pitch_rate, pose[:, 0])
     return np.column_stack([x, y + roll_rate, z])
 
 
@@ -50,16 +51,12 @@ def seen_from_palm(vectors: Floats, pose: Floats) -> Floats:
     """Vectors in the room, along the palm's axes: (poses, 3)."""
     x, y, z = vectors.T
     roll, pitch, yaw = pose[:, ANGLES].T
-    x, y = _turned(x, y, yaw)
-    y, z = _turned(y, z, pitch)
-    z, x = _turned(z, x, roll)
+    x, y = turned(x, y, yaw)
+    y, z = turned(y, z, pitch)
+    z, x = turned(z, x, roll)
     return np.column_stack([x, y, z])
 
 
 def as_int16(counts: Floats) -> list[bytes]:
     """Each row as little-endian words, clipped as a sensor clips."""
     return [row.tobytes() for row in counts.round().clip(-32768, 32767).astype("<i2")]
-
-
-def _turned(first: Floats, second: Floats, angle: Floats) -> tuple[Floats, Floats]:
-    return first * np.cos(angle) + second * np.sin(angle), second * np.cos(angle) - first * np.sin(angle)

@@ -67,7 +67,8 @@ class Headless:
             line = self._lines.get(timeout=seconds)
             assert line, f"it ended before {event}, after {self.seen[-5:]}"
             self.seen.append(json.loads(line))
-            if self.seen[-1].items() >= {"event": event, **fields}.items():
+            wanted = self.seen[-1]["event"] in ({event} if isinstance(event, str) else event)
+            if wanted and self.seen[-1].items() >= fields.items():
                 return self.seen[-1]
 
     def _read(self):

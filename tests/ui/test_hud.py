@@ -6,7 +6,7 @@ import pytest
 
 from ui.conversation.state import Phase, State
 from ui.hud.canvas import GREEN, Canvas
-from ui.hud.screens import draw
+from ui.hud.screens import Hints, draw
 from ui.hud.window import Window
 from ui.rig.controls import Bindings, Control
 from ui.rig.front import Status
@@ -38,7 +38,7 @@ def test_a_bouncing_button_is_one_press_and_escape_does_not_quit(window):
 def test_the_progress_bar_follows_the_sound():
     def green_after(seconds):
         canvas = Canvas()
-        draw(State(Phase.SPEAKING, text="Hello.", speech_seconds=4), Status(now=seconds), "", canvas)
+        draw(State(Phase.SPEAKING, text="Hello.", speech_seconds=4), Status(now=seconds), Hints(), canvas)
         return (pygame.surfarray.array3d(canvas.surface) == GREEN).all(axis=2).sum()
 
     assert np.array([green_after(0), green_after(1), green_after(2)]) / green_after(4) == pytest.approx(

@@ -50,20 +50,19 @@ def _converse(
     fullscreen: bool,
     demo: bool,
 ) -> None:
-    from phrasebook.translator import Translator
+    from phrasebook.book import APARTMENT
+    from phrasebook.translator import require_phrases
     from recognizer.training import train
     from ui.cli import inputs, wiring
-    from ui.conversation.loop import Conversation
+    from ui.cli.conversing import converse
     from ui.conversation.script import Script
-    from ui.staging import PhrasePicker, simulated_corpus
+    from ui.staging import simulated_corpus
 
-    book = inputs.book(book_path)
+    book = inputs.book(APARTMENT if demo else book_path)
     if demo or (glove.simulated and not model_path and not inputs.profile().model.exists()):
         model = train(simulated_corpus(book, wearers=3), progress=progress("Training on simulated signing"))
     else:
         model = inputs.model(model_path)
-    translator = Translator(model, book)
-    picker = PhrasePicker(book.taught(model.signs).phrases, advancing=headless)
-    stand = glove.stand(model, picker.take_signs)
-    with wiring.rig(stand, headless, fullscreen, Script(DEMO_TURNS) if demo else None) as rig:
-        Conversation(rig, translator, voice, picker if glove.simulated else None).run()
+    require_phrases(model, book)
+    with wiring.rig(glove.stand(model), headless, fullscreen, Script(DEMO_TURNS) if demo else None) as rig:
+        converse(rig, model, book, voice, glove.simulated, headless)

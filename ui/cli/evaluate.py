@@ -35,12 +35,13 @@ def evaluate(
     from recognizer.training import trainable
     from ui.cli import inputs
 
-    takes = trainable(inputs.takes(data))
+    everything = inputs.takes(data)
+    takes, poses = trainable(everything), [take for take in everything if take.pose]
     folds = split(takes, by, repeats, seed)
     book = inputs.book(book_path) if book_path else book_of_labels(takes)
     grammar = grammar or (None if book_path else "ngram")
     grammar_for = inputs.grammar(grammar, {sign for take in takes for sign in take.signs})
-    trials = {fold.name: run_fold(fold, book, grammar_for, source) for fold in progress("Folds")(folds)}
+    trials = {fold.name: run_fold(fold, book, grammar_for, source, poses) for fold in progress("Folds")(folds)}
     report = Report(by, grammar or "phrasebook", str(book_path or "the takes' own labels"), trials)
     if as_json:
         emit(**report.summary())

@@ -19,7 +19,7 @@ from ui.cli.output import emit, note
 def devices(more_ports: tuple[str, ...], as_json: bool, **glove: Any) -> None:
     """Find gloves, and save the one that you pick. --glove picks without asking."""
     from device import DeviceError
-    from device.gloves.identify import identify
+    from device.gloves.identify import identify_or_fail
     from ui.cli import inputs, wiring
     from ui.discovery import discover
     from ui.settings import load_settings, save_settings
@@ -47,10 +47,7 @@ def devices(more_ports: tuple[str, ...], as_json: bool, **glove: Any) -> None:
         glove["sources"] = [candidates[int(answer) - 1].source]
     chosen = []
     for spec in wiring.GloveChoice(**glove).specs(afresh=True):
-        if not (found := identify(spec, may_write=True)):
-            raise DeviceError(
-                f"nothing readable comes from {spec.source}: check its power, or give --baud or --protocol"
-            )
+        found = identify_or_fail(spec)
         chosen.append(found.spec)
         note(f"{spec.source} is {found}: {', '.join(found.channels)}")
     save_settings(inputs.profile(), replace(settings, gloves=chosen))

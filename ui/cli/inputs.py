@@ -8,6 +8,7 @@ import click
 from calibration import CalibrationError
 from calibration.profile import Profile
 from calibration.store import TakeStore
+from calibration.teaching.learning import keep, marked
 from device.takes import Take
 from phrasebook.book import APARTMENT, Phrasebook, read_phrasebook
 from phrasebook.own import overlaid
@@ -38,12 +39,17 @@ def model(path: Path | None) -> Model:
     return load_model(path or profile().model)
 
 
-def keep_model(trained: Model, path: Path | None) -> Path:
-    if path is None:
-        profile().create()
-    path = path or profile().model
-    save_model(trained, path)
-    return path
+def model_if_any() -> Model | None:
+    return model(None) if profile().model.exists() else None
+
+
+def keep_model(trained: Model, path: Path | None, own_takes_only: bool) -> Path:
+    if path:
+        save_model(trained, path)
+        return path
+    learned = [record.id for record in TakeStore(profile().takes).records()] if own_takes_only else [0]
+    keep(profile(), marked(trained, learned, own_takes_only))
+    return profile().model
 
 
 def check_output(path: Path | None, sources: Sequence[Path]) -> None:

@@ -28,7 +28,7 @@ def train(data: tuple[Path, ...], model_path: Path | None, source: str | None, a
     inputs.check_output(model_path, data)
     takes = inputs.takes(data)
     model = training.train(takes, source, progress("Training"))
-    _summarise(takes, model, inputs.keep_model(model, model_path), as_json)
+    _summarise(takes, model, inputs.keep_model(model, model_path, own_takes_only=not data), as_json)
 
 
 @click.command()
@@ -45,7 +45,7 @@ def adapt(data: tuple[Path, ...], model_path: Path | None, out: Path | None, as_
     inputs.check_output(out, data)
     base, takes = inputs.model(model_path), inputs.takes(data)
     model = training.adapt(base, takes, progress("Adapting"))
-    _summarise(takes, model, inputs.keep_model(model, out), as_json)
+    _summarise(takes, model, inputs.keep_model(model, out, own_takes_only=False), as_json)
 
 
 @click.command()
@@ -69,8 +69,7 @@ def recognize(
     model.features.require_of(takes)
     if model.trained_on.simulated:
         note("This model was trained on simulated signing.")
-    for take in takes if sys.stdout.isatty() else progress("Recognising")(takes):
-        result = translator.translate(take.frames)
+    for take, result in translator.translate_in_turn(takes if sys.stdout.isatty() else progress("Recognising")(takes)):
         if not result.signs:
             note(f"Take {take.name} is empty, or too short for any sentence of the grammar.")
         if as_json:

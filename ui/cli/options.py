@@ -28,15 +28,15 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, 
 voice_option = click.option("--voice", type=click.Choice(["piper", "system"]), default="piper", show_default=True)
 
 
-def _together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
     return lambda command: reduce(lambda inner, decorate: decorate(inner), reversed(decorators), command)
 
 
-display_options = _together(
+display_options = together(
     click.option("--headless", is_flag=True, help="No window: controls on standard input, events as JSON lines."),
     click.option("--fullscreen", is_flag=True, help="Fill the screen. F11 does the same."),
 )
-glove_options = _together(
+glove_options = together(
     click.option(
         "--glove",
         "sources",

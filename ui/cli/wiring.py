@@ -1,8 +1,9 @@
 """From the glove and display options to a working rig."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,16 +17,18 @@ from device.gloves.source import Source
 from device.gloves.spec import GloveSpec, read_glove_settings
 from device.links.serial_ports import identity_of
 from device.simulation.signer import CHANNELS, SimulatedSigner
+from device.takes import SIMULATED_SIGNER_PREFIX
 from recognizer.model import Model
 from ui.cli import inputs
 from ui.hud.window import Window
-from ui.rig.front import Front
+from ui.rig.dialogue import Dialogue, Left
+from ui.rig.front import SIMULATED, Front
 from ui.rig.headless import StandardStreams
 from ui.rig.rig import Rig
 from ui.settings import load_settings
+from ui.teaching.calibrating import Wearer
 
 NO_GLOVE = "no glove is chosen: run `handsay devices`, or give --glove"
-SIMULATED = "SIMULATED"
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,10 @@ class GloveChoice:
     def simulated(self) -> bool:
         return list(self.sources) == ["sim"]
 
+    @property
+    def stands_in(self) -> bool:
+        return self.simulated or (len(self.sources) == 1 and self.sources[0].startswith("replay:"))
+
     def specs(self, afresh: bool = False) -> list[GloveSpec]:
         """The real gloves that were named, or else those that were saved."""
         given = read_glove_settings(self.glove_settings) if self.glove_settings else {}
@@ -57,16 +64,13 @@ class GloveChoice:
             raise DeviceError("give each glove a name of its own, as in --glove left=serial:PORT")
         return [GloveSpec.of(vars(spec) | given) for spec in specs]
 
-    def stand(
-        self, model: Model | None = None, signs: Callable[[], Sequence[str]] = lambda: ["HELLO"], optional: bool = False
-    ) -> Stand:
-        """`signs` says what the simulated signer signs next."""
-        label = SIMULATED if model and model.trained_on.simulated else ""
+    def stand(self, model: Model | None = None, optional: bool = False) -> Stand:
+        label = f"{SIMULATED} MODEL" if model and model.trained_on.simulated else ""
         if self.simulated:
             if model:
                 model.features.require(CHANNELS, "the simulated glove")
-            return Stand(Performer.simulating(SimulatedSigner(), signs), SIMULATED)
-        if len(self.sources) == 1 and self.sources[0].startswith("replay:"):
+            return Stand(Performer.simulating(SimulatedSigner(seed=time.time_ns())), SIMULATED)
+        if self.stands_in:
             takes = inputs.takes([Path(self.sources[0].removeprefix("replay:"))])
             if model:
                 model.features.require_of(takes)
@@ -97,7 +101,22 @@ def rig(stand: Stand, headless: bool, fullscreen: bool, script: Front | None = N
     with ExitStack() as parts:
         parts.enter_context(threadpool_limits(1))  # a frame's work is too small to share, and idle BLAS threads spin
         front = (script or StandardStreams()) if headless else parts.enter_context(closing(Window(fullscreen)))
-        yield parts.enter_context(Rig(front, stand.glove, bindings, stand.label))
+        built = parts.enter_context(closing(Rig(front, bindings)))
+        built.attach(stand.glove, stand.label)
+        yield built
+
+
+@contextmanager
+def dialogue(stand: Stand, headless: bool, fullscreen: bool) -> Iterator[Dialogue]:
+    """Quitting leaves the block."""
+    with rig(stand, headless, fullscreen) as built, suppress(Left):
+        yield Dialogue(built)
+
+
+def wearer(label: str) -> Wearer:
+    """Takes of a simulated signer are marked as such."""
+    profile = inputs.profile()
+    return Wearer(SIMULATED_SIGNER_PREFIX if label == SIMULATED else profile.name, load_settings(profile).hand)
 
 
 def _spec(text: str, number: int, saved: Sequence[GloveSpec]) -> GloveSpec:

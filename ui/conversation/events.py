@@ -57,4 +57,9 @@ class Hush:
     pass
 
 
-Effect = BeginTake | FinishTake | DropTake | Prepare | Say | Hush | Report
+@dataclass(frozen=True)
+class CheckFit:
+    pass
+
+
+Effect = CheckFit | BeginTake | FinishTake | DropTake | Prepare | Say | Hush | Report

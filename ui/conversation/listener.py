@@ -4,13 +4,12 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from math import inf
 
-from device.frames import Frames
+from device.frames import LONGEST_GAP_SECONDS, Frames
 from phrasebook.translator import Translator
 from recognizer import RecognizerError
 from recognizer.decoder import Decoding
+from recognizer.wearing import Wearing
 from ui.conversation.events import Ranked, TakeFailed
-
-LONGEST_GAP_SECONDS = 0.7  # a whole sign could hide in a longer one
 
 
 class Listener:
@@ -22,8 +21,8 @@ class Listener:
         self._heard_until = inf
         self._longest_gap = max(LONGEST_GAP_SECONDS, 4 / translator.model.features.sensor_hz)
 
-    def begin(self, turn: int) -> None:
-        self._turn, self._decoding = turn, self._translator.begin()
+    def begin(self, turn: int, wearing: Wearing) -> None:
+        self._turn, self._decoding = turn, self._translator.begin(wearing)
         self._heard_until = inf
 
     def hear(self, frames: Frames) -> None:

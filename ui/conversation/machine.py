@@ -9,6 +9,7 @@ from device.speech.speaker import SpeechEnded, SpeechFailed, SpeechStarted
 from device.speech.synthesiser import VoiceChanged
 from ui.conversation.events import (
     BeginTake,
+    CheckFit,
     DropTake,
     Effect,
     FinishTake,
@@ -19,13 +20,11 @@ from ui.conversation.events import (
     TakeFailed,
     Tick,
 )
-from ui.conversation.state import QUIT, SAY_AGAIN, START_AGAIN, Phase, State
-from ui.rig.controls import Control
+from ui.conversation.state import CHECK_FIT, QUIT, SAY_AGAIN, START_AGAIN, Phase, State
+from ui.rig.controls import DOUBLE_PRESS_SECONDS, MAX_SIGNING_SECONDS, Control
 from ui.rig.front import report
 
-DOUBLE_PRESS_SECONDS = 0.5
 ONE_BUTTON_SECONDS = 0.7  # longer, since here a doubled press would speak
-MAX_SIGNING_SECONDS = 30
 LINK_GRACE_SECONDS = 1.0  # for a glove that wakes as signing starts
 
 Step = tuple[State, list[Effect]]
@@ -122,6 +121,8 @@ def _offer(state: State, control: Control, now: float) -> Step:
 
 
 def _take_offer(state: State, control: Control, now: float) -> Step:
+    if state.offer == CHECK_FIT:
+        return replace(state, offer=None), [CheckFit()]
     meant = {SAY_AGAIN: Control.REPEAT, START_AGAIN: Control.RESTART, QUIT: Control.QUIT}.get(state.offer or "")
     return step(state, meant, now) if meant else (state, [])
 

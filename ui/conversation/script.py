@@ -18,13 +18,16 @@ class Script:
     def inputs(self, busy: bool) -> list[Control]:
         return [self._due.popleft()] if self._due else []
 
-    def show(self, picture: Picture, status: Status, reports: Sequence[Report]) -> None:
+    def show(self, picture: Picture, status: Status) -> None:
+        """There is no screen."""
+
+    def tell(self, reports: Sequence[Report]) -> None:
         write_reports(reports)
         for event in (each.fields["event"] for each in reports):
             if event == "performed":
                 self._due.append(Control.PRESS)
             elif event == "choices":
                 self._due.append(Control.SELECT)
-            elif event in ("link", "ready", "speech_failed"):
+            elif event in ("ready", "speech_failed"):
                 self._due.append(Control.PRESS if self._turns_left else Control.QUIT)
                 self._turns_left -= 1

@@ -8,7 +8,7 @@ from device.gloves.source import LinkChanged
 from device.speech.synthesiser import VoiceChanged
 from ui.rig.front import CONNECTING
 
-SAY_AGAIN, START_AGAIN, QUIT = "Say again", "Start again", "Quit"
+SAY_AGAIN, START_AGAIN, CHECK_FIT, QUIT = "Say again", "Start again", "Check fit", "Quit"
 
 
 class Phase(Enum):
@@ -41,12 +41,12 @@ class State:
     speech_seconds: float | None = None  # None until the sound starts
     outcome: str = ""  # what became of that phrase
 
-    offers_quit: bool = False  # for a wearer with no keyboard
+    extras: tuple[str, ...] = ()  # CHECK_FIT if the model is calibrated, and QUIT for a wearer with no keyboard
     offer: str | None = None  # the one of `offers` that the dial has reached
 
     @property
     def offers(self) -> tuple[str, ...]:
         """What the dial reaches outside the list, so that it and one button can do everything."""
         if self.phase is Phase.READY:
-            return (SAY_AGAIN,) * bool(self.text) + (QUIT,) * self.offers_quit
+            return (SAY_AGAIN,) * bool(self.text) + self.extras
         return {Phase.SIGNING: (START_AGAIN,), Phase.UNSPOKEN: (SAY_AGAIN,)}.get(self.phase, ())

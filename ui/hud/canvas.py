@@ -1,5 +1,6 @@
 """Drawing in the HUD's 640 x 480 space. Black is see-through on many head-worn displays, so it is the background."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import pygame
@@ -47,6 +48,14 @@ class Canvas:
         inner = box.inflate(-10, -10)
         inner.width = round(inner.width * min(max(share, 0), 1))
         pygame.draw.rect(self.surface, colour, inner, border_radius=4)
+
+    def offers(self, offers: Sequence[str], chosen: str | None) -> None:
+        """What the dial reaches, side by side above the footer."""
+        width = min(240, 620 // max(len(offers), 1))
+        for number, offer in enumerate(offers):
+            box = Rect(320 + width * (number - len(offers) / 2) + 3, 382, width - 6, 52)
+            self.outline(box)
+            self.row(offer, box, offer == chosen, GREY)
 
     def row(self, text: str, box: Rect, highlighted: bool, colour: Colour = WHITE) -> None:
         """One entry of a list. The highlight is a pointer and a reversal, so that it does not rest on colour."""

@@ -1,5 +1,7 @@
 """A screen for each phase of the conversation."""
 
+from dataclasses import dataclass
+
 from pygame import Rect
 
 from ui.conversation.state import Phase, State
@@ -17,11 +19,17 @@ HINTS = {
 }
 
 
-def draw(state: State, status: Status, next_phrase: str, canvas: Canvas) -> None:
-    """`next_phrase` is the one that the simulated signer will make, if there is such a signer."""
+@dataclass(frozen=True)
+class Hints:
+    simulated_next: str = ""  # the phrase that the simulated signer will make
+    to_try: str = ""  # signs for a first go
+    progress: str = ""  # how much of the book is taught
+
+
+def draw(state: State, status: Status, hints: Hints, canvas: Canvas) -> None:
     match state.phase:
         case Phase.READY:
-            _ready(canvas, state, next_phrase)
+            _ready(canvas, state, hints)
         case Phase.SIGNING | Phase.DECODING:
             _signing(canvas, state, status)
         case Phase.BROKEN:
@@ -37,17 +45,20 @@ def draw(state: State, status: Status, next_phrase: str, canvas: Canvas) -> None
     canvas.footer(HINTS.get(state.phase, "") if status.key_hints else "")
 
 
-def _ready(canvas: Canvas, state: State, next_phrase: str) -> None:
+def _ready(canvas: Canvas, state: State, hints: Hints) -> None:
     canvas.title("READY", GREEN)
     middle = Rect(20, 60, 600, 230)
     if state.notice or not state.link.up:
         canvas.notice(state.notice or state.link.reason, middle)
-    elif next_phrase:
+    elif hints.simulated_next:
         canvas.text("Left, Right: pick what the simulated signer signs", Rect(20, 66, 600, 34), 24, BLUE)
-        canvas.text(next_phrase, Rect(60, 104, 520, 120), 42)
+        canvas.text(hints.simulated_next, Rect(60, 104, 520, 120), 42)
         canvas.text("<", Rect(10, 134, 44, 60), 48, BLUE)
         canvas.text(">", Rect(586, 134, 44, 60), 48, BLUE)
         canvas.text("Press Space to start", Rect(20, 232, 600, 44), 32, YELLOW)
+    elif hints.to_try and not state.text:
+        canvas.text("Try it. Press, then sign:", Rect(20, 66, 600, 60), 40)
+        canvas.text(hints.to_try, Rect(20, 130, 600, 150), 60, YELLOW)
     else:
         canvas.text("Press, then sign", middle, 60)
     below = Rect(20, 298, 600, 76)
@@ -57,13 +68,9 @@ def _ready(canvas: Canvas, state: State, next_phrase: str) -> None:
         canvas.text(state.voice.note if state.voice else "Loading the voice", below, 24, GREY)
     elif state.voice.note:
         canvas.text("Piper is unavailable: using the system voice", below, 24, GREY)
-    _offers(canvas, state)
-
-
-def _offers(canvas: Canvas, state: State) -> None:
-    for number, offer in enumerate(state.offers):
-        left = 320 - 120 * len(state.offers) + 240 * number
-        canvas.row(offer, Rect(left + 5, 382, 230, 52), offer == state.offer, GREY)
+    else:
+        canvas.text(hints.progress, below, 24, GREY)
+    canvas.offers(state.offers, state.offer)
 
 
 def _signing(canvas: Canvas, state: State, status: Status) -> None:
@@ -75,7 +82,7 @@ def _signing(canvas: Canvas, state: State, status: Status) -> None:
     if state.phase is Phase.SIGNING:
         canvas.text(f"{status.now - state.since:.0f} s", Rect(382, 255, 244, 95), 56)
     if state.offer:
-        _offers(canvas, state)
+        canvas.offers(state.offers, state.offer)
     else:
         canvas.text(
             status.performing or "Press when done", Rect(14, 360, 612, 76), 42, BLUE if status.performing else WHITE
@@ -106,6 +113,6 @@ def _unspoken(canvas: Canvas, state: State) -> None:
     canvas.fill(card, WHITE)
     canvas.text(state.text, card.inflate(-24, -16), 84, BLACK)
     if state.offer:
-        _offers(canvas, state)
+        canvas.offers(state.offers, state.offer)
     else:
         canvas.text(f"Show this instead ({state.notice})", Rect(14, 372, 612, 68), 22, RED)

@@ -47,7 +47,7 @@ class Window:
                 self._shown = None
         return inputs
 
-    def show(self, picture: Picture, status: Status, reports: Sequence[Report] = ()) -> None:
+    def show(self, picture: Picture, status: Status) -> None:
         moment = picture.moving and int(status.now * FRAMES_PER_SECOND)
         showing = (picture.shows, moment, status.link, dict(status.low_batteries))
         if showing != self._shown:
@@ -56,6 +56,9 @@ class Window:
             picture.paint(self.canvas)
             draw_status(self.canvas, status)
             self._present()
+
+    def tell(self, reports: Sequence[Report]) -> None:
+        """The picture says it all."""
 
     def close(self) -> None:
         pygame.display.quit()

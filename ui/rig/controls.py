@@ -37,6 +37,8 @@ DEFAULT_BINDINGS = {
     "mouse: wheel +": Control.PREVIOUS,
 }
 BOUNCE_SECONDS = 0.06
+DOUBLE_PRESS_SECONDS = 0.5
+MAX_SIGNING_SECONDS = 30  # after which the stop press must have been forgotten
 ECHO_SECONDS = 0.08
 
 

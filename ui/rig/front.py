@@ -11,6 +11,7 @@ from ui.hud.canvas import Canvas
 from ui.rig.controls import Control
 
 CONNECTING = LinkChanged(up=False, reason="connecting")
+SIMULATED = "SIMULATED"
 LOW_BATTERY = 0.15
 RECENT_SECONDS = 4.0
 
@@ -50,4 +51,6 @@ class Front(Protocol):
     def inputs(self, busy: bool) -> Sequence[Control | ButtonPressed]:
         """Those since the last call. It does not wait. `busy` holds off the quit at the end of a script."""
 
-    def show(self, picture: Picture, status: Status, reports: Sequence[Report]) -> None: ...
+    def show(self, picture: Picture, status: Status) -> None: ...
+
+    def tell(self, reports: Sequence[Report]) -> None: ...

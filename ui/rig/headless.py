@@ -36,7 +36,10 @@ class StandardStreams:
                 write_reports([report("error", message=f"unknown control {word!r}: use {', '.join(Control)}")])
         return controls
 
-    def show(self, picture: Picture, status: Status, reports: Sequence[Report]) -> None:
+    def show(self, picture: Picture, status: Status) -> None:
+        """There is no screen."""
+
+    def tell(self, reports: Sequence[Report]) -> None:
         write_reports(reports)
 
     def _read(self) -> None:

@@ -3,8 +3,7 @@
 import queue
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, closing, suppress
-from typing import Self
+from contextlib import suppress
 
 from device.controls.evdev_reader import EvdevReader
 from device.frames import Frames
@@ -12,34 +11,45 @@ from device.gloves.performer import Performer
 from device.gloves.source import BatteryChanged, ButtonPressed, LinkChanged, Performing, Source
 from device.power import computer_battery
 from ui.rig.controls import Bindings, Control
-from ui.rig.front import LOW_BATTERY, RECENT_SECONDS, Front, Picture, Report, Status, report
+from ui.rig.front import CONNECTING, LOW_BATTERY, RECENT_SECONDS, SIMULATED, Front, Picture, Report, Status, report
 
 POLL_SECONDS = 0.015
 BATTERY_SECONDS = 30
 
 
 class Rig:
-    def __init__(self, front: Front, glove: Source | None, bindings: Mapping[str, Control], label: str = "") -> None:
-        self._front, self._glove, self._own_bindings = front, glove, bindings
+    def __init__(self, front: Front, bindings: Mapping[str, Control]) -> None:
+        self._front = front
         self._inbox: queue.SimpleQueue[object] = queue.SimpleQueue()
         self.post = self._inbox.put
-        self.status = Status(label=label) if glove else Status(label=label, link=None)
-        self._reports = [report("simulated")] if label == "SIMULATED" else []
+        self.status = Status(link=None)
+        self._put_back: list[object] = []
         self._battery_due = 0.0
+        self._glove: Source | None = None
         self._evdev: EvdevReader | None = None
+        self.bind(bindings)
 
-    def __enter__(self) -> Self:
-        with ExitStack() as parts:
-            if self._glove:
-                parts.enter_context(closing(self._glove)).start(self.post)
-            self.bind(self._own_bindings)
-            self._parts = parts.pop_all()
-        return self
+    def attach(self, glove: Source | None, label: str) -> None:
+        """Start reading a glove. `label` says what is not real about it."""
+        self._glove, self.status.label = glove, label
+        if label.startswith(SIMULATED):
+            self.tell(report("simulated"))
+        if glove:
+            self.status.link = CONNECTING
+            glove.start(self.post)
 
-    def __exit__(self, *_: object) -> None:
-        if self._evdev:
-            self._evdev.close()
-        self._parts.close()
+    def close(self) -> None:
+        for part in (self._evdev, self._glove):
+            if part:
+                part.close()
+
+    def tell(self, said: Report) -> None:
+        """Report something that needs no screen of its own."""
+        self._front.tell([said])
+
+    def put_back(self, events: Sequence[object]) -> None:
+        """Leave events that came in one batch with a screen's last, for the next screen."""
+        self._put_back += events
 
     def bind(self, bindings: Mapping[str, Control] | None) -> None:
         """With None, every press of every device comes through by its name."""
@@ -49,13 +59,16 @@ class Rig:
         self._evdev = EvdevReader(bindings, self.post)
         self.status.key_hints = not bindings
 
-    def cue(self, again: bool = False) -> None:
+    def cue(self, signs: Sequence[str], again: bool = False) -> None:
         """Tell a stand-in for the wearer that a take begins."""
         if isinstance(self._glove, Performer):
-            self._glove.cue(again)
+            self._glove.cue(signs, again)
 
     def events(self, busy: bool = False) -> list[object]:
         """What has happened, after a short wait if nothing has. A press that is not bound stays a ButtonPressed."""
+        if self._put_back:
+            events, self._put_back = self._put_back, []
+            return events
         arrivals = []
         with suppress(queue.Empty):
             arrivals = [self._inbox.get(timeout=POLL_SECONDS), *(self._inbox.get() for _ in range(self._inbox.qsize()))]
@@ -72,8 +85,8 @@ class Rig:
         )
 
     def show(self, picture: Picture, reports: Sequence[Report] = ()) -> None:
-        self._front.show(picture, self.status, [*self._reports, *reports])
-        self._reports = []
+        self._front.show(picture, self.status)
+        self._front.tell(reports)
 
     def _acted(self, event: object) -> object:
         if isinstance(event, ButtonPressed) and self._bindings and event.control in self._bindings:
@@ -89,13 +102,14 @@ class Rig:
                     status.recent_frames.popleft()
             case LinkChanged(up, reason):
                 status.link = event
-                self._reports.append(report("link", up=up, **({"reason": reason} if reason else {})))
+                self.tell(report("link", up=up, **({"reason": reason} if reason else {})))
             case Performing(signs):
                 status.performing = signs
-                self._reports += [] if signs else [report("performed")]
+                if not signs:
+                    self.tell(report("performed"))
             case BatteryChanged(owner, share) if share is not None and share <= LOW_BATTERY:
                 if status.low_batteries.get(owner) != share:
-                    self._reports.append(report("battery_low", of=owner, share=share))
+                    self.tell(report("battery_low", of=owner, share=share))
                 status.low_batteries[owner] = share
             case BatteryChanged(owner):
                 status.low_batteries.pop(owner, None)

@@ -7,7 +7,8 @@ from operator import xor
 import numpy as np
 
 from device.frames import Floats
-from device.simulation.motion import ANGLES, CURLS, Poses
+from device.hand import ANGLES, CURLS
+from device.simulation.motion import Poses
 from device.simulation.sensors import SampleClock
 
 WIRED_HZ, WIRELESS_HZ = 190, 96  # about all that 19200 and 9600 baud carry

@@ -4,7 +4,8 @@ from collections import deque
 
 import numpy as np
 
-from device.simulation.motion import CURLS, Poses
+from device.hand import CURLS
+from device.simulation.motion import Poses
 
 SERIAL_TIMEOUT_SECONDS = 1.0
 SERVO_COMMAND_BYTES = 5

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from device.simulation.motion import CURLS, Poses
+from device.hand import CURLS
+from device.simulation.motion import Poses
 from device.simulation.sensors import SampleClock
 
 BANNER = b"rst:0x1 (POWERON_RESET),boot:0x13 (SPI_FAST_FLASH_BOOT)\r\nSIMULATED glove, 5 sensors at 50 Hz\r\n"

@@ -3,7 +3,8 @@
 import numpy as np
 
 from device.frames import Floats
-from device.simulation.motion import ANGLES, Poses
+from device.hand import ANGLES
+from device.simulation.motion import Poses
 from device.simulation.sensors import PALM, SampleClock, as_int16, felt, seen_from_palm, turning
 
 EARTH_FIELD_COUNTS = np.array([[0.0, 1500.0, -3000.0]])

@@ -1,0 +1,46 @@
+"""What to record for a phrase, a sign or a variant of the wearer's own."""
+
+from dataclasses import dataclass
+from itertools import count as numbers
+
+from calibration import CalibrationError
+from calibration.teaching.lessons import TAKES_PER_SIGN, prompts_for
+from calibration.teaching.prompts import Sentence
+from device.takes import NOT_SIGNING, POSE_PREFIX, VARIANT_MARK, gloss_of, glosses
+from phrasebook.book import Phrasebook, check_row
+from recognizer.model import Model
+
+
+@dataclass(frozen=True)
+class TeachingPlan:
+    signs: Sentence
+    text: str  # the phrase to add, if any
+    prompts: list[Sentence]  # none if every sign is known
+
+
+def plan_teaching(
+    typed_signs: str, text: str | None, variant: bool, count: int | None, model: Model | None, book: Phrasebook
+) -> TeachingPlan:
+    text = " ".join((text or "").split())
+    signs = glosses(typed_signs or gloss_of(text))
+    if not signs:
+        raise CalibrationError('name the signs to teach, or give --text "The phrase to speak"')
+    if reserved := [
+        sign for sign in signs if sign == NOT_SIGNING or VARIANT_MARK in sign or sign.startswith(POSE_PREFIX)
+    ]:
+        raise CalibrationError(f"{reserved[0]} cannot be the name of a sign")
+    known = model.signs if model else frozenset()
+    if variant and not known.issuperset(signs):
+        raise CalibrationError(f"{min(set(signs) - known)} is not taught yet, so it needs no --variant")
+    if text:
+        check_row(text, signs)
+        book = Phrasebook.of([(text, signs), *book.rows()])
+    wanted = [sign for sign in dict.fromkeys(signs) if variant or not text or sign not in known]
+    prompts = prompts_for(wanted, book.taught({*known, *signs}), {}, count or TAKES_PER_SIGN) if wanted else []
+    if model and variant:
+        names = {sign: (f"{sign}{VARIANT_MARK}{number}" for number in numbers(2)) for sign in wanted}
+        free_names = {
+            sign: next(name for name in each if name not in model.topology.signs) for sign, each in names.items()
+        }
+        prompts = [tuple(free_names.get(sign, sign) for sign in prompt) for prompt in prompts]
+    return TeachingPlan(signs, text, prompts)

@@ -1,0 +1,1 @@
+"""The screens that fit the device to a wearer: set-up, calibration and recording."""

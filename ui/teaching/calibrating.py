@@ -1,0 +1,134 @@
+"""Leads the wearer through the calibration poses."""
+
+import time
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+
+from pygame import Rect
+
+from calibration.sensor_health import Fault, sensor_faults
+from calibration.store import TakeStore
+from device.frames import Frames
+from device.hand import CALIBRATION_POSES
+from device.takes import POSE_PREFIX, Take
+from ui.hud.canvas import GREEN, RED, YELLOW, Canvas
+from ui.hud.pictures import draw_hand
+from ui.rig.dialogue import Dialogue
+from ui.rig.front import Status, report
+
+WORDS = {
+    "REST": "Let your arm hang",
+    "FLAT": "Flat hand, palm down",
+    "FIST": "Fist, palm down",
+    "PALM-UP": "Palm up",
+    "THUMB-UP": "As for a handshake",
+    "FINGERS-UP": "Fingers up, palm away",
+}
+CHECK_POSES = ("FLAT", "FIST")
+SECONDS_A_POSE, SECONDS_A_CHECK_POSE = 4.0, 2.5
+HELD_SECONDS = 1.1  # the end of each: before it, the hand is still on its way
+FRESH_SECONDS = 3 * 3600  # after which the glove has presumably been off
+SKIP = "Skip"
+
+
+@dataclass(frozen=True)
+class Wearer:
+    """Whose takes these are, and the wearing that they belong to."""
+
+    signer: str
+    hand: str
+    session: str = ""
+
+    def anew(self) -> "Wearer":
+        return replace(self, session=datetime.now().isoformat(" ", "seconds"))
+
+    def take(self, name: str, frames: Frames, signs: tuple[str, ...]) -> Take:
+        return Take(
+            name, replace(frames, times=frames.times - frames.times[0]), signs, self.signer, self.session, self.hand
+        )
+
+
+@dataclass(frozen=True)
+class Calibrated:
+    wearer: Wearer
+    poses: list[Take]
+    faults: list[Fault]
+
+
+def latest_poses(store: TakeStore) -> tuple[list[Take], bool]:
+    """Those of the last wearing that had any, and whether they are recent."""
+    records = [record for record in store.records() if record.signs.startswith(POSE_PREFIX)]
+    if not records:
+        return [], False
+    last = records[-1]
+    ids = [record.id for record in records if (record.signer, record.session) == (last.signer, last.session)]
+    return list(store.takes(ids).values()), 0 <= time.time() - last.added_at < FRESH_SECONDS
+
+
+def calibrate(dialogue: Dialogue, store: TakeStore, wearer: Wearer, check_only: bool) -> Calibrated | None:
+    """Begins a new wearing. None if the wearer skipped it."""
+    names, seconds = (CHECK_POSES, SECONDS_A_CHECK_POSE) if check_only else (tuple(WORDS), SECONDS_A_POSE)
+    title, trouble = "FIT CHECK" if check_only else "CALIBRATE", ""
+    while True:
+        said = report("calibrate", poses=list(names), seconds=seconds * len(names), trouble=trouble)
+        if dialogue.ask(partial(_introduction, title, names, seconds, trouble, wearer), said, [SKIP]) == SKIP:
+            return None
+        wearer, whole, poses = wearer.anew(), [], []
+        for name in names:
+            label, status = POSE_PREFIX + name, dialogue.rig.status
+            paint = partial(_pose, title, name, wearer, status, status.now, seconds)
+            captured = dialogue.capture(paint, report("pose", name=name), [label], seconds)
+            if not captured.frames:
+                trouble = captured.trouble
+                break
+            whole.append(captured.frames)
+            poses.append(
+                wearer.take(
+                    label, captured.frames[captured.frames.times > captured.frames.times[-1] - HELD_SECONDS], (label,)
+                )
+            )
+        else:
+            break
+    store.add(poses)
+    # Two poses do not move every sensor, so a check cannot tell that one is stuck.
+    faults = [fault for fault in sensor_faults(Frames.joined(whole)) if not check_only or fault.kind == "dead"]
+    said = report("calibrated", faults=[str(fault) for fault in faults])
+    if faults:
+        dialogue.ask(partial(_faults, faults), said)
+    else:
+        dialogue.rig.tell(said)
+    return Calibrated(wearer, poses, faults)
+
+
+def _introduction(
+    title: str, names: tuple[str, ...], seconds: float, trouble: str, wearer: Wearer, canvas: Canvas
+) -> None:
+    canvas.title(title)
+    canvas.text(
+        trouble or f"Copy {len(names)} poses: {seconds * len(names):.0f} seconds",
+        Rect(20, 60, 600, 70),
+        42,
+        RED if trouble else GREEN,
+    )
+    width = 600 // len(names)
+    for place, name in enumerate(names):
+        draw_hand(canvas, Rect(20 + place * width, 140, width, 160), CALIBRATION_POSES[name], wearer.hand == "left")
+    canvas.text("Press to start", Rect(20, 310, 600, 60), 42, YELLOW)
+
+
+def _pose(title: str, name: str, wearer: Wearer, status: Status, began: float, seconds: float, canvas: Canvas) -> None:
+    canvas.title(title)
+    draw_hand(canvas, Rect(20, 50, 600, 270), CALIBRATION_POSES[name], wearer.hand == "left")
+    canvas.text(WORDS[name], Rect(20, 320, 600, 56), 44)
+    elapsed = status.now - began
+    holding = elapsed > seconds - HELD_SECONDS - 0.3
+    canvas.bar(Rect(20, 384, 440, 48), elapsed / seconds, GREEN if holding else YELLOW)
+    canvas.text("Hold" if holding else "Move", Rect(470, 384, 150, 48), 40, GREEN if holding else YELLOW)
+
+
+def _faults(faults: list[Fault], canvas: Canvas) -> None:
+    canvas.title("SENSORS", RED)
+    more = [f"and {len(faults) - 4} more"] * (len(faults) > 4)
+    canvas.notice("\n".join([*map(str, faults[:4]), *more]), Rect(20, 60, 600, 300))
+    canvas.text("Press to go on", Rect(20, 370, 600, 60), 42, YELLOW)
