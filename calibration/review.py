@@ -1,9 +1,11 @@
 """Finds the takes and signs that need another look, by recognising each take with a model that has not seen it."""
 
+import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from device.takes import NOT_SIGNING, Take, base_glosses
@@ -12,7 +14,7 @@ from recognizer.poses import calibrated
 from recognizer.training import Progress, train_gaussians, trainable
 
 FOLDS = 3
-SUSPECT_SHORTFALL = 0.6  # log score a frame
+SUSPECT_SHORTFALL = 1.0  # log score a frame. Any higher, and labels that were spoiled on purpose begin to be missed.
 
 
 @dataclass(frozen=True)
@@ -22,14 +24,21 @@ class Review:
     @classmethod
     def of(cls, takes: Sequence[Take], progress: Progress = iter) -> "Review":
         originals = dict(zip(calibrated(takes)[0], takes, strict=True))
-        signing = sorted(
-            (take for take in trainable(originals) if take.signs != (NOT_SIGNING,)), key=lambda take: take.signs
-        )
-        fits = {}
-        for fold in progress(range(FOLDS if len(signing) >= FOLDS else 0)):
+        by_device = defaultdict(list)  # one model cannot span gloves with different channels
+        for take in sorted(trainable(originals), key=lambda take: take.signs):
+            if take.signs != (NOT_SIGNING,):
+                by_device[frozenset(take.frames.channels)].append(take)
+        rounds = [(signing, fold) for signing in by_device.values() if len(signing) >= FOLDS for fold in range(FOLDS)]
+        fits: dict[Take, LabelFit] = {}
+        for signing, fold in (rounds[number] for number in progress(range(len(rounds)))):
             fitter = LabelFitter(train_gaussians([take for place, take in enumerate(signing) if place % FOLDS != fold]))
             fits |= {originals[take]: fit for take in signing[fold::FOLDS] if (fit := fitter.fit(take))}
         return cls(fits)
+
+    @property
+    def judged(self) -> int:
+        """How many labels could be tested: each of their signs was in other takes too."""
+        return sum(fit.label_score is not None for fit in self.fits.values())
 
     def likely_mislabelled(self) -> list[tuple[Take, LabelFit]]:
         """The likeliest first."""
@@ -53,8 +62,12 @@ class Review:
 
 
 def duplicates(takes: Sequence[Take]) -> list[list[Take]]:
-    """Groups of takes with the very same readings."""
+    """Groups of takes with the very same readings, whatever their clocks and the order of their channels."""
     groups = defaultdict(list)
     for take in takes:
-        groups[take.frames.values.tobytes()].append(take)
+        frames = take.frames
+        read = np.flatnonzero(~np.isnan(frames.values).all(axis=0))
+        if channels := sorted(frames.channels[column] for column in read):
+            readings = np.nan_to_num(frames.select(channels), nan=np.inf) + 0.0  # one NaN, and one zero
+            groups[*channels, hashlib.sha256(readings.tobytes()).digest()].append(take)
     return [group for group in groups.values() if len(group) > 1]
