@@ -1,6 +1,8 @@
 """A whole profile as one zip: a manifest, and the profile's files under `profile/`."""
 
+import errno
 import json
+import os
 import sqlite3
 import tempfile
 import zipfile
@@ -12,7 +14,7 @@ from pathlib import Path
 from calibration import CalibrationError
 from calibration.durable import sync
 from calibration.profile import Profile
-from calibration.store import WAIT_SECONDS, explained
+from calibration.store import NO_ROOM, WAIT_SECONDS, explained
 
 VERSION = 1
 MANIFEST = "handsay-backup.json"
@@ -111,5 +113,7 @@ def _snapshot(path: Path, copy: Path) -> Path:
             if not check_database(target):
                 raise CalibrationError(f"{path} is damaged, so no backup was made and any earlier one is untouched")
     except sqlite3.Error as error:
+        if error.sqlite_errorname in NO_ROOM:  # for the copy, not in the profile
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)) from None
         raise explained(error, path) from None
     return copy

@@ -36,6 +36,7 @@ COMMIT;
 # A commit is the removal of the journal. Only EXTRA syncs that, and on macOS only fullfsync reaches the disk.
 SETTINGS = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
 WAIT_SECONDS = 60  # for another process to finish
+NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR_WRITE")  # a quota, or a limit on file size, shows as the second
 FLOAT = "<f8"
 
 
@@ -169,8 +170,7 @@ class TakeStore:
 
 def explained(error: sqlite3.Error, path: Path) -> CalibrationError:
     name = getattr(error, "sqlite_errorname", "")
-    # A quota or a limit on file size shows as a failed write, and a disk with no room for a journal as CANTOPEN.
-    if name in ("SQLITE_FULL", "SQLITE_IOERR_WRITE") or (name == "SQLITE_CANTOPEN" and _no_room(path.parent)):
+    if name in NO_ROOM or (name == "SQLITE_CANTOPEN" and _is_full(path.parent)):
         return CalibrationError(
             f"the disk is full, or takes no more writes, so nothing was added to or changed in {path}."
             " What it held is safe: free some space and try again"
@@ -182,7 +182,7 @@ def explained(error: sqlite3.Error, path: Path) -> CalibrationError:
     return CalibrationError(f"cannot use {path}: {error}")
 
 
-def _no_room(folder: Path) -> bool:
+def _is_full(folder: Path) -> bool:
     return folder.is_dir() and not shutil.disk_usage(folder).free
 
 

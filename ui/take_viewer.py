@@ -85,7 +85,9 @@ def _plot(canvas: Canvas, box: Rect, take: Take, frames: Frames, named: tuple[st
     for share in np.linspace(0, 1, 5):
         x = round(left + share * (right - left))
         pygame.draw.line(canvas.surface, GREY, (x, box.bottom - 6), (x, box.bottom + 2))
-        canvas.text(f"{share * seconds:.3g} s", Rect(min(x - 30, box.right - 50), box.bottom + 2, 60, 20), 15, GREY)
+        canvas.text(
+            f"{round(share * seconds, 2):g} s", Rect(min(x - 30, box.right - 50), box.bottom + 2, 60, 20), 15, GREY
+        )
     height = (box.height - 16) / len(named)
     for lane in np.flatnonzero(np.isnan(take.frames.select(named)).all(axis=0)):
         canvas.text("no readings", Rect(left, box.top + 8 + lane * height, right - left, height), 16, RED)

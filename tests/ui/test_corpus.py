@@ -1,4 +1,5 @@
 import json
+import resource
 from dataclasses import replace
 from io import BytesIO
 from types import SimpleNamespace
@@ -12,7 +13,7 @@ from calibration.store import TakeStore
 from calibration.tables import read_table, write_table
 from device.frames import Frames
 from device.takes import Take
-from tests.support.commands import failure, objects, output
+from tests.support.commands import failure, objects, output, run
 from tests.support.data import shared
 from ui.hud.canvas import BLUE, GREEN, WHITE, YELLOW
 from ui.rig.controls import Control
@@ -144,6 +145,17 @@ def test_a_profile_moves_by_backup_and_restore(corpus, tmp_path):
     assert "--replace" in failure("restore", tmp_path / "ann.zip")
     output("restore", tmp_path / "ann.zip", "--profile", "moved")
     assert objects("takes", "list", "--profile", "moved") == objects("takes", "list") != []
+
+
+@pytest.mark.parametrize("command", ["export --out", "export --htk", "backup"])
+def test_an_output_that_does_not_fit_is_named_and_leaves_nothing(corpus, tmp_path, command, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # the limit would cut cached modules short too
+    done = run(
+        *command.split(), tmp_path / "out", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99))
+    )
+    assert done.returncode
+    assert done.stderr.startswith(f"handsay: {tmp_path / 'out'}: ")
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
 
 
 def pixels(png):

@@ -1,5 +1,7 @@
 """export, backup and restore."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -41,14 +43,16 @@ def export(data: tuple[Path, ...], out: Path | None, htk: Path | None, rate: int
     if empty := len(chosen) - len(takes):
         note(f"Left out {counted(empty)} with no frames.")
     if htk:
-        written = write_htk(takes, htk, rate)
+        with _writing(htk):
+            written = write_htk(takes, htk, rate)
         if unread := len(takes) - poses - written.takes:
             note(f"Left {counted(unread)} with no readings out of the HTK files.")
         if written.filled:
             note(f"A channel is missing throughout {counted(written.filled)}: its mean stands in for it.")
         click.echo(f"Wrote {counted(written.takes)}{simulated} at {written.rate_hz:.4g} Hz to {htk}.")
     if out:
-        write_table(takes, out)
+        with _writing(out):
+            write_table(takes, out)
         also = f" and {counted(poses, 'calibration pose')}" * bool(poses)
         click.echo(f"Wrote {counted(len(takes) - poses)}{simulated}{also} to {out}.")
 
@@ -62,7 +66,8 @@ def backup(file: Path) -> None:
     from ui.cli import inputs
 
     inputs.check_output(file, [])
-    packed = back_up(inputs.profile(), file)
+    with _writing(file):
+        packed = back_up(inputs.profile(), file)
     for name in packed.left_out:
         note(f"Left out {name!r}: it is not a plain file or folder, or a zip cannot hold its name.")
     click.echo(f"Saved the profile {inputs.profile().name}, {counted(packed.files, 'file')}, to {file}.")
@@ -77,7 +82,17 @@ def restore(file: Path, replace: bool) -> None:
     from calibration.restore import restore
     from ui.cli import inputs
 
-    kept = restore(file, inputs.profile(), replace)
+    with _writing(inputs.profile().folder):
+        kept = restore(file, inputs.profile(), replace)
     click.echo(f"Restored the profile {inputs.profile().name} from {file}.")
     if kept:
         click.echo(f"What it held before is now the profile {kept.name}, in {kept.folder}.")
+
+
+@contextmanager
+def _writing(target: Path) -> Iterator[None]:
+    """A failed write, as on a full disk, does not say what was being written."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), error.filename or str(target)) from None
