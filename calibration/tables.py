@@ -10,7 +10,7 @@ import polars as pl
 from boltons.fileutils import atomic_save
 
 from calibration import CalibrationError
-from calibration.cells import LINE, read_cells, read_numbers
+from calibration.cells import LINE, one_spelling, read_cells, read_numbers
 from device.frames import Frames, channel_name
 from device.takes import MAX_TAKE_SECONDS, Take, glosses
 from phrasebook.spreadsheet import FORMULA, Sheet, find_sheet, read_lines
@@ -30,10 +30,11 @@ def read_table(path: Path) -> list[Take]:
 
 def takes_in(sheet: Sheet) -> list[Take]:
     """The takes in the order of their first rows."""
-    cells = read_cells(sheet)
+    measured = [name for name in sheet.columns if name and name not in LABELS]
+    cells = read_cells(sheet, measured)
     if cells.is_empty():
         raise CalibrationError(f"{sheet.path} has a header but no takes")
-    numbers = read_numbers(sheet, cells, [name for name in cells.columns if name not in (*LABELS, LINE)], ["time"])
+    numbers = read_numbers(sheet, cells, measured, ["time"])
     times = numbers.drop_in_place("time").to_numpy()
     channels = tuple(channel_name(name) for name in numbers.columns)
     if not channels:
@@ -90,6 +91,7 @@ def _labels(sheet: Sheet, cells: pl.DataFrame) -> pl.DataFrame:
     )
     if labels["take"].has_nulls():
         raise sheet.error(cells[LINE][labels["take"].is_null().arg_true()[0]], "the take has no name")
+    labels = labels.with_columns(one_spelling(labels["signer"]), one_spelling(labels["session"]))
     return (
         labels.with_columns(pl.col("signer", "session").forward_fill().over("take").fill_null(""))
         .with_row_index("rows")

@@ -55,6 +55,10 @@ class Sheet:
 
 def read_lines(path: Path, max_bytes: int) -> list[str]:
     """The lines of a text file, gzipped or not."""
+    return lines_in(path, read_bytes(path, max_bytes))
+
+
+def read_bytes(path: Path, max_bytes: int) -> bytes:
     size = path.stat().st_size
     with path.open("rb") as file:
         zipped = file.peek(2)[:2] == b"\x1f\x8b"
@@ -67,7 +71,12 @@ def read_lines(path: Path, max_bytes: int) -> list[str]:
         raise PhrasebookError(f"{path} is too large: it holds over {limit:,} bytes")
     if data.startswith(b"PK\x03\x04"):
         raise PhrasebookError(f"{path} is a workbook or a zip file: save it as CSV")
-    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    return data
+
+
+def lines_in(path: Path, data: bytes) -> list[str]:
+    readings = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    text = min(readings, key=lambda each: each.encoding != "utf_8", default=None)  # no file is UTF-8 by chance
     if text is None:
         raise PhrasebookError(f"{path} is not a text file: save it as CSV in UTF-8")
     return str(text).replace("\r\n", "\n").replace("\r", "\n").split("\n")

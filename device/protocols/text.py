@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Sequence
 from math import inf
 
 from device.protocols.decoder import Decoder, Discarded, Result
@@ -16,11 +17,16 @@ ONLY_NUMBERS = re.compile(r"\W*\d[\W\d]*")
 DAMAGED = Discarded("the glove sends damaged lines")
 
 
+def unnamed(count: int) -> tuple[str, ...]:
+    return tuple(f"channel_{place}" for place in range(count))
+
+
 class TextDecoder(Decoder):
     """Unlabelled values take their names from the layout, else from `plain_channels`, else from their places."""
 
     def __init__(self, layout: Layout | None = None, plain_channels: tuple[str, ...] = ()) -> None:
         self._layout, self._plain_channels = layout or Layout(), plain_channels
+        self.names: Sequence[str] = ()  # of every value of a line, once its shape is known
         self._splitter = LineSplitter()
         self._shape: Shape | None = None
         self._template: re.Pattern[bytes] | None = None
@@ -73,7 +79,8 @@ class TextDecoder(Decoder):
             lacking = f": it lacks {', '.join(names[count:][:8])}" if count < len(names) else ""
             self._meaning = Discarded(f"the glove sends {count} values but {needer} {len(names)}{lacking}")
         else:
-            self._meaning = Meaning(names or [f"channel_{place}" for place in range(count)], self._layout)
+            self.names = names or unnamed(count)
+            self._meaning = Meaning(self.names, self._layout)
         return [
             result
             for line, other, values in held

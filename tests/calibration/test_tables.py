@@ -33,8 +33,11 @@ def read(folder, text):
         CLEAN.replace(",", ", ").replace("\n", ",\n"),
         CLEAN.replace("1.5", '"1,5"').replace("0.5,", '"0,5",NaN'),
         "b,Glove.A,time,signs,note,signer,take\n2,1.5,0,X Y,ok,s1,t1\n5,4,0,,,s1,t2\n-3,NA,0.5,,hm,,t1\n",
+        CLEAN.replace("\n", "\n,,,s,V,m/s2\n", 1),
+        CLEAN.replace("\n", "\n,,,-,-,-\n", 1),
+        CLEAN.replace("s1,X Y,0.5", "S1,X Y,0.5").replace("-", "\N{MINUS SIGN}"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
     first, second = read(tmp_path, text)
@@ -57,6 +60,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
         (CLEAN.replace("t2", ""), "line 4: the take has no name"),
         (CLEAN.replace(",4,", ',"4,000",'), "line 4: the comma in 4,000"),
         (CLEAN.replace(",b", ",A"), "two columns named a"),
+        (CLEAN.replace("X Y", '"X\nY"'), "line 2: a quote is not closed"),
         (CLEAN[:-3], "line 4: the row has 5 cells"),
         (CLEAN.splitlines()[0], "no takes"),
         (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "damaged gzip"),

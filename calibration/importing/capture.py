@@ -1,0 +1,109 @@
+"""Serial captures: the lines that a glove sent, among its banners and noise."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from calibration import CalibrationError
+from calibration.cells import MAX_READING
+from calibration.importing.clocks import clock_among, seconds_of_day
+from calibration.importing.facts import facts_in, is_comment
+from calibration.importing.log import Clock, Given, Log, Marks, readings_of
+from calibration.importing.report import Report
+from device.frames import Floats
+from device.protocols.decoder import Discarded, Sample
+from device.protocols.lines import MAX_LINE_BYTES
+from device.protocols.text import LINES_TO_LOCK, TextDecoder
+from device.protocols.text_shapes import VALUE, parse_line
+from phrasebook.spreadsheet import lines_in
+
+# What the serial monitors of Arduino, PlatformIO and minicom put before each line.
+STAMP = r"^\[?(?:\d{4}-\d\d-\d\d[ T])?(\d\d?:\d\d:\d\d(?:\.\d+)?)(?:\]|\s*-?>|\s)\s*"
+PLAIN_VALUE = r"(-?[0-9]{1,14}(?:\.[0-9]{1,20})?)"
+LINES_SAMPLED = 200
+LINES_FOR_BULK = 30
+MAX_BULK_VALUES = 200
+
+
+def read_capture(path: Path, data: bytes, given: Given, report: Report) -> Log:
+    """The live decoder judges and names the lines. Those that differ from a usual one only in their numbers are
+    then read in bulk, which is ten times quicker."""
+    raw = data.removeprefix(b"\xef\xbb\xbf").splitlines()
+    texts = pl.Series([line.decode(errors="replace") for line in raw], dtype=pl.String)
+    stamps = texts.str.extract(STAMP)
+    if stamps.count() > len(texts) / 4:
+        texts = texts.str.replace(STAMP, "")
+        raw = [text.encode() for text in texts]
+    usual = _usual_line(path, texts)
+    decoder, reminder = TextDecoder(given.layout), f"{usual}\n".encode()
+    match decoder.feed(reminder * LINES_TO_LOCK)[:1]:
+        case [Discarded(reason)]:
+            raise CalibrationError(f"{path}: {reason}")
+        case [Sample(channels)] if channels:
+            pass
+        case _:
+            raise _no_samples(path)
+
+    names = decoder.names
+    sent = _in_bulk(usual, texts, len(names))
+    good = ~np.isnan(sent[:, 0])
+    comments, damaged, chatter = [], list[int](), list[int]()
+    for row in np.flatnonzero(~good).tolist():
+        text, results = texts[row], decoder.feed(raw[row] + b"\n")
+        if results and isinstance(results[0], Sample) and (parsed := parse_line(text)):
+            sent[row], good[row] = parsed[1], True
+        elif is_comment(text):
+            if facts_in(text):  # a recorder wrote it, perhaps not in UTF-8
+                comments.append((row, facts_in(lines_in(path, raw[row])[0])))
+        elif text.strip(" \t,;\x1a"):
+            (damaged if any(isinstance(each, Discarded) for each in results) else chatter).append(row + 1)
+            decoder.feed(reminder)  # so that it never adopts another shape
+    _, readings = readings_of(names, sent, given.layout)
+    wild = good & (np.abs(readings) > MAX_READING).any(axis=1)
+    rows = np.flatnonzero(good & ~wild)
+    if len(rows) < 2:
+        raise _no_samples(path)
+
+    report.understood(path, "lines from a glove")
+    report.dropped_lines(path, "damaged lines", sorted([*damaged, *(np.flatnonzero(wild) + 1).tolist()]))
+    report.dropped_lines(path, "lines that are not samples", chatter)
+    clock, names = clock_among(path, names, sent[rows], report)
+    if clock is None and not stamps.gather(rows).has_nulls():
+        clock = Clock("seconds", seconds_of_day(stamps.gather(rows)))
+    marks: Marks = [(int(np.searchsorted(rows, row)), facts) for row, facts in comments]
+    return Log(path, *readings_of(names, sent[rows], given.layout), clock, marks)
+
+
+def _usual_line(path: Path, texts: pl.Series) -> str:
+    """A line of the commonest shape. A fixed stride could fall in step with a status line, so it takes pairs."""
+    starts = np.linspace(0, len(texts), min(len(texts), LINES_SAMPLED // 2), endpoint=False, dtype=int)
+    shapes: Counter[tuple[str, ...]] = Counter()
+    examples = {}
+    for text in texts.gather(np.union1d(starts, np.minimum(starts + 1, len(texts) - 1))):
+        if len(text) <= MAX_LINE_BYTES and (parsed := parse_line(text)) and len(parsed[1]) > 1:
+            shapes[parsed[0].key] += len(parsed[1])
+            examples[parsed[0].key] = text
+    if not shapes:
+        raise _no_samples(path)
+    return examples[shapes.most_common(1)[0][0]]
+
+
+def _in_bulk(usual: str, texts: pl.Series, count: int) -> Floats:
+    """(lines, count), with NaN on the lines that are left to the decoder."""
+    parts, parsed = VALUE.split(usual.strip()), parse_line(usual)
+    between: Sequence[str] = parts[::2]
+    # JSON can hold numbers within its strings, and a dash before a value could be taken for its sign.
+    simple = parsed and parsed[1] == list(map(float, parts[1::2])) and not any(t.endswith("-") for t in between)
+    if not simple or count > MAX_BULK_VALUES or len(texts) < LINES_FOR_BULK:
+        return np.full((len(texts), count), np.nan)
+    literals = (r"[ \t]+".join(map(pl.escape_regex, re.split(r"[ \t]+", text))) for text in between)
+    groups = texts.str.extract_groups(rf"^[ \t]*{PLAIN_VALUE.join(literals)}[ \t]*$")
+    return groups.struct.unnest().cast(pl.Float64).to_numpy(order="c", writable=True)
+
+
+def _no_samples(path: Path) -> CalibrationError:
+    return CalibrationError(f"{path} holds no samples: no lines of two or more numbers repeat in it")

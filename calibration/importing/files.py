@@ -1,0 +1,42 @@
+"""Which files a list of files and folders stands for."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from calibration.importing.report import Report
+
+LOG_SUFFIXES = ("", ".csv", ".tsv", ".txt", ".log", ".dat", ".cap", ".json", ".jsonl", ".ndjson")
+DOCUMENTS = ("readme", "license", "licence", "copying", "notes")
+BOOK_SUFFIX = ".phrases.csv"
+
+
+def files_in(sources: Iterable[Path], outputs: Collection[Path], report: Report) -> list[Path]:
+    """Each file once. A file that is named is always read; of a folder, only what could be a log."""
+    found: dict[Path, Path] = {}
+    written = {path.resolve() for path in outputs}
+    for source in sources:
+        if not source.is_dir():
+            found.setdefault(source.resolve(), source)
+            continue
+        for path in sorted(source.rglob("*")):
+            hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(source).parts)
+            if hidden or not path.is_file() or path.resolve() in written:
+                continue
+            if _could_be_log(path):
+                found.setdefault(path.resolve(), path)
+            else:
+                report.dropped(path, "files that are not logs")
+    return list(found.values())
+
+
+def stem_of(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem
+
+
+def book_beside(table: Path) -> Path:
+    return table.with_name(stem_of(table) + BOOK_SUFFIX)
+
+
+def _could_be_log(path: Path) -> bool:
+    name = Path(path.name.lower().removesuffix(".gz"))
+    return name.suffix in LOG_SUFFIXES and name.stem not in DOCUMENTS and not name.name.endswith(BOOK_SUFFIX)

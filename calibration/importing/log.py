@@ -1,0 +1,58 @@
+"""What the user says, and what one file holds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from device.frames import Floats
+from device.protocols.layout import Layout, Meaning
+
+# Any of label, signs, take, signer, session, hand, rate and duration, as the file spells them.
+Facts = Mapping[str, str]
+Marks = list[tuple[int, Facts]]  # each holds from that row on
+
+
+@dataclass(frozen=True)
+class Given:
+    """The options. They overrule what a file says, except that its timestamps overrule `rate`."""
+
+    label: str | None = None
+    label_from: str | None = None  # "name" or "folder"
+    label_column: str | None = None
+    signer: str | None = None
+    session: str | None = None
+    hand: str | None = None
+    rate: float | None = None
+    take_seconds: float | None = None
+    layout: Layout = field(default_factory=Layout)
+
+    def wearer(self) -> dict[str, str]:
+        said = {"signer": self.signer, "session": self.session, "hand": self.hand}
+        return {key: value for key, value in said.items() if value is not None}
+
+
+@dataclass(frozen=True, eq=False)
+class Clock:
+    name: str  # which may tell the unit
+    ticks: Floats  # (rows,)
+
+
+@dataclass(frozen=True, eq=False)
+class Log:
+    path: Path
+    channels: tuple[str, ...]
+    values: Floats  # (rows, channels)
+    clock: Clock | None
+    marks: Marks
+
+
+def readings_of(names: Sequence[str], values: Floats, layout: Layout) -> tuple[tuple[str, ...], Floats]:
+    """The columns that a live glove would offer as channels, scaled as it would scale them."""
+    channels = Meaning(names, layout).channels
+    readings = values.take([names.index(channel) for channel in channels], axis=1)
+    if layout.scale or layout.offset:
+        readings -= np.array([layout.offset.get(channel, 0.0) for channel in channels])
+        readings *= np.array([layout.scale.get(channel, 1.0) for channel in channels])
+    return channels, readings
