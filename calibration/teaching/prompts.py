@@ -10,7 +10,7 @@ from calibration import CalibrationError
 from device.frames import Floats
 from recognizer.grammars.graph import BEGINNING, SignGraph
 
-SHORT_PHRASE = 3
+SHORT_PHRASE = 4
 LONGEST = 40
 SPARE_SIGN_COST = 0.3  # against 1 for a sign that is needed
 REPEAT_COST = 0.12  # of a pair of neighbours, or of a place in the grammar, that was used before

@@ -3,12 +3,21 @@
 import threading
 import time
 from contextlib import closing, contextmanager
+from dataclasses import replace
 
 from device.frames import Frames
 from device.gloves.performer import Performer
 from device.gloves.source import Performing
 from device.simulation.signer import SimulatedSigner
 from tests.support.ports import Port
+
+
+class QuickSigner(SimulatedSigner):
+    """Two and a half times as fast, to keep the tests short."""
+
+    def take(self, signs):
+        take = super().take(signs)
+        return take if take.pose or not signs else replace(take, frames=replace(take.frames, times=take.frames.times / 2.5))
 
 
 class Wearer:

@@ -8,7 +8,7 @@ from calibration.profile import Profile
 from calibration.store import TakeStore
 from calibration.teaching.lessons import SECONDS_A_PROMPT, SECONDS_A_SIGN
 from tests.support.commands import Headless, failure, objects, output
-from tests.support.wearer import pause, wearing
+from tests.support.wearer import QuickSigner, pause, wearing
 
 
 def labels():
@@ -16,7 +16,7 @@ def labels():
 
 
 def test_a_newcomer_gets_to_a_spoken_phrase_within_ten_minutes_even_leaving_once(tmp_path):
-    with wearing(tmp_path) as wearer:
+    with wearing(tmp_path, QuickSigner()) as wearer:
         with Headless("setup", "--glove", wearer.source) as first:
             first.expect("hand")
             first.send("next", "select")
