@@ -42,6 +42,10 @@ class Profile:
         return self.folder / "phrases.csv"
 
     @property
+    def habits(self) -> Path:
+        return self.folder / "habits.npz"
+
+    @property
     def previous(self) -> "Profile":
         """The model and the phrases as they were before the last lesson."""
         return Profile(self.folder / "previous")

@@ -11,7 +11,9 @@ from rapidfuzz.distance import Levenshtein
 from device.takes import NOT_SIGNING, Take, base_glosses
 from recognizer.label_fit import LabelFit, LabelFitter
 from recognizer.poses import calibrated
-from recognizer.training import Progress, train_gaussians, trainable
+from recognizer.training.embedded import train_gaussians
+from recognizer.training.progress import Progress
+from recognizer.training.sentences import trainable
 
 FOLDS = 3
 SUSPECT_SHORTFALL = 1.0  # log score a frame. Any higher, and labels that were spoiled on purpose begin to be missed.

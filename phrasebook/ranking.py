@@ -42,9 +42,9 @@ class Ranker:
     ) -> list[Match]:
         """Best first. `free` is the N best under no grammar, and `in_book` the N best among the book's patterns."""
         closeness = self._closeness([hypothesis.signs for hypothesis in free])
-        merit = (closeness - _cost(free)[:, None]).max(axis=0)
+        merit = (closeness - _cost(free, free[0].score)[:, None]).max(axis=0)
         if in_book:
-            costs = _cost(in_book)
+            costs = _cost(in_book, max(free[0].score, in_book[0].score))
             hmm_cost = np.full(len(self.patterns), costs[-1])  # the unlisted did no better than the last
             for hypothesis, cost in zip(in_book, costs, strict=True):
                 hmm_cost[self._rows[hypothesis.signs]] = cost
@@ -78,6 +78,6 @@ def search(phrases: Sequence[Phrase], text: str) -> list[Phrase]:
     return [phrases[index] for _, _, index in found]
 
 
-def _cost(hypotheses: Sequence[Hypothesis]) -> NDArray[np.floating]:
+def _cost(hypotheses: Sequence[Hypothesis], best: float) -> NDArray[np.floating]:
     scores = np.array([hypothesis.score for hypothesis in hypotheses])
-    return np.asarray(SHORTFALL_COST * np.log1p(scores.max() - scores))
+    return np.asarray(SHORTFALL_COST * np.log1p(best - scores))

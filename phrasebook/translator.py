@@ -13,7 +13,7 @@ from recognizer.decoder import Decoder, Decoding
 from recognizer.grammars.graph import SignGraph, free, listed
 from recognizer.grammars.ngram import bigram
 from recognizer.model import Model
-from recognizer.wearing import Wearing
+from recognizer.wearing import Evidence, Wearing
 
 LISTED = 5
 SEARCHED = 8  # more than are listed: several ways of signing may be one phrase
@@ -66,6 +66,11 @@ class Translator:
         matches = self._ranker.rank(best[FREE], best[BOOK], LISTED)
         rejected = decoded.doubtful or matches[0].closeness < MIN_CLOSENESS
         return Translation(alternatives, tuple(match.phrase.text for match in matches), rejected)
+
+    def confirm(self, decoding: Decoding, text: str) -> Evidence | None:
+        """The wearer chose this phrase for that finished take."""
+        phrases = self.book.phrases if self.book else ()
+        return decoding.confirm([way for phrase in phrases if phrase.text == text for way in phrase.patterns])
 
     def translate(self, frames: Frames, wearing: Wearing | None = None) -> Translation:
         decoding = self.begin(wearing or Wearing(self.model))

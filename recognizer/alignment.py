@@ -48,3 +48,14 @@ def align(scores: Floats, transitions: Floats, frame_counts: Indices) -> tuple[F
         onward = to_go[here[:, None] + moves, takes[:, None], frame + 1] + transitions[here, takes]
         places[:, frame + 1] = np.where(frame + 1 < frame_counts, here + onward.argmax(axis=1), state_count)
     return to_go[0, :, 0], places
+
+
+def align_one(scores: Floats, transitions: Floats) -> tuple[float, Indices]:
+    """The same for one take: scores (frames, states) give its score and its place in the chain at every frame."""
+    frame_count, state_count = scores.shape
+    to_go = scores_to_go(scores.T, transitions, np.append(np.full(frame_count, IMPOSSIBLE), 0.0))
+    onward = [to_go[move : move + state_count, 1:] + transitions[:, move, None] for move in (STAY, STEP, SKIP)]
+    moves, places = np.argmax(onward, axis=0).T.tolist(), [0]
+    for frame in range(frame_count - 1):
+        places.append(min(places[-1] + moves[frame][places[-1]], state_count - 1))
+    return float(to_go[0, 0]), np.array(places)

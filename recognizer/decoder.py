@@ -1,26 +1,33 @@
 """Frames in, sign sequences out: the one path that live use, replay and evaluation all take."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from device.frames import Frames
 from device.takes import NOT_SIGNING
-from recognizer.alignment import align
-from recognizer.arrays import Floats
+from recognizer.alignment import align_one
+from recognizer.arrays import IMPOSSIBLE, Floats, Indices
+from recognizer.drift import Drift
 from recognizer.features import FeatureStream
 from recognizer.grammars.graph import SignGraph
 from recognizer.model import Model
 from recognizer.network import Network
 from recognizer.search import Hypothesis, Search
-from recognizer.wearing import Wearing
+from recognizer.wearing import Evidence, Wearing
+
+# Early in a wearing, a take tells much about the drift, and is decoded again with that, if it is cheap to.
+SECOND_PASS_TAKES, SECOND_PASS_CELLS = 10, 3_000_000
+CONFIRMED_SHORTFALL = 1.5  # a frame, against the best reading: more, and the wearer signed something else
+MAX_VARIANT_SENTENCES = 8
 
 
 @dataclass(frozen=True)
 class Decoded:
     best: dict[str, list[Hypothesis]]  # by grammar, best first; empty lists if the take was too short
-    doubtful: bool  # the take looks more like not signing than like any of them
+    doubtful: bool  # the take looks like rest, or like no sign that was taught
 
 
 class Decoder:
@@ -38,31 +45,86 @@ class Decoding:
     """One take. The search keeps up with the frames, so little is left to do at the finish."""
 
     def __init__(self, decoder: Decoder, wearing: Wearing) -> None:
-        self._model, self._correction = decoder.model, wearing.correction
-        self._features = FeatureStream(decoder.model.features)
-        self._searches = {name: Search(network) for name, network in decoder.networks.items()}
-        topology = decoder.model.topology
-        self._rest = topology.sentence([NOT_SIGNING] if NOT_SIGNING in topology.signs else [])
-        self._rest_scores: list[Floats] = []
+        self._decoder, self._model, self._wearing = decoder, decoder.model, wearing
+        self._stream = FeatureStream(decoder.model.features)
+        self._features = self._stream.finish()
+        self._top: Hypothesis | None = None
+        self._restart(wearing.drift)
 
     def push(self, frames: Frames) -> None:
-        self._advance(self._features.push(self._correction.apply(frames)))
+        self._add(self._stream.push(self._wearing.correction.apply(frames)))
+        self._advance(len(self._features) - self._model.scorer.reach)
 
     def finish(self, wanted: int) -> Decoded:
-        self._advance(self._features.finish())
-        best = {name: search.best(wanted) for name, search in self._searches.items()}
-        scores = [hypotheses[0].score for hypotheses in best.values() if hypotheses]
-        return Decoded(best, doubtful=not scores or self._rest_score() > max(scores))
+        """The wearing learns from the take, for the sake of later ones."""
+        self._add(self._stream.finish())
+        self._advance(len(self._features))
+        cells = len(self._features) * sum(len(network.states) for network in self._decoder.networks.values())
+        if self._wearing.takes < SECOND_PASS_TAKES and cells < SECOND_PASS_CELLS and (first := _top(self._best(1))):
+            self._restart(self._wearing.drift_with(self._evidence(first.signs)))
+            self._advance(len(self._features))
+        best = self._best(wanted)
+        self._top = top = _top(best)
+        if not top:
+            return Decoded(best, doubtful=True)
+        topology, evidence = self._model.topology, self._evidence(top.signs)
+        resting, _ = self._aligned(topology.sentence([NOT_SIGNING] if NOT_SIGNING in topology.signs else []))
+        if resting - topology.sign_cost > top.score:
+            return Decoded(best, doubtful=True)
+        verdict = self._wearing.judge.judge(evidence.observations, evidence.states, np.concatenate(self._scores))
+        self._wearing.add(evidence, verdict.sure)
+        return Decoded(best, verdict.doubtful)
 
-    def _advance(self, features: Floats) -> None:
-        features = features[~np.isnan(features).all(axis=1)]
-        if len(features):
-            scores = self._model.scorer.score(features)
-            self._rest_scores.append(scores[:, self._rest])
-            for search in self._searches.values():
-                search.advance(scores)
+    def confirm(self, ways: Sequence[Sequence[str]]) -> Evidence | None:
+        """The wearer chose a phrase that has these ways of signing it. If the take holds one of them, learn from it."""
+        if not self._top:
+            return None
+        alike = [way for way in ways if len(way) == len(self._top.signs)]
+        score, signs = max(((self._best_way(way)[0], way) for way in alike), default=(IMPOSSIBLE, ()))
+        if self._best_way(self._top.signs)[0] - score > CONFIRMED_SHORTFALL * len(self._features):
+            return None
+        evidence = self._evidence(signs)
+        self._wearing.habits.add(evidence.observations, evidence.states)
+        return evidence
 
-    def _rest_score(self) -> float:
-        scores = np.concatenate(self._rest_scores)
-        transitions = self._model.topology.transitions[self._rest]
-        return float(align(scores.T[:, None], transitions[:, None], np.array([len(scores)]))[0][0])
+    def _evidence(self, signs: Sequence[str]) -> Evidence:
+        return Evidence(self._features, np.concatenate(self._observations), self._best_way(signs)[1])
+
+    def _best_way(self, signs: Sequence[str]) -> tuple[float, Indices]:
+        chains = islice(self._model.topology.sentences(signs), MAX_VARIANT_SENTENCES)
+        return max(map(self._aligned, chains), key=lambda pair: pair[0])
+
+    def _restart(self, drift: Drift) -> None:
+        self._drift, self._scored = drift, 0
+        self._searches = {name: Search(network) for name, network in self._decoder.networks.items()}
+        self._observations: list[Floats] = []
+        self._scores: list[Floats] = []
+
+    def _add(self, features: Floats) -> None:
+        self._features = np.concatenate([self._features, features[~np.isnan(features).all(axis=1)]])
+
+    def _advance(self, end: int) -> None:
+        if end <= self._scored:
+            return
+        scorer = self._model.scorer
+        first = max(self._scored - scorer.reach, 0)
+        observations = scorer.observe(self._drift.undo(self._features[first:]), np.arange(self._scored, end) - first)
+        scores = scorer.score(observations)
+        self._wearing.habits.apply(observations, scores)
+        for search in self._searches.values():
+            search.advance(scores)
+        self._observations.append(observations)
+        self._scores.append(scores)
+        self._scored = end
+
+    def _best(self, wanted: int) -> dict[str, list[Hypothesis]]:
+        return {name: search.best(wanted) for name, search in self._searches.items()}
+
+    def _aligned(self, chain: Indices) -> tuple[float, Indices]:
+        scores = np.concatenate([piece[:, chain] for piece in self._scores])
+        score, places = align_one(scores, self._model.topology.transitions[chain])
+        return score, chain[places]
+
+
+def _top(best: dict[str, list[Hypothesis]]) -> Hypothesis | None:
+    return max((hypotheses[0] for hypotheses in best.values() if hypotheses), key=lambda each: each.score, default=None)

@@ -13,6 +13,8 @@ from recognizer.arrays import Floats, Indices
 # The model's rate is the sensor's own, unless a typical sign would then get a frame count outside this range.
 FRAMES_PER_SIGN = (16, 28)
 MAX_OVERSAMPLING = 16
+HOLD_SECONDS = 0.5
+DEAD_BEYOND = 1.0  # standard deviations past the limits
 SPIKE_QUANTILE = 0.001
 SPIKE_MARGIN = 1.0  # standard deviations beyond that quantile
 
@@ -78,7 +80,7 @@ class FeatureSpec:
 class FeatureStream:
     """Features of one take as its frames arrive. How they are cut into pushes never changes the result.
 
-    A missing reading repeats the one before it. A channel that has not been read yet is NaN.
+    A missing reading repeats the one before it, for a moment. After that, or before its first, a channel is NaN.
     """
 
     def __init__(self, spec: FeatureSpec) -> None:
@@ -88,6 +90,7 @@ class FeatureStream:
         self._next_tick = 0
         nothing = np.empty((0, len(spec.channels)))
         self._last_time: Floats = np.empty(0)
+        self._read_at = np.zeros(len(spec.channels))
         self._last_reading: Floats = nothing
         self._unaveraged: Floats = nothing
         self._last_levels: Floats = nothing
@@ -99,7 +102,11 @@ class FeatureStream:
         if not len(self._last_time):
             self._start = frames.times[0]
         spec = self._spec
-        standardised = np.clip((frames.select(spec.channels) - spec.centre) / spec.scale, *spec.limits)
+        readings = frames.select(spec.channels)
+        standardised = (readings - spec.centre) / spec.scale
+        # A dead sensor reads a plain zero, which a live one of this range cannot.
+        standardised[(readings == 0) & (np.abs(standardised) > DEAD_BEYOND + np.abs(spec.limits).max(axis=0))] = np.nan
+        np.clip(standardised, *spec.limits, out=standardised)
         return self._with_changes(self._average(self._interpolate(frames.times - self._start, standardised)))
 
     def finish(self) -> Floats:
@@ -110,7 +117,7 @@ class FeatureStream:
 
     def _interpolate(self, times: Floats, readings: Floats) -> Floats:
         times = np.concatenate([self._last_time, times])
-        readings = _hold_missing(np.concatenate([self._last_reading, readings]))
+        readings = self._hold_missing(times, np.concatenate([self._last_reading, readings]))
         self._last_time, self._last_reading = times[-1:], readings[-1:]
         # A tick falls due once a reading lies beyond it.
         ticks = np.arange(self._next_tick, times[-1] * self._tick_hz + 1) / self._tick_hz
@@ -132,10 +139,14 @@ class FeatureStream:
         self._last_levels = levels[-2:]
         return np.concatenate([levels[1:-1], (levels[2:] - levels[:-2]) / 2], axis=1)
 
-
-def _hold_missing(readings: Floats) -> Floats:
-    missing = np.isnan(readings)
-    if not missing.any():
-        return readings
-    last_read = np.maximum.accumulate(np.where(missing, 0, np.arange(len(readings))[:, None]), axis=0)
-    return np.take_along_axis(readings, last_read, axis=0)
+    def _hold_missing(self, times: Floats, readings: Floats) -> Floats:
+        missing = np.isnan(readings)
+        if not missing.any() and len(times) > 1:
+            self._read_at[:] = times[-1]
+            return readings
+        last_read = np.maximum.accumulate(np.where(missing, 0, np.arange(len(readings))[:, None]), axis=0)
+        read_at = np.where((last_read == 0) & bool(len(self._last_time)), self._read_at, times[last_read])
+        self._read_at = read_at[-1]
+        return np.where(
+            times[:, None] - read_at > HOLD_SECONDS, np.nan, np.take_along_axis(readings, last_read, axis=0)
+        )

@@ -30,7 +30,7 @@ class LabelFitter:
 
     def fit(self, take: Take) -> LabelFit | None:
         """None if the take is too short to hold a sign."""
-        scores = self.model.scorer.score(self.model.features.extract(take.frames))
+        scores = self.model.scorer.score(self.model.scorer.observe(self.model.features.extract(take.frames)))
 
         def best(network: Network) -> list[Hypothesis]:
             search = Search(network)

@@ -1,13 +1,16 @@
 """A trained model: all that is needed to turn frames into signs."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from device.frames import GLOVE, source_of
-from device.takes import NOT_SIGNING, base_glosses
+from device.takes import NOT_SIGNING, Take, base_glosses
+from recognizer.drift import Levels
 from recognizer.features import FeatureSpec
-from recognizer.gaussians import GaussianScorer
 from recognizer.poses import Poses
+from recognizer.scoring.scorer import Scorer
 from recognizer.topology import Topology
 
 
@@ -15,18 +18,26 @@ from recognizer.topology import Topology
 class Provenance:
     """What a model was trained on."""
 
-    sentences: dict[str, int]  # each label, with its number of takes
-    signers: tuple[str, ...]
-    simulated: bool  # true if any take was
+    sentences: dict[str, int] = field(default_factory=dict)  # each label, with its number of takes
+    signers: tuple[str, ...] = ()
+    simulated: bool = False  # true if any take was
     last_own_take: int = 0  # the id of the newest of the profile's takes that it has learned from
     own_takes_only: bool = False  # so that training on the profile's takes afresh would lose nothing
+
+    def extended(self, takes: Sequence[Take]) -> "Provenance":
+        return Provenance(
+            dict(Counter(self.sentences) + Counter(" ".join(base_glosses(take.signs)) for take in takes)),
+            tuple(sorted({*self.signers, *(take.signer for take in takes)} - {""})),
+            self.simulated or any(take.simulated for take in takes),
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     features: FeatureSpec
     topology: Topology
-    scorer: GaussianScorer
+    scorer: Scorer
+    levels: Levels
     trained_on: Provenance
     poses: Poses = field(default_factory=dict)  # how the calibration poses read on the scale that it learned
 

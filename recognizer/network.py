@@ -46,7 +46,11 @@ class Network:
             self.chains += variants
         self.start, self.end = len(self.chains), len(self.chains) + 1
         self.chains += [START, END]
-        entries = [(junction, copy, weight) for junction, node, weight in graph.entries for copy in copies[node]]
+        entries = [
+            (junction, copy, weight - topology.sign_cost)
+            for junction, node, weight in graph.entries
+            for copy in copies[node]
+        ]
         exits = [(copy, junction, weight) for node, junction, weight in graph.exits for copy in copies[node]]
         endings = [(junction, self.end, weight) for junction, weight in graph.endings.items()]
         self.entries = Links([*entries, *endings], len(self.chains))

@@ -5,9 +5,10 @@ leaves the chain. A sign's chain ends in the one movement state that all signs s
 sign runs straight into the next. A sentence is the start chain, its signs' chains and the end chain, end to end.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -27,6 +28,7 @@ class Topology:
     signs: tuple[str, ...]
     lengths: Indices  # (signs,) states of each sign's own
     transitions: Floats  # (states, 3) log probabilities of STAY, STEP and SKIP
+    sign_cost: float = 0.0  # taken off a sentence's score for each sign, against stray ones
 
     @classmethod
     def empty(cls) -> "Topology":
@@ -52,8 +54,18 @@ class Topology:
             variants.setdefault(sign, []).append(chain)
         return variants
 
+    @cached_property
+    def sign_of_state(self) -> Indices:
+        """A number for each state's sign, the same for its variants. The shared states have -1."""
+        _, signs = np.unique(base_glosses(self.signs), return_inverse=True)
+        return np.append(np.full(SHARED_STATES, -1), signs.repeat(self.lengths))
+
     def sentence(self, signs: Sequence[str]) -> Indices:
         return np.concatenate([START, *(self.chains[sign] for sign in signs), END])
+
+    def sentences(self, signs: Sequence[str]) -> Iterator[Indices]:
+        """A chain for each choice among the signs' variants."""
+        return (np.concatenate([START, *way, END]) for way in product(*(self.variants[sign] for sign in signs)))
 
     def with_signs(self, lengths: dict[str, int]) -> "Topology":
         """Add untrained signs. The states of the others keep their numbers."""
@@ -62,6 +74,7 @@ class Topology:
             self.signs + tuple(lengths),
             np.array([*self.lengths, *lengths.values()], np.intp),
             np.concatenate([self.transitions, untrained[self.state_count :]]),
+            self.sign_cost,
         )
 
     def with_moves(self, moves: Floats, first_state: int = 0) -> "Topology":

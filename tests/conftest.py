@@ -9,7 +9,7 @@ from hypothesis import settings
 from calibration.tables import read_table, write_table
 from device.simulation.signer import simulated_takes
 from recognizer.model_file import save_model
-from recognizer.training import train
+from recognizer.training.recipe import train
 from tests.support.data import SENTENCES, shared
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

@@ -18,11 +18,15 @@ class Fold:
 
 
 def split(takes: Sequence[Take], by: str, repeats: int, seed: int) -> list[Fold]:
-    """Leave out each signer or each session in turn, or a random tenth `repeats` times."""
+    """Leave out each signer or each session in turn, or a random tenth `repeats` times.
+
+    Test takes come shuffled: corpora list them sign by sign, which no wearer would do.
+    """
+    chance = random.Random(seed)
     if by == "random":
         if len(takes) < 2:
             raise CalibrationError("a random split needs at least two labelled takes")
-        chance, size = random.Random(seed), max(1, round(TEST_SHARE * len(takes)))
+        size = max(1, round(TEST_SHARE * len(takes)))
         groups = {f"repeat {number + 1}": chance.sample(takes, size) for number in range(repeats)}
     else:
         groups = {}
@@ -31,7 +35,7 @@ def split(takes: Sequence[Take], by: str, repeats: int, seed: int) -> list[Fold]
             groups.setdefault(name, []).append(take)
         if len(groups) < 2:
             raise CalibrationError(f"splitting by {by} needs labelled takes from two {by}s; try --split random")
-    return [_holding_out(name, takes, test) for name, test in groups.items()]
+    return [_holding_out(name, takes, chance.sample(test, len(test))) for name, test in groups.items()]
 
 
 def _holding_out(name: str, takes: Sequence[Take], test: list[Take]) -> Fold:

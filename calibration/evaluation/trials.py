@@ -10,7 +10,7 @@ from phrasebook.book import Pattern, Phrasebook
 from phrasebook.translator import Translator
 from recognizer.grammars.graph import SignGraph
 from recognizer.model import Model
-from recognizer.training import train
+from recognizer.training.recipe import train
 
 
 def book_of_labels(takes: Sequence[Take]) -> Phrasebook:

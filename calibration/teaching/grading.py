@@ -11,7 +11,8 @@ from device.frames import Floats, Frames
 from device.takes import NOT_SIGNING, Take, base_glosses
 from recognizer.label_fit import LabelFitter
 from recognizer.poses import calibrated
-from recognizer.training import train_gaussians, trainable
+from recognizer.training.embedded import train_gaussians
+from recognizer.training.sentences import trainable
 
 MIN_SECONDS_A_SIGN = 0.2
 MIN_FRAMES = 3

@@ -9,7 +9,10 @@ from calibration.profile import Profile
 from calibration.store import TakeStore
 from recognizer.model import Model
 from recognizer.model_file import load_model, save_model
-from recognizer.training import Progress, adapt, train, trainable
+from recognizer.training.adaptation import adapt
+from recognizer.training.progress import Progress
+from recognizer.training.recipe import train
+from recognizer.training.sentences import trainable
 
 
 def learn(profile: Profile, quickly: bool = False, source: str | None = None, progress: Progress = iter) -> Model:

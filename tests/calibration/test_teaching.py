@@ -24,7 +24,7 @@ from phrasebook.translator import Translator
 from recognizer.grammars.graph import free
 from recognizer.grammars.jsgf import parse_jsgf
 from recognizer.model_file import load_model
-from recognizer.training import train
+from recognizer.training.recipe import train
 from tests.support.data import SENTENCES
 
 BOOK = read_phrasebook(APARTMENT)
@@ -101,7 +101,7 @@ def test_the_short_check_corrects_for_a_glove_that_sits_differently():
     signer, offsets = SimulatedSigner(), np.random.default_rng(0).normal(0, 150, 18)
     model = train([*poses_of(signer), *(signer.take(signs) for signs in SENTENCES * 3)])
     today = [*poses_of(signer, ["FLAT", "FIST"]), *(signer.take(signs) for signs in SENTENCES)]
-    today = [changed(take, lambda values: 1.2 * values + offsets) for take in today]
+    today = [changed(take, lambda values: np.resize([1.2, 1, -1], 18) * values + offsets) for take in today]
 
     def right(takes):
         return sum(

@@ -9,6 +9,7 @@ from recognizer.alignment import align
 from recognizer.grammars.graph import listed
 from recognizer.network import Network
 from recognizer.search import Search
+from recognizer.training.embedded import train_gaussians
 
 FAR = 1e3
 
@@ -30,8 +31,9 @@ def reference_for(gaussians, transitions, chain):
 
 
 @pytest.mark.parametrize("number", [0, 3, 8, 29, 45])
-def test_densities_alignment_and_search_agree_with_hmmlearn(model, takes, number):
-    take, gaussians = takes[number], model.scorer.sources[0]
+def test_densities_alignment_and_search_agree_with_hmmlearn(takes, number):
+    model = train_gaussians(takes)
+    take, gaussians = takes[number], model.scorer.streams[0].gaussians
     features, chain = model.features.extract(take.frames), model.topology.sentence(take.signs)
     points = features[:, gaussians.columns] @ gaussians.projection
     reference = reference_for(gaussians, model.topology.transitions, chain)

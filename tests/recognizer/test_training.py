@@ -7,7 +7,10 @@ from device.simulation.signer import SimulatedSigner
 from phrasebook.translator import Translator
 from recognizer import RecognizerError
 from recognizer.grammars.graph import free
-from recognizer.training import Sentences, adapt, train
+from recognizer.training.adaptation import adapt
+from recognizer.training.embedded import train_gaussians
+from recognizer.training.recipe import train
+from recognizer.training.sentences import Sentences
 from tests.support.data import SENTENCES
 
 
@@ -24,21 +27,25 @@ def test_signs_learned_inside_sentences_are_found_in_new_and_longer_ones(model):
 
 def test_each_pass_fits_the_training_takes_better(takes):
     def score_after(passes):
-        model = train(takes, progress=lambda all_passes: all_passes[:passes])
-        return Sentences(takes, model.features, model.topology).aligned(model.topology, model.scorer).score
+        model = train_gaussians(takes, progress=lambda all_passes: all_passes[:passes])
+        sentences = Sentences(takes, model.features, model.topology)
+        return sentences.aligned(model.topology, model.scorer, sentences.features).score
 
     scores = [score_after(passes) for passes in range(6)]
     assert scores == sorted(set(scores))
 
 
-def test_adapting_fits_a_glove_that_sits_differently_and_adds_a_sign(model):
-    signer, shift = SimulatedSigner(wearer=9), np.random.default_rng(0).normal(0, 130, 18)
+def test_adapting_fits_a_wearer_who_signs_differently_and_adds_a_sign(model):
+    signer, shift = SimulatedSigner(wearer=9), np.random.default_rng(0).normal(0, 60, 18)
 
     def shifted(sentences):
-        takes = [signer.take(signs) for signs in sentences]
+        takes = [
+            replace(signer.take([{"PET": "ACCENT"}.get(sign, sign) for sign in signs]), signs=signs)
+            for signs in sentences
+        ]
         return [replace(take, frames=replace(take.frames, values=take.frames.values + shift)) for take in takes]
 
-    adapted = adapt(model, shifted([*SENTENCES, ("GARAGE",), ("HAVE", "GARAGE"), ("GARAGE", "HOW", "MUCH")]))
+    adapted = adapt(model, shifted([*SENTENCES * 2, ("GARAGE",), ("HAVE", "GARAGE"), ("GARAGE", "HOW", "MUCH")]))
     test = shifted(SENTENCES * 2)
     assert share_right(adapted, test) > max(share_right(model, test), 0.8)
     assert share_right(adapted, shifted([("ME", "HAVE", "GARAGE")] * 5)) >= 0.8

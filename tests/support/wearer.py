@@ -17,7 +17,11 @@ class QuickSigner(SimulatedSigner):
 
     def take(self, signs):
         take = super().take(signs)
-        return take if take.pose or not signs else replace(take, frames=replace(take.frames, times=take.frames.times / 2.5))
+        return (
+            take
+            if take.pose or not signs
+            else replace(take, frames=replace(take.frames, times=take.frames.times / 2.5))
+        )
 
 
 class Wearer:

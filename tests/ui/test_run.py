@@ -9,7 +9,7 @@ import pytest
 from device.simulation.signer import SimulatedSigner
 from device.speech.piper_voice import PiperVoice
 from recognizer.model_file import save_model
-from recognizer.training import train
+from recognizer.training.recipe import train
 from tests.support.commands import Headless, failure, output, run
 from tests.support.ports import Port
 from tests.support.sound import distance, samples_of

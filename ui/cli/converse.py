@@ -52,7 +52,7 @@ def _converse(
 ) -> None:
     from phrasebook.book import APARTMENT
     from phrasebook.translator import require_phrases
-    from recognizer.training import train
+    from recognizer.training.recipe import train
     from ui.cli import inputs, wiring
     from ui.cli.conversing import converse
     from ui.conversation.script import Script
@@ -65,4 +65,4 @@ def _converse(
         model = inputs.model(model_path)
     require_phrases(model, book)
     with wiring.rig(glove.stand(model), headless, fullscreen, Script(DEMO_TURNS) if demo else None) as rig:
-        converse(rig, model, book, voice, glove.simulated, headless)
+        converse(rig, model, book, voice, glove.simulated, headless, own_model=not model_path)

@@ -32,7 +32,7 @@ def evaluate(
     from calibration.evaluation.report import Report
     from calibration.evaluation.splits import split
     from calibration.evaluation.trials import book_of_labels, run_fold
-    from recognizer.training import trainable
+    from recognizer.training.sentences import trainable
     from ui.cli import inputs
 
     everything = inputs.takes(data)

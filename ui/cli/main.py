@@ -30,6 +30,8 @@ for module in (archive, converse, corpus, evaluate, hardware, importing, models,
 
 def main() -> None:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # it would be printed among the JSON
+    # The products here are too small for BLAS to share out well, and its idle threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.umask(0o077)
     try:
         handsay(prog_name="handsay")

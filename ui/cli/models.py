@@ -22,12 +22,12 @@ if TYPE_CHECKING:
 @options.profile_option
 def train(data: tuple[Path, ...], model_path: Path | None, source: str | None, as_json: bool) -> None:
     """Train a model on labelled takes."""
-    from recognizer import training
+    from recognizer.training import recipe
     from ui.cli import inputs
 
     inputs.check_output(model_path, data)
     takes = inputs.takes(data)
-    model = training.train(takes, source, progress("Training"))
+    model = recipe.train(takes, source, progress("Training"))
     _summarise(takes, model, inputs.keep_model(model, model_path, own_takes_only=not data), as_json)
 
 
@@ -39,12 +39,12 @@ def train(data: tuple[Path, ...], model_path: Path | None, source: str | None, a
 @options.profile_option
 def adapt(data: tuple[Path, ...], model_path: Path | None, out: Path | None, as_json: bool) -> None:
     """Fit a model to a wearer's takes, and add the signs that it lacks."""
-    from recognizer import training
+    from recognizer.training import adaptation
     from ui.cli import inputs
 
     inputs.check_output(out, data)
     base, takes = inputs.model(model_path), inputs.takes(data)
-    model = training.adapt(base, takes, progress("Adapting"))
+    model = adaptation.adapt(base, takes, progress("Adapting"))
     _summarise(takes, model, inputs.keep_model(model, out, own_takes_only=False), as_json)
 
 
@@ -85,8 +85,18 @@ def recognize(
             click.echo("\t".join([take.name, " ".join(result.signs), *result.phrases[:1], *verdict]))
 
 
+@click.command()
+@options.profile_option
+def forget() -> None:
+    """Forget what was learned from the phrases that you chose. Lessons are kept."""
+    from ui.cli import inputs
+
+    inputs.profile().habits.unlink(missing_ok=True)
+    click.echo("Forgotten.")
+
+
 def _summarise(takes: "list[Take]", model: "Model", path: Path, as_json: bool) -> None:
-    from recognizer.training import trainable
+    from recognizer.training.sentences import trainable
 
     used = len(trainable(takes))
     if empty := [take.name for take in takes if take.labelled and not trainable([take])]:

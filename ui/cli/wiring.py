@@ -7,8 +7,6 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from threadpoolctl import threadpool_limits
-
 from device import DeviceError
 from device.gloves.linked import LinkedGlove
 from device.gloves.merged import MergedGloves, prefix_of
@@ -22,7 +20,7 @@ from recognizer.model import Model
 from ui.cli import inputs
 from ui.hud.window import Window
 from ui.rig.dialogue import Dialogue, Left
-from ui.rig.front import SIMULATED, Front
+from ui.rig.front import REPLAY, SIMULATED, Front
 from ui.rig.headless import StandardStreams
 from ui.rig.rig import Rig
 from ui.settings import load_settings
@@ -74,7 +72,7 @@ class GloveChoice:
             takes = inputs.takes([Path(self.sources[0].removeprefix("replay:"))])
             if model:
                 model.features.require_of(takes)
-            return Stand(Performer.replaying(takes), SIMULATED if takes[0].simulated else label or "REPLAY")
+            return Stand(Performer.replaying(takes), SIMULATED if takes[0].simulated else REPLAY)
         if not (specs := self.specs()):
             if optional:
                 return Stand(None)
@@ -99,7 +97,6 @@ def needed_from(spec: GloveSpec, specs: Sequence[GloveSpec], channels: Sequence[
 def rig(stand: Stand, headless: bool, fullscreen: bool, script: Front | None = None) -> Iterator[Rig]:
     bindings = load_settings(inputs.profile()).bindings
     with ExitStack() as parts:
-        parts.enter_context(threadpool_limits(1))  # a frame's work is too small to share, and idle BLAS threads spin
         front = (script or StandardStreams()) if headless else parts.enter_context(closing(Window(fullscreen)))
         built = parts.enter_context(closing(Rig(front, bindings)))
         built.attach(stand.glove, stand.label)

@@ -62,4 +62,11 @@ class CheckFit:
     pass
 
 
-Effect = CheckFit | BeginTake | FinishTake | DropTake | Prepare | Say | Hush | Report
+@dataclass(frozen=True)
+class Confirm:
+    """The last take meant this."""
+
+    text: str
+
+
+Effect = Confirm | CheckFit | BeginTake | FinishTake | DropTake | Prepare | Say | Hush | Report

@@ -7,6 +7,7 @@ from math import inf
 from device.frames import LONGEST_GAP_SECONDS, Frames
 from phrasebook.translator import Translator
 from recognizer import RecognizerError
+from recognizer.confirmed import Confirmed
 from recognizer.decoder import Decoding
 from recognizer.wearing import Wearing
 from ui.conversation.events import Ranked, TakeFailed
@@ -17,6 +18,7 @@ class Listener:
         self._translator, self._post = translator, post
         self._worker = ThreadPoolExecutor(1, "search")
         self._decoding: Decoding | None = None
+        self._finished: Decoding | None = None
         self._turn = 0
         self._heard_until = inf
         self._longest_gap = max(LONGEST_GAP_SECONDS, 4 / translator.model.features.sensor_hz)
@@ -40,17 +42,27 @@ class Listener:
         if decoding := self._decoding:
             turn = self._turn
             self._submit(lambda: self._post(Ranked(turn, self._translator.finish(decoding))))
-        self.drop()
+        self._decoding, self._finished = None, self._decoding
+
+    def confirm(self, text: str, memory: Confirmed | None) -> None:
+        """Learn from the last take, now that the wearer has said what it meant, and then let it go."""
+        if decoding := self._finished:
+            self._submit(self._learn, decoding, text, memory)
+        self._finished = None
 
     def drop(self) -> None:
-        self._decoding = None
+        self._decoding = self._finished = None
 
     def close(self) -> None:
-        self._worker.shutdown(cancel_futures=True)
+        self._worker.shutdown()
 
     def _push(self, decoding: Decoding, frames: Frames) -> None:
         self._translator.model.features.require(frames.channels, "The glove")
         decoding.push(frames)
+
+    def _learn(self, decoding: Decoding, text: str, memory: Confirmed | None) -> None:
+        if (evidence := self._translator.confirm(decoding, text)) and memory:
+            memory.add(evidence)
 
     def _submit(self, job: Callable[..., None], *arguments: object) -> None:
         turn = self._turn

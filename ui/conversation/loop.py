@@ -9,9 +9,10 @@ from device.frames import Frames
 from device.gloves.source import ButtonPressed
 from device.speech.speaker import Speaker
 from phrasebook.translator import Translator
+from recognizer.confirmed import Confirmed
 from recognizer.wearing import Wearing
 from ui.conversation import machine
-from ui.conversation.events import BeginTake, CheckFit, DropTake, Effect, FinishTake, Hush, Prepare, Say, Tick
+from ui.conversation.events import BeginTake, CheckFit, Confirm, DropTake, Effect, FinishTake, Hush, Prepare, Say, Tick
 from ui.conversation.listener import Listener
 from ui.conversation.state import CHECK_FIT, QUIT, Phase, State
 from ui.hud.screens import Hints, draw
@@ -29,6 +30,7 @@ class Fitting:
     """How the glove sits now, and how to find that out again."""
 
     wearing: Wearing
+    memory: Confirmed | None  # what outlasts the wearing
     check: Callable[[Dialogue], Wearing | None] | None = None
 
 
@@ -76,6 +78,8 @@ class Conversation:
             case BeginTake(turn, again):
                 self._listener.begin(turn, self._fitting.wearing)
                 self._rig.cue(self._picker.take_signs(again) if self._picker else (), again)
+            case Confirm(text):
+                self._listener.confirm(text, self._fitting.memory)
             case CheckFit():
                 self._check_fit()
             case FinishTake():

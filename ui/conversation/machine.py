@@ -10,6 +10,7 @@ from device.speech.synthesiser import VoiceChanged
 from ui.conversation.events import (
     BeginTake,
     CheckFit,
+    Confirm,
     DropTake,
     Effect,
     FinishTake,
@@ -104,7 +105,10 @@ def _move(state: State, control: Control, now: float) -> Step:
 
 def _choose(state: State, control: Control, now: float) -> Step:
     text = state.rows[state.highlighted]
-    return _repeat(replace(state, text=text), control, now) if text else _cancel(state, control, now)
+    if not text:
+        return _cancel(state, control, now)
+    speaking, effects = _repeat(replace(state, text=text), control, now)
+    return speaking, [*effects, Confirm(text)]
 
 
 def _repeat(state: State, _: Control, now: float) -> Step:

@@ -39,7 +39,13 @@ def plot_frames(canvas: Canvas, box: Rect, frames: Frames, across: Floats, named
         middle = inner.top + height * (lane + (0.5 if named else 1))
         if named:
             canvas.text(channel, Rect(inner.left, middle - 13, 120, 26), 18, colour, left=True)
-            canvas.text(f"{line[-1]:.5g}".replace("nan", "-"), Rect(inner.left + 124, middle - 13, 72, 26), 16, colour, left=True)
+            canvas.text(
+                f"{line[-1]:.5g}".replace("nan", "-"),
+                Rect(inner.left + 124, middle - 13, 72, 26),
+                16,
+                colour,
+                left=True,
+            )
         read = ~np.isnan(line)
         if read.sum() > 1:
             low, high = line[read].min(), line[read].max()

@@ -13,7 +13,7 @@ from pygame import Rect
 from device.frames import LONGEST_GAP_SECONDS, Frames
 from device.gloves.source import LinkChanged
 from device.speech.synthesiser import VoiceChanged
-from recognizer.training import Progress
+from recognizer.training.progress import Progress
 from ui.hud.canvas import GREEN, Canvas
 from ui.rig.controls import DOUBLE_PRESS_SECONDS, MAX_SIGNING_SECONDS, Control
 from ui.rig.front import Picture, Report, report

@@ -11,7 +11,7 @@ from ui.hud.canvas import Canvas
 from ui.rig.controls import Control
 
 CONNECTING = LinkChanged(up=False, reason="connecting")
-SIMULATED = "SIMULATED"
+SIMULATED, REPLAY = STAND_INS = "SIMULATED", "REPLAY"
 LOW_BATTERY = 0.15
 RECENT_SECONDS = 4.0
 

@@ -1,0 +1,1 @@
+"""From features to a score for every state. The search knows nothing of how."""

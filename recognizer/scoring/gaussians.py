@@ -1,0 +1,118 @@
+"""Gaussian densities over one stream of the observations."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from recognizer.arrays import Floats, Indices, Mask, sums_by
+
+MAX_DIMENSIONS = 64
+# A subunit's covariance leans on the pooled one: by a fixed share, because the next wearer differs from those seen,
+# and further when it has few frames.
+POOLED_SHARE = 0.3
+POOLED_FRAMES = 30.0
+VARIANCE_FLOOR = 0.02  # the projection gives unit variance
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussians:
+    """States that look alike in this stream may share a subunit, and subunits may share one covariance."""
+
+    columns: Indices  # of the observation rows
+    projection: Floats  # (columns, dimensions)
+    subunits: Indices  # (states,)
+    means: Floats  # (subunits, dimensions)
+    covariances: Floats  # (subunits or 1, dimensions, dimensions)
+
+    @classmethod
+    def untrained(cls, observations: Floats, columns: Indices, max_dimensions: int = MAX_DIMENSIONS) -> "Gaussians":
+        """Only the projection: unit variance, and then the main axes if there are too many columns."""
+        rows = np.nan_to_num(observations[:: len(observations) // 100_000 + 1, columns])
+        spread = rows.std(axis=0, dtype=float)
+        projection = np.diag(np.divide(1, spread, where=spread > 1e-6, out=np.zeros_like(spread)))
+        if len(columns) > max_dimensions:
+            _, axes = np.linalg.eigh(np.cov(rows @ projection, rowvar=False))
+            projection = projection @ axes[:, -max_dimensions:]
+        size = projection.shape[1]
+        return cls(
+            columns, projection.astype(np.float32), np.empty(0, np.intp), np.empty((0, size)), np.eye(size)[None]
+        )
+
+    def project(self, observations: Floats) -> tuple[Floats, Mask]:
+        """The frames in this stream's space, and which of them have all of its sensors."""
+        rows = observations[:, self.columns]
+        present = np.asarray(~np.isnan(rows).any(axis=1))
+        rows[~present] = 0
+        return rows.astype(np.float32, copy=False) @ self.projection, present
+
+    def log_densities(self, observations: Floats, states: Indices | None = None) -> Floats:
+        """(frames, states). A frame in which the stream has dropped out scores 0 everywhere."""
+        points, present = self.project(observations)
+        some = states is not None and len(states) < len(self.means)
+        subunits: Indices | slice = self.subunits[states] if some else slice(None)
+        if len(self.covariances) == 1:
+            white = points @ self.whitening
+            densities = white @ self._white_means[subunits].T + self._constants[subunits]
+            densities -= 0.5 * np.square(white).sum(axis=1, keepdims=True)
+        else:
+            extended = np.vstack([points.T, np.ones(len(points), np.float32)])
+            first, second = self._pairs
+            densities = (extended[first] * extended[second]).T @ self._coefficients[subunits].T
+        densities[~present] = 0
+        if some or (states is None and self._untied):
+            return densities
+        return densities.take(self.subunits if states is None else self.subunits[states], axis=1)
+
+    def fitted(
+        self, observations: Floats, states: Indices, subunits: Indices, shared: bool, floor: float = VARIANCE_FLOOR
+    ) -> "Gaussians":
+        """Estimate from frames and the state that each is aligned to. With `shared`, there is one covariance."""
+        points, present = self.project(observations)
+        points, owners, count = points[present], subunits[states[present]], int(subunits.max()) + 1
+        counts = np.bincount(owners, minlength=count)
+        means = sums_by(owners, points, count) / np.maximum(counts, 1)[:, None]
+        points -= means.astype(np.float32)[owners]
+        covariances = pooled = (points.T @ points).astype(float)[None] / max(len(points), 1)
+        if not shared:
+            groups = np.split(points[np.argsort(owners, kind="stable")], np.cumsum(counts)[:-1])
+            own = (np.array([group.T @ group for group in groups]) + POOLED_FRAMES * pooled) / (counts + POOLED_FRAMES)[
+                :, None, None
+            ]
+            covariances = (1 - POOLED_SHARE) * own + POOLED_SHARE * pooled
+        return replace(self, subunits=subunits, means=means, covariances=covariances + floor * np.eye(points.shape[1]))
+
+    @cached_property
+    def whitening(self) -> Floats:
+        """Takes points to where the mean covariance is the identity."""
+        return np.linalg.cholesky(np.linalg.inv(self.covariances.mean(axis=0))).astype(np.float32)
+
+    @cached_property
+    def _untied(self) -> bool:
+        return np.array_equal(self.subunits, np.arange(len(self.means)))
+
+    @cached_property
+    def _white_means(self) -> Floats:
+        return self.means.astype(np.float32) @ self.whitening
+
+    @cached_property
+    def _constants(self) -> Floats:
+        normaliser = float(np.linalg.slogdet(2 * np.pi * self.covariances[0])[1])
+        return -0.5 * (np.square(self._white_means).sum(axis=1) + normaliser)
+
+    @cached_property
+    def _pairs(self) -> tuple[Indices, ...]:
+        return np.triu_indices(self.means.shape[1] + 1)
+
+    @cached_property
+    def _coefficients(self) -> Floats:
+        """A log density is linear in the pairwise products of (x, 1), so all subunits take one matrix product."""
+        count, size = self.means.shape
+        precisions = np.linalg.inv(self.covariances)
+        pulls = np.einsum("sij,sj->si", precisions, self.means)
+        forms = np.empty((count, size + 1, size + 1))
+        forms[:, :size, :size] = precisions
+        forms[:, :size, size] = -pulls
+        forms[:, size, size] = (pulls * self.means).sum(axis=1) + np.linalg.slogdet(2 * np.pi * self.covariances)[1]
+        first, second = self._pairs
+        return np.ascontiguousarray(forms[:, first, second] * np.where(first == second, -0.5, -1.0), np.float32)

@@ -1,0 +1,1 @@
+"""From labelled takes to a model."""

@@ -1,0 +1,5 @@
+"""How training tells of its progress."""
+
+from collections.abc import Callable, Iterable
+
+Progress = Callable[[range], Iterable[int]]  # wraps each long loop, as tqdm does

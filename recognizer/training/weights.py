@@ -1,0 +1,70 @@
+"""Learns how far to trust each stream, and what a sign should cost, from takes that none of them was trained on."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from device.takes import base_glosses
+from recognizer.alignment import align_one
+from recognizer.arrays import Floats, log_softmax
+from recognizer.grammars.graph import free
+from recognizer.model import Model
+from recognizer.network import Network
+from recognizer.search import Search
+from recognizer.training.augmentation import another_day
+
+RIVALS = 5
+STEPS = 80
+SIGN_COSTS, WINNERS_A_COST_STEP = (0.0, 10.0, 20.0, 40.0), 0.7
+SOFTNESS = 0.1  # frames are not independent, so a take is far less sure than its score says
+PRIOR_SPREAD = 0.35  # of a weight's logarithm about the usual one
+
+
+def tuned(model: Model, examples: Iterable[tuple[tuple[str, ...], Floats]]) -> tuple[Floats, float]:
+    """The streams' weights and the cost of a sign under which the most labels beat their rivals.
+
+    Counting winners, and not their log probabilities, keeps a few mislabelled takes from deciding.
+    """
+    usual = np.array([stream.weight for stream in model.scorer.streams])
+    network, chance = Network(free(model.signs), model.topology), np.random.default_rng(0)
+    contests = [_contest(model, network, signs, another_day(features, chance)) for signs, features in examples]
+    if not (table := np.array([each for each in contests if each is not None])).size:
+        return usual, 0.0
+    margins, more_signs = table[..., :-1], table[..., -1]
+    weights = _weights(margins, usual)
+    winners = [((margins @ weights - cost * more_signs).argmax(axis=1) == 0).sum() for cost in SIGN_COSTS]
+    return weights, SIGN_COSTS[int(np.argmax(winners - WINNERS_A_COST_STEP * np.arange(len(SIGN_COSTS))))]
+
+
+def _weights(margins: Floats, usual: Floats) -> Floats:
+    """They keep the usual sum."""
+    logs = np.log(usual)
+    for step in range(STEPS):
+        weights = SOFTNESS * np.exp(logs) * usual.sum() / np.exp(logs).sum()
+        shares = np.exp(log_softmax(margins @ weights))
+        slope = -weights * np.einsum("t,tr,trs->s", shares[:, 0], shares, margins)
+        slope -= slope.sum() * weights / weights.sum()  # the sum is held
+        pace = 0.1 * (1 - step / STEPS)
+        logs += pace * np.sign(slope - (logs - np.log(usual)) / PRIOR_SPREAD**2)
+    return np.exp(logs) * usual.sum() / np.exp(logs).sum()
+
+
+def _contest(model: Model, network: Network, signs: tuple[str, ...], features: Floats) -> Floats | None:
+    """How each stream scores the label and then its rivals, against the label: (1 + rivals, streams + 1).
+
+    The last column is how many more signs each has.
+    """
+    observations, topology = model.scorer.observe(features), model.topology
+    by_stream = np.array([stream.gaussians.log_densities(observations) for stream in model.scorer.streams])
+    scores = np.tensordot([stream.weight for stream in model.scorer.streams], by_stream, 1)
+    search = Search(network)
+    search.advance(scores)
+    rivals = [each.signs for each in search.best(RIVALS + 1) if each.signs != base_glosses(signs)][:RIVALS]
+    if len(rivals) < RIVALS:
+        return None
+    totals = []
+    for chain in (topology.sentence(signs), *(next(topology.sentences(rival)) for rival in rivals)):
+        _, places = align_one(scores[:, chain], topology.transitions[chain])
+        totals.append(by_stream[:, np.arange(len(scores)), chain[places]].sum(axis=1))
+    table = np.column_stack([totals, [len(each) for each in (signs, *rivals)]])
+    return table - table[0]
