@@ -1,24 +1,20 @@
 """Sign error against takes of each sign, for one wearer at a time. It redraws docs/images/learning-curve.png."""
 
-import random
 from collections import Counter
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
 from benchmarks._timing import show
-from calibration.evaluation.splits import Fold
+from benchmarks._trials import DOCS, corpus, freely, shuffled
 from calibration.evaluation.tally import Tally
-from calibration.evaluation.trials import book_of_labels, run_fold
-from calibration.tables import read_table
 from calibration.teaching.lessons import TAKES_PER_SIGN
 from device.takes import Take
-from recognizer.grammars.graph import free
-from tests.support.data import shared
+from recognizer.training.recipe import train
 
-COUNTS = (1, 2, 3, 4, 5, 6, 8)
-WEARERS, TESTED = 5, 120
-PICTURE = Path(__file__).parents[1] / "docs/images/learning-curve.png"
+COUNTS = (1, 2, 3, 4, 6, 8)
+WEARERS, TESTED = 3, 150
+PICTURE = DOCS / "images/learning-curve.png"
 
 
 def as_taught(takes: list[Take], count: int) -> list[Take]:
@@ -35,9 +31,8 @@ def as_taught(takes: list[Take], count: int) -> list[Take]:
 def main(_: Path) -> None:
     figure = Figure(figsize=(6, 3.6), layout="constrained")
     axes = figure.subplots()
-    for corpus in ("penslr", "auslan", "dataglove"):
-        takes = read_table(shared(f"corpora/{corpus}.csv.gz"))
-        random.Random(0).shuffle(takes)
+    for name in ("penslr", "auslan", "dataglove"):
+        takes = shuffled(corpus(name))
         signers = sorted({take.signer for take in takes})[:WEARERS]
         errors = []
         for count in COUNTS:
@@ -46,12 +41,10 @@ def main(_: Path) -> None:
                 own = [take for take in takes if take.signer == signer]
                 training = as_taught(own, count)
                 test = [take for take in own if take not in training][: TESTED * WEARERS // len(signers)]
-                trials += run_fold(
-                    Fold(signer, training, test), book_of_labels(own[:1] + training), lambda model: free(model.signs)
-                )
+                trials += freely(train(training), test)
             errors.append(100 * Tally.of(trials).sign_error)
-            show(f"{corpus}, {count} takes of each sign", errors[-1], "%")
-        axes.plot(COUNTS, errors, marker="o", label=corpus)
+            show(f"{name}, {count} takes of each sign", errors[-1], "%")
+        axes.plot(COUNTS, errors, marker="o", label=name)
     axes.axvline(TAKES_PER_SIGN, color="grey", linestyle=":", label="the lessons' default")
     axes.set(xlabel="takes of each sign", ylabel="sign error, free grammar (%)", ylim=0)
     axes.legend()

@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
-from calibration.evaluation.tally import RANKS, Tally, Trial
+import jinja2
+
+from calibration.evaluation.tally import FIRST_TAKES, NOTHING, RANKS, Tally, Trial
+
+MAX_MATRIX_SIGNS = 150
 
 
 @dataclass(frozen=True)
@@ -15,46 +20,77 @@ class Report:
     trials_by_fold: dict[str, list[Trial]]
 
     @cached_property
-    def trials(self) -> list[Trial]:
-        return [trial for trials in self.trials_by_fold.values() for trial in trials]
-
     def summary(self) -> dict[str, Any]:
+        trials = self._trials
+        signers = sorted({trial.take.signer for trial in trials})
         return {
             "split": self.split,
             "grammar": self.grammar,
             "phrasebook": self.phrasebook,
-            "simulated": any(trial.take.simulated for trial in self.trials),
-            **Tally.of(self.trials).summary(),
-            "folds": [{"fold": name, **Tally.of(trials).summary()} for name, trials in self.trials_by_fold.items()],
+            "simulated": any(trial.take.simulated for trial in trials),
+            **self._tally.summary(),
+            "sign_error_interval": self._tally.interval(),
+            "first_takes_sign_error": Tally.of(trial for trial in trials if trial.turn < FIRST_TAKES).sign_error,
+            "folds": [{"fold": name, **Tally.of(own).summary()} for name, own in self.trials_by_fold.items()],
+            "signers": [
+                {"signer": name, **Tally.of(trial for trial in trials if trial.take.signer == name).summary()}
+                for name in signers
+            ],
+            "by_sign": self._tally.by_sign(),
         }
 
     def text(self) -> str:
-        result = self.summary()
-        rows = {
-            "Accuracy (N-D-S-I)/N": "{}   N={signs} D={deletions} S={substitutions} I={insertions}".format(
-                percent(result["accuracy"]), **result
-            ),
-            "Sign error": percent(result["sign_error"]),
+        lines = [*self._heading(), "", *(f"{name:<30}{value}" for name, value in self._figures().items())]
+        lines += ["", "Sign error by fold"]
+        lines += [f"  {fold['fold']:<28}{percent(fold['sign_error'])}" for fold in self.summary["folds"]]
+        if confusions := self.summary["confusions"]:
+            lines += ["", "Most confused signs"]
+            lines += ["  {count:>4}  {signed} taken for {recognised}".format(**each) for each in confusions]
+        return "\n".join(lines)
+
+    def html(self) -> str:
+        pages = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
+        shown = [*sorted(row["sign"] for row in self.summary["by_sign"][:MAX_MATRIX_SIGNS]), NOTHING]
+        return pages.get_template("report.html").render(
+            result=self.summary,
+            heading=self._heading(),
+            figures=self._figures(),
+            shown=shown,
+            outcomes=self._tally.outcomes,
+            percent=percent,
+        )
+
+    @cached_property
+    def _trials(self) -> list[Trial]:
+        return [trial for trials in self.trials_by_fold.values() for trial in trials]
+
+    @cached_property
+    def _tally(self) -> Tally:
+        return Tally.of(self._trials)
+
+    def _heading(self) -> list[str]:
+        result = self.summary
+        return [
+            *["SIMULATED takes: these figures say nothing of real signing."] * result["simulated"],
+            f"{result['takes']} test takes in {len(result['folds'])} folds, split by {self.split}, in shuffled order",
+            f"Grammar: {self.grammar}. Phrases: {self.phrasebook}, which cover {result['takes_in_phrasebook']} takes.",
+        ]
+
+    def _figures(self) -> dict[str, str]:
+        result = self.summary
+        parts = "N={signs} D={deletions} S={substitutions} I={insertions}".format(**result)
+        low, high = result["sign_error_interval"]
+        figures = {
+            "Accuracy (N-D-S-I)/N": f"{percent(result['accuracy'])}   {parts}",
+            "Sign error": f"{percent(result['sign_error'])}   95% interval {low:.2%} to {high:.2%}",
+            f"  in a session's first {FIRST_TAKES} takes": percent(result["first_takes_sign_error"]),
             "Sentence accuracy": percent(result["sentence_accuracy"]),
             **{f"Right phrase in first {rank}": percent(result[f"phrase_top_{rank}"]) for rank in RANKS},
             "Signing called not sure": percent(result["rejected"]),
         }
         if result["not_signing_takes"]:
-            rows["Rest called not sure"] = percent(result["not_signing_rejected"])
-        lines = ["SIMULATED takes: these figures say nothing of real signing."] * result["simulated"]
-        lines += [
-            f"{result['takes']} test takes in {len(result['folds'])} folds, split by {self.split}",
-            f"Grammar: {self.grammar}. Phrases: {self.phrasebook}, which cover {result['takes_in_phrasebook']} takes.",
-            "",
-            *(f"{name:<26}{value}" for name, value in rows.items()),
-            "",
-            "Sign error by fold",
-            *(f"  {fold['fold']:<24}{percent(fold['sign_error'])}" for fold in result["folds"]),
-        ]
-        if result["confusions"]:
-            lines += ["", "Most confused signs"]
-            lines += ["  {count:>4}  {signed} taken for {recognised}".format(**each) for each in result["confusions"]]
-        return "\n".join(lines)
+            figures["Rest called not sure"] = percent(result["not_signing_rejected"])
+        return figures
 
 
 def percent(share: float | None) -> str:

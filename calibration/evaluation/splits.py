@@ -17,7 +17,7 @@ class Fold:
     test: list[Take]
 
 
-def split(takes: Sequence[Take], by: str, repeats: int, seed: int) -> list[Fold]:
+def split(takes: Sequence[Take], by: str, repeats: int, seed: int, most_folds: int | None = None) -> list[Fold]:
     """Leave out each signer or each session in turn, or a random tenth `repeats` times.
 
     Test takes come shuffled: corpora list them sign by sign, which no wearer would do.
@@ -35,6 +35,9 @@ def split(takes: Sequence[Take], by: str, repeats: int, seed: int) -> list[Fold]
             groups.setdefault(name, []).append(take)
         if len(groups) < 2:
             raise CalibrationError(f"splitting by {by} needs labelled takes from two {by}s; try --split random")
+        if most_folds and most_folds < len(groups):
+            shares = (sorted(groups)[first::most_folds] for first in range(most_folds))
+            groups = {" ".join(names): [take for name in names for take in groups[name]] for names in shares}
     return [_holding_out(name, takes, chance.sample(test, len(test))) for name, test in groups.items()]
 
 

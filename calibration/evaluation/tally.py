@@ -3,13 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from device.takes import NOT_SIGNING, Take, base_glosses
 from phrasebook.translator import Translation
+from recognizer.arrays import sums_by
 
 RANKS = (1, 3, 5)
+FIRST_TAKES = 10
+NOTHING = ""  # in place of a sign that was deleted or inserted
+MIN_WEARINGS = 5
+RESAMPLES = 2000
 
 
 @dataclass(frozen=True)
@@ -17,6 +24,7 @@ class Trial:
     take: Take
     translation: Translation
     right_phrases: frozenset[str]  # those that the label is a way of signing
+    turn: int = 0  # how many takes of its wearing came before it
 
 
 @dataclass
@@ -32,7 +40,8 @@ class Tally:
     rest_rejected: int = 0
     takes_in_book: int = 0
     phrase_within: Counter[int] = field(default_factory=Counter)
-    confusions: Counter[tuple[str, str]] = field(default_factory=Counter)  # (signed, recognised)
+    outcomes: Counter[tuple[str, str]] = field(default_factory=Counter)  # (signed, recognised)
+    errors_by_take: list[tuple[tuple[str, str], int, int]] = field(default_factory=list)  # wearing, errors, signs
 
     @classmethod
     def of(cls, trials: Iterable[Trial]) -> "Tally":
@@ -63,9 +72,33 @@ class Tally:
             "not_signing_rejected": _share(self.rest_rejected, self.rest_takes),
             "confusions": [
                 {"signed": signed, "recognised": recognised, "count": count}
-                for (signed, recognised), count in self.confusions.most_common(10)
-            ],
+                for (signed, recognised), count in self.outcomes.most_common()
+                if signed != recognised and NOTHING not in (signed, recognised)
+            ][:10],
         }
+
+    def by_sign(self) -> list[dict[str, Any]]:
+        """The most often missed first."""
+        counts: Counter[str] = Counter()
+        for (signed, _), count in self.outcomes.items():
+            counts[signed] += count
+        rows = [(1 - self.outcomes[sign, sign] / count, sign, count) for sign, count in counts.items() if sign]
+        return [{"sign": sign, "count": count, "missed": missed} for missed, sign, count in sorted(rows, reverse=True)]
+
+    def interval(self) -> tuple[float, float]:
+        """A 95% bootstrap interval of the sign error. It draws whole wearings if there are enough, or else takes."""
+        if not self.errors_by_take:
+            return 0.0, 0.0
+        names, units = np.unique(["\n".join(wearing) for wearing, _, _ in self.errors_by_take], return_inverse=True)
+        counts = np.array([row[1:] for row in self.errors_by_take], float)
+        if len(names) >= MIN_WEARINGS:
+            counts = sums_by(units, counts, len(names)).astype(float)
+        chance = np.random.default_rng(0)
+        totals = np.array(
+            [counts[chance.integers(len(counts), size=len(counts))].sum(axis=0) for _ in range(RESAMPLES)]
+        )
+        low, high = np.quantile(totals[:, 0] / totals[:, 1], [0.025, 0.975])
+        return float(low), float(high)
 
     def _add(self, trial: Trial) -> None:
         signed, result = base_glosses(trial.take.signs), trial.translation
@@ -77,12 +110,17 @@ class Tally:
         self.signs += len(signed)
         self.right_sentences += result.signs == signed
         self.rejected += result.rejected
-        for edit in Levenshtein.editops(signed, result.signs):
+        edits, recognised_as = Levenshtein.editops(signed, result.signs), list(signed)
+        for edit in edits:
             self.deletions += edit.tag == "delete"
             self.insertions += edit.tag == "insert"
-            if edit.tag == "replace":
-                self.substitutions += 1
-                self.confusions[signed[edit.src_pos], result.signs[edit.dest_pos]] += 1
+            self.substitutions += edit.tag == "replace"
+            if edit.tag == "insert":
+                self.outcomes[NOTHING, result.signs[edit.dest_pos]] += 1
+            else:
+                recognised_as[edit.src_pos] = NOTHING if edit.tag == "delete" else result.signs[edit.dest_pos]
+        self.outcomes.update(zip(signed, recognised_as, strict=True))
+        self.errors_by_take.append((trial.take.wearing, len(edits), len(signed)))
         self.takes_in_book += bool(trial.right_phrases)
         self.phrase_within.update(rank for rank in RANKS if trial.right_phrases.intersection(result.phrases[:rank]))
 

@@ -1,6 +1,6 @@
 """Trains on one side of a fold and runs the device's own translator on the other."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from calibration.evaluation.splits import Fold
@@ -26,13 +26,19 @@ def run_fold(
     source: str | None = None,
     poses: Sequence[Take] = (),
 ) -> list[Trial]:
-    texts_of: defaultdict[Pattern, set[str]] = defaultdict(set)
-    for phrase in book.phrases:
-        for pattern in phrase.patterns:
-            texts_of[pattern].add(phrase.text)
     trained_wearings = {take.wearing for take in fold.training}
     model = train([*(pose for pose in poses if pose.wearing in trained_wearings), *fold.training], source)
-    results = Translator(model, book, grammar_for(model)).translate_in_turn([*poses, *fold.test])
-    return [
-        Trial(take, result, frozenset(texts_of[base_glosses(take.signs)])) for take, result in results if not take.pose
-    ]
+    return try_takes(model, [*poses, *fold.test], book, grammar_for(model))
+
+
+def try_takes(model: Model, takes: Sequence[Take], book: Phrasebook | None, grammar: SignGraph | None) -> list[Trial]:
+    texts_of: defaultdict[Pattern, set[str]] = defaultdict(set)
+    for text, pattern in book.rows() if book else ():
+        texts_of[pattern].add(text)
+    turns: Counter[tuple[str, str]] = Counter()
+    trials = []
+    for take, result in Translator(model, book, grammar).translate_in_turn(takes):
+        if not take.pose:
+            trials.append(Trial(take, result, frozenset(texts_of[base_glosses(take.signs)]), turns[take.wearing]))
+            turns[take.wearing] += 1
+    return trials

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from calibration import CalibrationError
+from calibration.evaluation.report import Report
 from calibration.evaluation.splits import split
 from calibration.evaluation.tally import Tally, Trial
 from calibration.evaluation.trials import book_of_labels, run_fold
@@ -21,6 +22,12 @@ def test_the_tally_of_a_worked_example(takes):
     assert (result["accuracy"], result["sentence_accuracy"]) == (0.6, 0.25)
     assert [result[f"phrase_top_{rank}"] for rank in (1, 3, 5)] == [0.25, 0.5, 0.75]
     assert {"signed": "A", "recognised": "C", "count": 1} in result["confusions"]
+    assert Tally.of(trials).by_sign()[0] == {"sign": "B", "count": 4, "missed": 0.5}
+    low, high = Tally.of(trials * 50).interval()
+    assert 0.3 < low < 0.4 < high < 0.5
+    page = Report("signer", "free", "labels", {"<b>": [trial(["<I>"], ["<I>"], "p")]}).html()
+    assert "&lt;I&gt;" in page
+    assert "<b>" not in page
 
 
 def test_splits_keep_test_takes_out_of_training(takes):
@@ -35,11 +42,9 @@ def test_splits_keep_test_takes_out_of_training(takes):
         split(takes[:5], "signer", 1, 0)
 
 
-def test_penslr_leaving_one_signer_out(penslr):
-    book = book_of_labels(penslr)
-    folds = split(penslr, "signer", 1, 0)
-    result = Tally.of(
-        trial for fold in folds for trial in run_fold(fold, book, lambda model: free(model.signs))
-    ).summary()
-    assert result["sign_error"] <= 0.0542
+def test_penslr_with_a_signer_left_out(penslr):
+    """One fold, for time. The accuracy benchmark runs them all."""
+    fold = split(penslr, "signer", 1, 0)[0]
+    result = Tally.of(run_fold(fold, book_of_labels(penslr), lambda model: free(model.signs))).summary()
+    assert result["sign_error"] <= 0.03
     assert result["phrase_top_3"] >= 0.98

@@ -38,9 +38,10 @@ def test_a_profile_holds_its_own_takes_and_model(files):
     assert "no takes yet" in failure("train")
 
 
-def test_evaluate_reports_in_words_and_in_json(files):
+def test_evaluate_reports_in_words_in_json_and_as_a_page(files, tmp_path):
     arguments = "evaluate", files / "takes.csv", "--grammar", "free"
-    (result,) = objects(*arguments, "--split", "signer")
+    (result,) = objects(*arguments, "--split", "signer", "--html", tmp_path / "report.html")
+    assert "Confusion matrix" in (tmp_path / "report.html").read_text()
     assert (result["takes"], result["signs"], len(result["folds"]), result["simulated"]) == (60, 156, 3, True)
     assert result["accuracy"] > 0.9
     text = output(*arguments, "--repeats", "2")
