@@ -40,8 +40,18 @@ class Frames:
     def __len__(self) -> int:
         return len(self.times)
 
-    def __getitem__(self, rows: slice | NDArray[np.bool_]) -> "Frames":
+    def __getitem__(self, rows: slice | NDArray[np.bool_] | NDArray[np.intp]) -> "Frames":
         return Frames(self.channels, self.times[rows], self.values[rows])
+
+    def of_source(self, source: str) -> "Frames":
+        """Its channels, in the frames where it has a reading."""
+        channels = tuple(name for name in self.channels if source_of(name) == source)
+        values = self.select(channels)
+        return Frames(channels, self.times, values)[np.asarray(~np.isnan(values).all(axis=1))]
+
+    def in_order(self) -> "Frames":
+        """For frames joined from sources that arrive with different delays."""
+        return self[np.argsort(self.times, kind="stable")]
 
     @property
     def seconds(self) -> float:

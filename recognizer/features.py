@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from device.frames import Frames, source_of
+from device.frames import CAMERA, Frames, source_of
 from device.takes import Take
 from recognizer import RecognizerError
-from recognizer.arrays import Floats, Indices
+from recognizer.arrays import Floats
+from recognizer.hands.describe import describe, described_channels
 
 # The model's rate is the sensor's own, unless a typical sign would then get a frame count outside this range.
 FRAMES_PER_SIGN = (16, 28)
@@ -51,13 +53,13 @@ class FeatureSpec:
         """How many readings are averaged into one frame, so that a fast sensor does not alias."""
         return min(max(1, round(self.sensor_hz / self.rate_hz)), MAX_OVERSAMPLING)
 
-    def columns_by_source(self) -> dict[str, Indices]:
-        sources = np.array([source_of(channel) for channel in self.channels] * 2)
-        return {str(source): np.flatnonzero(sources == source) for source in np.unique(sources)}
+    @cached_property
+    def has_camera(self) -> bool:
+        return any(source_of(channel) == CAMERA for channel in self.channels)
 
     def require(self, offered: Sequence[str], offered_by: str) -> None:
         """Raise unless every channel is offered. A whole source may be missing if the model has another."""
-        present = set(offered)
+        present = set(described_channels(tuple(offered)))
         sources = {source_of(channel) for channel in present} & {source_of(channel) for channel in self.channels}
         missing = [
             channel
@@ -86,6 +88,7 @@ class FeatureStream:
     def __init__(self, spec: FeatureSpec) -> None:
         self._spec = spec
         self._tick_hz = spec.rate_hz * spec.oversampling
+        self._held: list[Frames] = []
         self._start = 0.0
         self._next_tick = 0
         nothing = np.empty((0, len(spec.channels)))
@@ -97,6 +100,12 @@ class FeatureStream:
 
     def push(self, frames: Frames) -> Floats:
         """The rows that these frames complete: (rows, 2 x channels). They lag by one frame."""
+        if self._spec.has_camera:  # its features need the whole take
+            self._held.append(frames)
+            frames = frames[:0]
+        return self._rows(frames)
+
+    def _rows(self, frames: Frames) -> Floats:
         if not len(frames):
             return np.empty((0, 2 * len(self._spec.channels)))
         if not len(self._last_time):
@@ -111,9 +120,10 @@ class FeatureStream:
 
     def finish(self) -> Floats:
         """The rows still held back."""
+        held = [self._rows(describe(Frames.joined(self._held).in_order()))] if self._held else []
         rest = self._unaveraged.mean(axis=0, keepdims=True) if len(self._unaveraged) else self._unaveraged
         last = rest if len(rest) else self._last_levels[-1:]
-        return self._with_changes(np.concatenate([rest, last]))
+        return np.concatenate([*held, self._with_changes(np.concatenate([rest, last]))])
 
     def _interpolate(self, times: Floats, readings: Floats) -> Floats:
         times = np.concatenate([self._last_time, times])

@@ -12,8 +12,9 @@ from recognizer.model import Model
 from recognizer.poses import calibrated
 from recognizer.scoring.scorer import Scorer, Stream
 from recognizer.topology import SHARED_STATES
+from recognizer.training.preparing import described
 from recognizer.training.progress import Progress
-from recognizer.training.sentences import Sentences, require_signing, with_new_signs
+from recognizer.training.sentences import Sentences, require_signing, trainable, with_new_signs
 from recognizer.training.subunits import nearest
 
 PASSES = 4
@@ -22,7 +23,8 @@ PRIOR_FRAMES = 4.0
 
 def adapt(model: Model, takes: Sequence[Take], progress: Progress = iter) -> Model:
     takes, poses = calibrated(takes, model.poses)
-    takes = require_signing(takes)
+    trained_on = model.trained_on.extended(trainable(takes))
+    takes = require_signing(described(takes, vary=True))
     model.features.require_of(takes)
     topology, known = with_new_signs(model.topology, takes, model.features), model.topology.state_count
     sentences, count = Sentences(takes, model.features, topology), topology.state_count
@@ -54,7 +56,6 @@ def adapt(model: Model, takes: Sequence[Take], progress: Progress = iter) -> Mod
         spec = replace(
             spec, centre=spec.centre + spec.scale * drift.offset, scale=spec.scale * drift.gain, limits=limits
         )
-    trained_on = model.trained_on.extended(takes)
     return replace(
         model,
         features=spec,

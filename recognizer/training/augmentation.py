@@ -7,10 +7,10 @@ from recognizer.drift import Drift
 from recognizer.scoring.encoder import CONTEXT
 
 # Standard deviations, on features of unit variance.
-GAIN, OFFSET, NOISE = 0.12, 0.27, 0.12
+GAIN, OFFSET, NOISE = 0.12, 0.27, 0.2
 CROSSTALK = 0.1  # channels leak into each other, as when a sensor is turned
-TEMPO, JITTER = 0.25, 0.4
-OTHER_NEIGHBOUR_SHARE = 0.3  # of each side's far context, swapped for another take's: any sign may follow any
+TEMPO, JITTER = 0.33, 0.4
+OTHER_NEIGHBOUR_SHARE = 0.5  # of each side's far context, swapped for another take's: any sign may follow any
 DEAD_SENSOR_SHARE = 0.02
 POOL = 1 << 21
 

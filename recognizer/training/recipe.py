@@ -7,16 +7,19 @@ from functools import partial
 
 import numpy as np
 
+from device.frames import GLOVE
 from device.takes import NOT_SIGNING, Take
 from recognizer.arrays import Floats, Indices
-from recognizer.model import Model
+from recognizer.model import Model, Provenance
 from recognizer.poses import calibrated
 from recognizer.scoring.gaussians import Gaussians
 from recognizer.scoring.scorer import Scorer, Stream
 from recognizer.scoring.streams import source_columns, stream_columns
 from recognizer.training.embedded import Aligned, train_embedded
 from recognizer.training.network import EncoderTrainer
+from recognizer.training.preparing import described
 from recognizer.training.progress import Progress
+from recognizer.training.sentences import trainable
 from recognizer.training.subunits import tie
 from recognizer.training.weights import tuned
 
@@ -47,10 +50,16 @@ def train(
 ) -> Model:
     """Train on every channel of the takes, or on those of one source."""
     takes, poses = calibrated(takes)
-    aligned = train_embedded(takes, source, progress, undo_drift=True)
+    aligned = train_embedded(described(takes, vary=source != GLOVE), source, progress, undo_drift=True)
     refiner = _Refiner(aligned, parts or Parts())
     scorer = refiner.scorer(progress)
-    return replace(aligned.model, topology=refiner.topology, scorer=scorer, poses=poses)
+    return replace(
+        aligned.model,
+        topology=refiner.topology,
+        scorer=scorer,
+        trained_on=Provenance().extended(trainable(takes)),
+        poses=poses,
+    )
 
 
 class _Refiner:

@@ -1,0 +1,105 @@
+"""Replaces a take's detections with features. Who is dominant, and how large, is known only from the whole take."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from device.frames import CAMERA, Frames, source_of
+from recognizer.arrays import Floats, Mask
+from recognizer.hands import blobs, landmarks
+
+PLACES = tuple(
+    f"camera.{name}"
+    for name in (
+        "main_x",
+        "main_y",
+        "main_swing_x",
+        "main_swing_y",
+        "main_nearness",
+        "other_x",
+        "other_y",
+        "other_seen",
+    )
+)
+BRIDGED_SECONDS = 0.2  # farther than this from any sight of a hand, the camera has nothing to say
+HEADS = ("camera.head_", "camera.nose_")
+
+
+@dataclass(frozen=True)
+class Detections:
+    prefixes: tuple[str, ...]
+    channels: Sequence[str]
+    needed: Sequence[str]
+    features: tuple[str, ...]
+    describe: Callable[[Floats, Floats, np.random.Generator | None], tuple[Floats, Floats, Floats, Mask]]
+
+
+KINDS = (
+    Detections(
+        ("camera.hand0_", "camera.hand1_", "camera.box0_", "camera.box1_"),
+        landmarks.CHANNELS,
+        landmarks.NEEDED,
+        landmarks.FEATURES,
+        landmarks.describe_landmarks,
+    ),
+    Detections(("camera.blob0_", "camera.blob1_"), blobs.CHANNELS, blobs.NEEDED, blobs.FEATURES, blobs.describe_blobs),
+)
+
+
+@cache
+def kind_of(channels: tuple[str, ...]) -> Detections | None:
+    """One slot's worth of channels is enough."""
+    return next((kind for kind in KINDS if set(kind.needed[: len(kind.needed) // 2]).issubset(channels)), None)
+
+
+@cache
+def described_channels(channels: tuple[str, ...]) -> tuple[str, ...]:
+    if kind := kind_of(channels):
+        return (*(name for name in channels if not name.startswith(kind.prefixes)), *PLACES, *kind.features)
+    return tuple(name for name in channels if not name.startswith(_head_of(channels) or "\0"))
+
+
+def describe(frames: Frames, chance: np.random.Generator | None = None) -> Frames:
+    """Frames without detections come back as they are. With `chance`, the hands are varied, for training."""
+    channels, kind = described_channels(frames.channels), kind_of(frames.channels)
+    if channels == frames.channels:
+        return frames
+    values = frames.select(channels)
+    if kind:
+        detections = frames.select(kind.channels)
+        looked = _rows_near_a_hand(frames.times, detections[:, [0, len(kind.channels) // 2]])
+        if looked.any():
+            features, centres, sizes, seen = kind.describe(frames.times[looked], detections[looked], chance)
+            values[looked, -len(PLACES) - len(kind.features) :] = np.hstack([_places(centres, sizes, seen), features])
+    else:
+        # Places are measured from the head, which leaves out where the signer stands.
+        heads = [f"{_head_of(frames.channels)}{name[-1]}" if source_of(name) == CAMERA else "" for name in channels]
+        values -= np.where(np.isin(heads, frames.channels), frames.select(heads), 0)
+    return Frames(channels, frames.times, values)[~np.isnan(values).all(axis=1)]
+
+
+def _head_of(channels: tuple[str, ...]) -> str:
+    others = any(source_of(name) == CAMERA and not name.startswith(HEADS) for name in channels)
+    return next((head for head in HEADS if others and f"{head}x" in channels), "")
+
+
+def _rows_near_a_hand(times: Floats, first_readings: Floats) -> Mask:
+    sightings = times[~np.isnan(first_readings).all(axis=1)]
+    if not len(sightings):
+        return np.zeros(len(times), bool)
+    after = np.minimum(sightings.searchsorted(times), len(sightings) - 1)
+    nearest = np.minimum(np.abs(sightings[after] - times), np.abs(sightings[np.maximum(after - 1, 0)] - times))
+    return (nearest <= BRIDGED_SECONDS) & (times >= sightings[0]) & (times <= sightings[-1])
+
+
+def _places(centres: Floats, sizes: Floats, seen: Mask) -> Floats:
+    """In hand sizes: from the picture's centre, from the hand's own mean place, and from one hand to the other."""
+    size = np.median(sizes[:, 0])
+    main, other = centres[:, 0] / size, centres[:, 1] / size
+    sighted = np.flatnonzero(seen.any(axis=1))
+    other_seen = np.interp(np.arange(len(seen)), sighted, seen[sighted, 1])
+    return np.column_stack(
+        [main, main - main.mean(axis=0), np.log(sizes[:, 0] / size), np.nan_to_num(other - main), other_seen]
+    )
