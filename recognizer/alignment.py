@@ -1,9 +1,16 @@
 """Viterbi through plain chains of states, vectorised over time and over many chains at once."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from recognizer.arrays import IMPOSSIBLE, Floats, Indices
 from recognizer.topology import SKIP, STAY, STEP
+
+
+def columns_of(pieces: Sequence[Floats], chain: Indices) -> Floats:
+    """A chain's scores, (frames, states), without joining the pieces that hold those of every state."""
+    return np.concatenate([piece.take(chain, axis=1) for piece in pieces])
 
 
 def scores_to_go(scores: Floats, transitions: Floats, after: Floats) -> Floats:
@@ -22,10 +29,11 @@ def scores_to_go(scores: Floats, transitions: Floats, after: Floats) -> Floats:
     before = through - staying + stay
     to_go = np.full((state_count + 2, *after.shape), IMPOSSIBLE)
     to_go[state_count] = after
+    now, later = to_go[..., :-1], to_go[..., 1:]
+    stepping, skipping = through + step, through + skip
     for state in reversed(range(state_count)):
-        leaving = np.maximum(to_go[state + 1, ..., 1:] + step[state], to_go[state + 2, ..., 1:] + skip[state])
-        leaving += through[state]
-        to_go[state, ..., :-1] = np.maximum.accumulate(leaving[..., ::-1], axis=-1)[..., ::-1] - before[state]
+        leaving = np.maximum(later[state + 1] + stepping[state], later[state + 2] + skipping[state])
+        np.subtract(np.maximum.accumulate(leaving[..., ::-1], axis=-1)[..., ::-1], before[state], out=now[state])
     return to_go
 
 
@@ -41,12 +49,16 @@ def align(scores: Floats, transitions: Floats, frame_counts: Indices) -> tuple[F
     after = np.full((take_count, frame_count + 1), IMPOSSIBLE)
     after[takes, frame_counts] = 0.0
     to_go = scores_to_go(scores, transitions, after)
+    # Every move is chosen at once, which leaves one look-up for each frame. Beyond the chain, a path stays.
+    stay, step, skip = (to_go[move : move + state_count, :, 1:] + transitions[..., move, None] for move in range(3))
+    moves = np.zeros((state_count + 2, take_count, frame_count), np.int8)
+    moves[:state_count] = step > stay
+    moves[:state_count][skip > np.maximum(stay, step)] = SKIP
     places = np.zeros((take_count, frame_count + 1), np.intp)
-    moves = np.arange(3)
+    here = places[:, 0]
     for frame in range(frame_count):
-        here = np.minimum(places[:, frame], state_count - 1)
-        onward = to_go[here[:, None] + moves, takes[:, None], frame + 1] + transitions[here, takes]
-        places[:, frame + 1] = np.where(frame + 1 < frame_counts, here + onward.argmax(axis=1), state_count)
+        places[:, frame + 1] = here = here + moves[here, takes, frame]
+    places[np.arange(frame_count + 1) >= frame_counts[:, None]] = state_count
     return to_go[0, :, 0], places
 
 

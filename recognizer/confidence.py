@@ -36,20 +36,30 @@ class Judge:
         self._topology, self._habits = topology, habits
         self._usual: deque[float] = deque(maxlen=REMEMBERED_TAKES)
 
-    def judge(self, observations: Floats, states: Indices, scores: Floats) -> Verdict:
+    def judge(self, observations: Floats, states: Indices, *scores: Floats) -> Verdict:
+        """The scores may come in pieces, as they were made: with many signs they are too large to join."""
         signing = states >= SHARED_STATES
-        observations, states, scores = observations[signing], states[signing], scores[signing]
-        lead = lead_over_other_signs(self._topology, states, scores)
+        paths = np.split(states, np.cumsum([len(piece) for piece in scores])[:-1])
+        margins = [_margins(self._topology, path, piece) for path, piece in zip(paths, scores, strict=True)]
+        lead, shortfall = np.hstack(margins)[:, signing].mean(axis=1).tolist()
+        observations, states = observations[signing], states[signing]
         oddness = log(self._habits.bias(observations, states) + 1e-9) - LEAD_CREDIT * lead
         limit = max(ODDNESS_LIMIT, median_high(self._usual) + ODDER_THAN_USUAL) if self._usual else ODDNESS_LIMIT
-        if (scores.max(axis=1) - scores[np.arange(len(states)), states]).mean() < CLEAN_SHORTFALL:
+        if shortfall < CLEAN_SHORTFALL:
             self._usual.append(oddness)
         return Verdict(doubtful=oddness > limit, sure=lead > SURE_LEAD)
 
 
 def lead_over_other_signs(topology: Topology, states: Indices, scores: Floats) -> float:
     """By how much, on average, each frame's own state beats the best of any other sign."""
-    signs = topology.sign_of_state
-    rivals = np.where((signs == signs[states, None]) | (signs < 0), IMPOSSIBLE, scores).max(axis=1)
-    leads = scores[np.arange(len(states)), states] - rivals
-    return float(np.where(np.isfinite(leads), leads, 0).mean())
+    return float(_margins(topology, states, scores)[0].mean())
+
+
+def _margins(topology: Topology, states: Indices, scores: Floats) -> Floats:
+    """Each frame's lead over the other signs, and its shortfall from the best state of all: (2, frames)."""
+    signs, own, rivals = topology.sign_of_state, scores[np.arange(len(states)), states], scores.copy()
+    rivals[:, :SHARED_STATES] = IMPOSSIBLE
+    for sign in set(signs[states].tolist()):
+        rivals[np.flatnonzero(signs[states] == sign)[:, None], np.flatnonzero(signs == sign)] = IMPOSSIBLE
+    leads = own - rivals.max(axis=1)
+    return np.array([np.where(np.isfinite(leads), leads, 0), scores.max(axis=1) - own])

@@ -8,7 +8,7 @@ import numpy as np
 
 from device.frames import Frames
 from device.takes import NOT_SIGNING
-from recognizer.alignment import align_one
+from recognizer.alignment import align_one, columns_of
 from recognizer.arrays import IMPOSSIBLE, Floats, Indices
 from recognizer.drift import Drift
 from recognizer.features import FeatureStream
@@ -71,7 +71,7 @@ class Decoding:
         resting, _ = self._aligned(topology.sentence([NOT_SIGNING] if NOT_SIGNING in topology.signs else []))
         if resting - topology.sign_cost > top.score:
             return Decoded(best, doubtful=True)
-        verdict = self._wearing.judge.judge(evidence.observations, evidence.states, np.concatenate(self._scores))
+        verdict = self._wearing.judge.judge(evidence.observations, evidence.states, *self._scores)
         self._wearing.add(evidence, verdict.sure)
         return Decoded(best, verdict.doubtful)
 
@@ -121,8 +121,7 @@ class Decoding:
         return {name: search.best(wanted) for name, search in self._searches.items()}
 
     def _aligned(self, chain: Indices) -> tuple[float, Indices]:
-        scores = np.concatenate([piece[:, chain] for piece in self._scores])
-        score, places = align_one(scores, self._model.topology.transitions[chain])
+        score, places = align_one(columns_of(self._scores, chain), self._model.topology.transitions[chain])
         return score, chain[places]
 
 

@@ -1,12 +1,16 @@
 """A sign graph laid out as flat arrays of HMM states, for the search."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from recognizer.arrays import IMPOSSIBLE, Floats, Indices
 from recognizer.grammars.graph import BEGINNING, SignGraph
 from recognizer.topology import END, SKIP, START, STAY, STEP, Topology
+
+MAX_REMEMBERED_LINKS = 2_000_000
 
 
 class Links:
@@ -23,12 +27,25 @@ class Links:
     def best(self, source_scores: Floats) -> Floats:
         return np.maximum.reduceat(source_scores[self._sources] + self._weights, self._bounds[:-1])
 
+    def into_one(self, target: int) -> tuple[Indices, Floats]:
+        links = slice(self._bounds[target], self._bounds[target + 1])
+        return self._sources[links], self._weights[links]
+
     def into(self, targets: Indices, onward: Floats) -> tuple[Indices, Floats]:
         """The sources of all links into `targets`, with each link's weight added to its target's `onward`."""
         firsts = self._bounds[targets]
         counts = self._bounds[targets + 1] - firsts
         links = np.arange(counts.sum()) + np.repeat(firsts - (np.cumsum(counts) - counts), counts)
         return self._sources[links], self._weights[links] + np.repeat(onward, counts)
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A row for each different chain, padded to one length, so that any few nodes' can be picked out."""
+
+    rows: Indices  # (nodes,)
+    states: Indices  # (rows, longest chain)
+    moves: Floats  # (3, rows, longest chain) within the chain
 
 
 class Network:
@@ -53,9 +70,14 @@ class Network:
         ]
         exits = [(copy, junction, weight) for node, junction, weight in graph.exits for copy in copies[node]]
         endings = [(junction, self.end, weight) for junction, weight in graph.endings.items()]
-        self.entries = Links([*entries, *endings], len(self.chains))
-        self.exits = Links([*exits, (self.start, BEGINNING, 0.0)], graph.junction_count)
-        self._predecessors: dict[int, tuple[Indices, Floats]] = {}
+        entries += endings
+        exits.append((self.start, BEGINNING, 0.0))
+        self._junction_count = graph.junction_count
+        self.entries, self.exits = Links(entries, len(self.chains)), Links(exits, graph.junction_count)
+        self._onward_entries = Links([(node, junction, cost) for junction, node, cost in entries], graph.junction_count)
+        self._onward_exits = Links([(junction, node, cost) for node, junction, cost in exits], len(self.chains))
+        self._predecessors: dict[bytes, tuple[Indices, Floats]] = {}
+        self._remembered_links = 0
 
         lengths = np.array([len(chain) for chain in self.chains])
         self.states = np.concatenate(self.chains)
@@ -66,11 +88,33 @@ class Network:
         self.step_out, self.skip_out = self.step[self.last], self.skip[self.last - 1]
         self.step[self.last] = self.skip[self.last - 1] = IMPOSSIBLE
 
+    @cached_property
+    def grid(self) -> Grid:
+        _, nodes, rows = np.unique(self.states[self.first], return_index=True, return_inverse=True)
+        first, last = self.first[nodes, None], self.last[nodes, None]
+        padded = first + np.arange((last - first).max() + 1)
+        slots = np.minimum(padded, last)
+        moves = np.where(padded <= last, [self.stay[slots], self.step[slots], self.skip[slots]], IMPOSSIBLE)
+        return Grid(rows, self.states[slots], moves)
+
+    def entered_from(self, nodes: Indices, leaving: Floats) -> Floats:
+        """The best score of entering each node, when only these few are left."""
+        at_junctions, entering = np.full(self._junction_count, IMPOSSIBLE), np.full(len(self.chains), IMPOSSIBLE)
+        np.maximum.at(at_junctions, *self._onward_exits.into(nodes, leaving))
+        junctions = np.flatnonzero(at_junctions > IMPOSSIBLE)
+        np.maximum.at(entering, *self._onward_entries.into(junctions, at_junctions[junctions]))
+        return entering
+
     def predecessors(self, node: int) -> tuple[Indices, Floats]:
         """The nodes that can come just before this one, each with its best weight."""
-        if node not in self._predecessors:
-            nodes, weights = self.exits.into(*self.entries.into(np.array([node]), np.zeros(1)))
+        junctions, onward = self.entries.into_one(node)
+        key = junctions.tobytes() + onward.tobytes()  # under a free grammar, all signs share one answer
+        if (known := self._predecessors.get(key)) is None:
+            nodes, weights = self.exits.into(junctions, onward)
             best_first = np.argsort(-weights)
             nodes, firsts = np.unique(nodes[best_first], return_index=True)
-            self._predecessors[node] = nodes, weights[best_first][firsts]
-        return self._predecessors[node]
+            if self._remembered_links > MAX_REMEMBERED_LINKS:
+                self._predecessors, self._remembered_links = {}, 0
+            self._predecessors[key] = known = nodes, weights[best_first][firsts]
+            self._remembered_links += len(nodes)
+        return known

@@ -13,6 +13,7 @@ MAX_DIMENSIONS = 64
 POOLED_SHARE = 0.3
 POOLED_FRAMES = 30.0
 VARIANCE_FLOOR = 0.02  # the projection gives unit variance
+MANY_FRAMES, FRAMES_IN_CACHE = 100, 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +42,11 @@ class Gaussians:
 
     def project(self, observations: Floats) -> tuple[Floats, Mask]:
         """The frames in this stream's space, and which of them have all of its sensors."""
-        rows = observations[:, self.columns]
-        present = np.asarray(~np.isnan(rows).any(axis=1))
-        rows[~present] = 0
-        return rows.astype(np.float32, copy=False) @ self.projection, present
+        rows = observations[:, self._columns].astype(np.float32, copy=False)
+        if not (missing := np.isnan(rows)).any():
+            return rows @ self.projection, np.ones(len(rows), bool)
+        present = np.asarray(~missing.any(axis=1))
+        return np.where(present[:, None], rows, 0) @ self.projection, present
 
     def log_densities(self, observations: Floats, states: Indices | None = None) -> Floats:
         """(frames, states). A frame in which the stream has dropped out scores 0 everywhere."""
@@ -53,12 +55,15 @@ class Gaussians:
         subunits: Indices | slice = self.subunits[states] if some else slice(None)
         if len(self.covariances) == 1:
             white = points @ self.whitening
-            densities = white @ self._white_means[subunits].T + self._constants[subunits]
+            densities = white @ self._white_means[subunits].T
+            densities += self._constants[subunits]
             densities -= 0.5 * np.square(white).sum(axis=1, keepdims=True)
         else:
-            extended = np.vstack([points.T, np.ones(len(points), np.float32)])
-            first, second = self._pairs
-            densities = (extended[first] * extended[second]).T @ self._coefficients[subunits].T
+            coefficients = self._coefficients[subunits]
+            densities = np.empty((len(points), len(coefficients)), np.float32)
+            for first in range(0, len(points), FRAMES_IN_CACHE):
+                frames = slice(first, first + FRAMES_IN_CACHE)
+                densities[frames] = (coefficients @ self._products(points[frames])).T
         densities[~present] = 0
         if some or (states is None and self._untied):
             return densities
@@ -69,10 +74,12 @@ class Gaussians:
     ) -> "Gaussians":
         """Estimate from frames and the state that each is aligned to. With `shared`, there is one covariance."""
         points, present = self.project(observations)
-        points, owners, count = points[present], subunits[states[present]], int(subunits.max()) + 1
+        if not present.all():
+            points, states = points[present], states[present]
+        owners, count = subunits[states], int(subunits.max()) + 1
         counts = np.bincount(owners, minlength=count)
         means = sums_by(owners, points, count) / np.maximum(counts, 1)[:, None]
-        points -= means.astype(np.float32)[owners]
+        points -= means.astype(np.float32).take(owners, axis=0)
         covariances = pooled = (points.T @ points).astype(float)[None] / max(len(points), 1)
         if not shared:
             groups = np.split(points[np.argsort(owners, kind="stable")], np.cumsum(counts)[:-1])
@@ -81,6 +88,24 @@ class Gaussians:
             ]
             covariances = (1 - POOLED_SHARE) * own + POOLED_SHARE * pooled
         return replace(self, subunits=subunits, means=means, covariances=covariances + floor * np.eye(points.shape[1]))
+
+    def _products(self, points: Floats) -> Floats:
+        """The pairwise products of each frame's (x, 1): (pairs, frames)."""
+        extended = np.ones((points.shape[1] + 1, len(points)), np.float32)
+        extended[:-1] = points.T
+        first, second = self._pairs
+        if len(points) < MANY_FRAMES:
+            return extended[first] * extended[second]
+        products, done = np.empty((len(first), len(points)), np.float32), 0
+        for number, row in enumerate(extended):  # slices spare the two copies that indexing makes
+            np.multiply(row, extended[number:], out=products[done : (done := done + len(extended) - number)])
+        return products
+
+    @cached_property
+    def _columns(self) -> Indices | slice:
+        """As a slice if they are neighbours, which needs no copy."""
+        neighbours = len(self.columns) and (np.diff(self.columns) == 1).all()
+        return slice(self.columns[0], self.columns[-1] + 1) if neighbours else self.columns
 
     @cached_property
     def whitening(self) -> Floats:

@@ -3,11 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from recognizer import trellis
 from recognizer.grammars.graph import free, listed, single
 from recognizer.grammars.jsgf import parse_jsgf
 from recognizer.grammars.ngram import bigram
 from recognizer.network import Network
-from recognizer.search import Search
+from recognizer.search import EXACT_NODES, Search
 from recognizer.topology import Topology
 from tests.support.grammars import sentences_of
 
@@ -62,6 +63,60 @@ def test_frames_may_arrive_in_any_pieces(graph, seed, cuts):
     for piece in np.split(scores, sorted(cuts)):
         pieces.advance(piece)
     assert pieces.best(5) == whole.best(5) != []
+
+
+@given(st.sampled_from(GRAPHS), st.integers(0, 10_000), st.lists(st.integers(0, 30)), st.integers(1, 4))
+def test_a_beam_does_not_depend_on_the_pieces_nor_overrate_a_sentence(graph, seed, cuts, width):
+    topology, scores = random_case(seed, 30)
+    network = Network(graph, topology)
+    whole, pieces, exact = Search(network, width), Search(network, width), Search(network)
+    whole.advance(scores)
+    exact.advance(scores)
+    for piece in np.split(scores, sorted(cuts)):
+        pieces.advance(piece)
+    found = whole.best(5)
+    assert pieces.best(5) == found
+    assert all(mine.score <= true.score + 1e-6 for mine, true in zip(found, exact.best(5), strict=False))
+
+
+def large_case(grammar, sign_count):
+    """A network of many signs, one of its sentences, and scores for a noisy signing of it."""
+    chance = np.random.default_rng(0)
+    signs = [f"S{number}" for number in range(sign_count)]
+    topology = Topology.empty().with_signs({sign: int(chance.integers(3, 6)) for sign in signs})
+    sentences = [tuple(signs[each] for each in chance.integers(sign_count, size=3)) for _ in signs]
+    signed = sentences[0]
+    sentences += [(*signed[:2], sign) for sign in signs[:10]]  # near misses, to fill the list
+    graphs = {
+        "free": lambda: free(signs),
+        "listed": lambda: listed(sentences),
+        "bigram": lambda: bigram({" ".join(sentence): 1 for sentence in sentences}, set(signs)),
+    }
+    means = chance.normal(size=(topology.state_count, 6))
+    points = chance.normal(means[topology.sentence(signed).repeat(2)], 0.5)
+    return Network(graphs[grammar](), topology), signed, points @ means.T - 0.5 * np.square(means).sum(axis=1)
+
+
+def best_five(search, scores):
+    search.advance(scores)
+    return [(each.signs, round(each.score, 5)) for each in search.best(5)]
+
+
+@pytest.mark.parametrize("grammar", ["free", "listed", "bigram"])
+def test_a_beam_in_a_large_network_finds_what_the_exact_search_finds(grammar):
+    network, signed, scores = large_case(grammar, EXACT_NODES + 1000)
+    found = best_five(Search(network), scores)
+    expected = best_five(Search(network, beam_nodes=len(network.chains)), scores)
+    assert (found[0][0], len(found)) == (signed, 5)
+    assert found[:3] == expected[:3]  # further down, near ties with a stray sign may fall outside the beam
+
+
+@pytest.mark.parametrize("grammar", ["free", "bigram"])
+def test_passing_over_hopeless_frames_does_not_change_the_n_best(grammar, monkeypatch):
+    network, _, scores = large_case(grammar, 2 * trellis.MANY_NODES)
+    found = best_five(Search(network), scores)
+    monkeypatch.setattr(trellis, "MANY_NODES", len(network.chains))
+    assert found == best_five(Search(network), scores) != []
 
 
 def test_a_very_ambiguous_grammar_still_gives_its_best():
