@@ -1,5 +1,6 @@
 """Phrases, and the CSV files that hold them."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,7 +9,10 @@ from device.takes import glosses
 from phrasebook import PhrasebookError
 from phrasebook.spreadsheet import find_sheet, read_lines
 
-APARTMENT = Path(__file__).parent / "books" / "apartment.csv"
+SHIPPED = {path.stem: path for path in sorted((Path(__file__).parent / "books").glob("*.csv"))}
+APARTMENT = SHIPPED["apartment"]
+QUICK, COMMITS, MUST_ASK, HIDDEN = TAGS = "quick", "commits", "must-ask", "hidden"
+NEGATION = re.compile(r"\b(no|not|never|cannot|nothing|none)\b|n['\N{RIGHT SINGLE QUOTATION MARK}]t\b", re.IGNORECASE)
 MAX_BYTES = 20_000_000
 MAX_TEXT_LENGTH = 300
 MAX_SIGNS = 40
@@ -20,6 +24,13 @@ Pattern = tuple[str, ...]
 class Phrase:
     text: str
     patterns: tuple[Pattern, ...]  # the ways of signing it, the usual one first
+    topic: str = ""
+    tags: frozenset[str] = frozenset()
+
+
+def form_of(text: str) -> str:
+    """What the face would have marked, and a glove cannot see: question, negative or statement."""
+    return "question" if text.endswith("?") else "negative" if NEGATION.search(text) else "statement"
 
 
 @dataclass(frozen=True)

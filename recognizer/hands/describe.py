@@ -77,7 +77,7 @@ def describe(frames: Frames, chance: np.random.Generator | None = None) -> Frame
         # Places are measured from the head, which leaves out where the signer stands.
         heads = [f"{_head_of(frames.channels)}{name[-1]}" if source_of(name) == CAMERA else "" for name in channels]
         values -= np.where(np.isin(heads, frames.channels), frames.select(heads), 0)
-    return Frames(channels, frames.times, values)[~np.isnan(values).all(axis=1)]
+    return Frames(channels, frames.times, values)[np.asarray(~np.isnan(values).all(axis=1))]
 
 
 def _head_of(channels: tuple[str, ...]) -> str:

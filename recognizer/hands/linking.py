@@ -14,6 +14,9 @@ NEW_HAND_COST = 1.5
 FORGETTING_SECONDS = 0.25  # over which a lost hand's last place comes to count half
 WRONG_SIDE_COST = 3.0  # a second, for a hand that lies across the midline
 Places = NDArray[np.complexfloating]
+Choices = tuple[int, "Choices"] | None  # the latest, and those before it
+Sighting = tuple[complex, float]  # a hand's last place, and when
+Survivor = tuple[float, tuple[Sighting, Sighting], Choices]
 
 
 def link(times: Floats, centres: Places, sizes: Floats) -> Indices:
@@ -39,11 +42,11 @@ def link(times: Floats, centres: Places, sizes: Floats) -> Indices:
             _, hands, choices = survivors[costs.index(min(costs))]
             hands = (hands[0] if isnan(left) else (left, time), hands[1] if isnan(right) else (right, time))
             options.append((min(costs) + (-side_cost if swapped else side_cost), hands, (swapped, choices)))
-        survivors = (
-            options if not (isnan(first) and isnan(second)) else [(*each[:2], (0, each[2])) for each in survivors]
-        )  # type: ignore[assignment,misc]
+        empty = isnan(first) and isnan(second)
+        survivors = [(cost, hands, (0, choices)) for cost, hands, choices in survivors] if empty else options
 
-    swaps, choices = [], min(survivors, key=lambda each: each[0])[2]
+    swaps: list[int] = []
+    choices = min(survivors, key=lambda each: each[0])[2]
     while choices:
         swap, choices = choices
         swaps.append(swap)
@@ -51,7 +54,7 @@ def link(times: Floats, centres: Places, sizes: Floats) -> Indices:
     return np.where(np.isnan(np.take_along_axis(centres, slots, axis=1)), -1, slots)
 
 
-def _jump(last: tuple[complex, float], place: complex, time: float) -> float:
+def _jump(last: Sighting, place: complex, time: float) -> float:
     if isnan(place):
         return 0.0
     return NEW_HAND_COST if isnan(last[0]) else abs(place - last[0]) / (1 + (time - last[1]) / FORGETTING_SECONDS)

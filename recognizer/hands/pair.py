@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recognizer.arrays import Floats, Mask
+from recognizer.arrays import Floats, Indices, Mask
 from recognizer.hands.linking import link
 
 PATH_WORTH = 0.6  # of a hand size travelled in a second, against a hand size of height
@@ -25,7 +25,7 @@ def dominant_first(
     rows: (frames, 2, ...); centres: (frames, 2, 2), y downwards; sizes: (frames, 2). The dominant hand is the one that
     is higher and moves more. `doubt` multiplies the left one's claim.
     """
-    slots = link(times, centres @ [1, 1j], sizes)
+    slots = link(times, centres[..., 0] + 1j * centres[..., 1], sizes)
     size, lowest = np.nanmedian(sizes), np.nanmax(centres[..., 1])
     hands, claims = [], []
     for own in slots.T:
@@ -47,10 +47,10 @@ def dominant_first(
     return main, other, on_right
 
 
-def _filled(times: Floats, frames: Floats, rows: Floats) -> Floats:
+def _filled(times: Floats, frames: Indices, rows: Floats) -> Floats:
     if not len(frames):
         return np.full((len(times), *rows.shape[1:]), np.nan)
-    place = np.interp(times, times[frames.astype(int)], np.arange(len(frames)))
+    place = np.interp(times, times[frames], np.arange(len(frames)))
     before = place.astype(int)
     share = (place - before).reshape(-1, *[1] * (rows.ndim - 1))
     return rows[before] * (1 - share) + rows[np.minimum(before + 1, len(frames) - 1)] * share
