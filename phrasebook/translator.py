@@ -13,6 +13,8 @@ from recognizer.decoder import Decoder, Decoding
 from recognizer.grammars.graph import SignGraph, free, listed
 from recognizer.grammars.ngram import bigram
 from recognizer.model import Model
+from recognizer.spelling.grammar import letter_bigram
+from recognizer.spelling.letters import only_spells, taught_letters
 from recognizer.wearing import Evidence, Wearing
 
 LISTED = 5
@@ -39,10 +41,17 @@ def require_phrases(model: Model, book: Phrasebook) -> None:
 
 
 class Translator:
-    """Signs follow `grammar`, else the book's grammar, else a bigram of the training labels."""
+    """Signs follow `grammar`, else the book's grammar, else a bigram of the training labels.
 
-    def __init__(self, model: Model, book: Phrasebook | None, grammar: SignGraph | None = None) -> None:
+    With `spelling`, or by default for a model of nothing but letters, they are any sequence of letters.
+    """
+
+    def __init__(
+        self, model: Model, book: Phrasebook | None, grammar: SignGraph | None = None, spelling: bool = False
+    ) -> None:
         self.model = model
+        if spelling or (not book and not grammar and only_spells(model)):
+            book, grammar = None, letter_bigram(taught_letters(model))
         self.book = book.taught(model.signs) if book else None
         self._ranker = Ranker(self.book) if self.book else None
         grammars = {}

@@ -1,0 +1,1 @@
+"""Fingerspelling: letter sequences with no lexicon."""
