@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from device.frames import Frames
+from device.frames import Floats, Frames
+from device.hand import REST
 from device.protocols import acceleglove
-from device.simulation.motion import key_poses, poses_at, seeded
+from device.simulation.motion import Poses, key_poses, poses_at, seeded
 from device.simulation.sensors import COUNTS_PER_G, ZERO_G_COUNTS, felt
 from device.takes import NOT_SIGNING, SIMULATED_SIGNER_PREFIX, Take
 
@@ -29,6 +30,10 @@ class SimulatedSigner:
 
     def take(self, signs: Sequence[str]) -> Take:
         """With no signs, a moment of rest."""
+        return self.performance(signs)[0]
+
+    def performance(self, signs: Sequence[str]) -> tuple[Take, Poses]:
+        """A take, and the hand's poses on the take's clock. The hand rests before and after it."""
         chance = self._chance
         signed = [sign for sign in signs if sign != NOT_SIGNING]
         key_times, keys = key_poses(signed, self.name, self._tempo * chance.uniform(0.85, 1.15), chance)
@@ -37,7 +42,12 @@ class SimulatedSigner:
         counts = self._offsets + self._gains * felt(lambda at: poses_at(at, key_times, keys), times)
         frames = Frames(CHANNELS, times, chance.normal(counts, NOISE_COUNTS).round())
         self._takes_made += 1
-        return Take(f"{self.name}-{self._takes_made}", frames, tuple(signs) or (NOT_SIGNING,), self.name, hand="right")
+        take = Take(f"{self.name}-{self._takes_made}", frames, tuple(signs) or (NOT_SIGNING,), self.name, hand="right")
+
+        def poses(at: Floats) -> Floats:
+            return np.where((at <= max(key_times[-1], times[-1]))[:, None], poses_at(at, key_times, keys), REST)
+
+        return take, poses
 
 
 def simulated_takes(sentences: Sequence[Sequence[str]], wearers: int, repeats: int = 1, seed: int = 0) -> list[Take]:

@@ -1,0 +1,85 @@
+"""What every kind of camera does, and the thread that drains one."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Protocol
+
+from device import DeviceError
+from device.camera.tracker import Image
+from device.gloves.source import Performing
+
+Picture = Image | bytes  # a JPEG is decoded only if its turn comes
+
+
+class Feed(Protocol):
+    """Made open, by a constructor that raises DeviceError. Used from one thread."""
+
+    def read(self) -> Picture | Performing | None:
+        """Whatever comes next, or None if nothing has yet. Raises DeviceError, and on a bad day never returns."""
+
+    def close(self) -> None:
+        """Closing twice is harmless."""
+
+
+OpenFeed = Callable[[threading.Event], Feed]  # the event is set when the feed is no longer wanted
+
+
+@dataclass(frozen=True, eq=False)
+class Captured:
+    picture: Picture
+    time: float
+
+
+@dataclass(frozen=True)
+class Ended:
+    reason: str
+
+
+Arrival = Captured | Performing | Ended
+
+
+class Reader:
+    """Reads one opening of a feed as fast as it delivers, and keeps only its newest picture."""
+
+    def __init__(self, open_feed: OpenFeed) -> None:
+        self.opened_at: float | None = None
+        self._arrivals: list[Arrival] = []
+        self._changed, self._unwanted = threading.Condition(), threading.Event()
+        self._thread = threading.Thread(target=self._run, args=(open_feed,), name="camera reader", daemon=True)
+        self._thread.start()
+
+    def take(self, seconds: float) -> list[Arrival]:
+        """What has arrived, in order, after waiting this long if nothing has."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._arrivals, seconds)
+            arrivals, self._arrivals = self._arrivals, []
+        return arrivals
+
+    def stop(self, seconds: float) -> bool:
+        """Whether it has stopped by then. One that is stuck closes its feed if ever its read returns."""
+        self._unwanted.set()
+        self._thread.join(seconds)
+        return not self._thread.is_alive()
+
+    def _run(self, open_feed: OpenFeed) -> None:
+        reason = "the camera has stopped"
+        try:
+            with closing(open_feed(self._unwanted)) as feed:
+                self.opened_at = time.monotonic()
+                while not self._unwanted.is_set():
+                    if (item := feed.read()) is not None:
+                        self._put(item if isinstance(item, Performing) else Captured(item, time.monotonic()))
+        except DeviceError as error:
+            reason = str(error)
+        finally:
+            self._put(Ended(reason))
+
+    def _put(self, arrival: Arrival) -> None:
+        with self._changed:
+            if isinstance(arrival, Captured):
+                self._arrivals = [each for each in self._arrivals if not isinstance(each, Captured)]
+            self._arrivals.append(arrival)
+            self._changed.notify()
