@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from calibration.importing.report import Report
+from device.camera.formats import is_video
 
 LOG_SUFFIXES = ("", ".csv", ".tsv", ".txt", ".log", ".dat", ".cap", ".json", ".jsonl", ".ndjson")
 DOCUMENTS = ("readme", "license", "licence", "copying", "notes")
@@ -11,7 +12,7 @@ BOOK_SUFFIX = ".phrases.csv"
 
 
 def files_in(sources: Iterable[Path], outputs: Collection[Path], report: Report) -> list[Path]:
-    """Each file once. A file that is named is always read; of a folder, only what could be a log."""
+    """Each file once. A file that is named is always read; of a folder, only what could be a log or a video."""
     found: dict[Path, Path] = {}
     written = {path.resolve() for path in outputs}
     for source in sources:
@@ -22,7 +23,7 @@ def files_in(sources: Iterable[Path], outputs: Collection[Path], report: Report)
             hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(source).parts)
             if hidden or not path.is_file() or path.resolve() in written:
                 continue
-            if _could_be_log(path):
+            if _could_be_log(path) or is_video(path):
                 found.setdefault(path.resolve(), path)
             else:
                 report.dropped(path, "files that are not logs")

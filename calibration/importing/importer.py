@@ -11,19 +11,22 @@ import numpy as np
 from calibration import CalibrationError
 from calibration.importing.cutting import cut
 from calibration.importing.files import files_in, stem_of
-from calibration.importing.labels import Label, label_of
-from calibration.importing.log import Facts, Given, Log
-from calibration.importing.names import labels_by_name
+from calibration.importing.labels import Label, label_of, spelled
+from calibration.importing.log import Clock, Facts, Given, Log
+from calibration.importing.names import labels_by_name, labels_of_videos, word_in
 from calibration.importing.reading import read_file
 from calibration.importing.repeats import Known, digest_of
 from calibration.importing.report import Report, counted, some
 from calibration.tables import HANDS
+from device.camera.formats import is_video
+from device.frames import Frames
 from device.protocols.text import unnamed
 from device.takes import MAX_TAKE_SECONDS, NOT_SIGNING, Take, glosses
 from phrasebook import PhrasebookError
 from phrasebook.book import Pattern, check_row
 
 Progress = Callable[[Collection[Path]], Iterable[Path]]
+Watch = Callable[[Path], Frames]  # from a video to the readings of its hands
 
 
 @dataclass
@@ -40,15 +43,31 @@ def import_files(
     existing: Iterable[Take] = (),
     outputs: Collection[Path] = (),
     progress: Progress = iter,
+    watch: Watch | None = None,
 ) -> Imported:
     """Raises one error that lists the problems of every file."""
     result, problems = Imported(), list[str]()
     contents: dict[Path, Log | list[Take]] = {}
+    videos: dict[Path, Log] = {}
     for path in progress(files_in(sources, outputs, result.report)):
         with _noting(path, problems):
-            contents[path] = read_file(path, given, result.report)
-    logs = _sharing_names([each for each in contents.values() if isinstance(each, Log)], result.report)
+            if watch and is_video(path):
+                contents[path] = videos[path] = _log_of_video(path, watch(path), result.report)
+            else:
+                contents[path] = read_file(path, given, result.report)
+    if given.spelled and contents and not videos and not problems:
+        raise CalibrationError("--spelled labels videos, and there are none among these files")
+    written = [each for path, each in contents.items() if isinstance(each, Log) and path not in videos]
+    logs = _sharing_names(written, result.report)
     named = _labels_from_names(list(logs.values()), given, result.report)
+    named |= _labels_of_videos(list(videos), given, result.report)
+    handless = [path for path, log in videos.items() if np.isnan(log.values).all()]
+    if handless and len(handless) == len(contents):
+        problems += [f"no hand was found in {path}" for path in handless]
+    for path in handless:
+        result.report.dropped(path, "videos in which no hand was found")
+        del contents[path]
+    logs |= videos
     known, seen = Known(existing if logs else ()), set()
     for path, content in contents.items():
         with _noting(path, problems):
@@ -110,8 +129,38 @@ def _labels_from_names(logs: list[Log], given: Given, report: Report) -> dict[Pa
     return named
 
 
+def _log_of_video(path: Path, frames: Frames, report: Report) -> Log:
+    report.understood(path, "a video, of which only the hands' readings are kept")
+    report.understood(path, f"{counted(len(frames.channels), 'channel')}: {some(frames.channels, 4)}")
+    if 0 < np.mean(~np.isnan(frames.values).all(axis=1)) < 0.5:
+        report.assumed(path, "it is of use, though a hand was found in under half of its pictures")
+    return Log(path, frames.channels, frames.values, Clock("seconds", frames.times), [])
+
+
+def _labels_of_videos(paths: list[Path], given: Given, report: Report) -> dict[Path, str]:
+    if given.label is not None or not paths:
+        return {}
+    named = {}
+    for path, (source, label) in labels_of_videos(paths, given.label_from).items():
+        if given.spelled:  # any word may be spelled, even one that would be a filler in a log's name
+            source = given.label_from or "name"
+            label = word_in(path.absolute().parent.name if source == "folder" else path.stem)
+        if not label:
+            report.assumed(path, "the signs are unknown, so it cannot train a model; give --label")
+        elif not (given.label_from or given.spelled):
+            report.assumed(path, f"the {source} is the label; if not, give --label-from, --label or --spelled")
+        named[path] = label
+    return named
+
+
+def _pieces(log: Log, given: Given, report: Report) -> list[tuple[Facts, Frames]]:
+    if is_video(log.path) and log.clock and not given.take_seconds:  # it was started and stopped by hand
+        return [({}, Frames(log.channels, log.clock.ticks, log.values))]
+    return list(cut(log, given, report))
+
+
 def _takes_of_log(log: Log, named: str | None, given: Given, known: Known, result: Imported) -> list[Take]:
-    pieces = list(cut(log, given, result.report))
+    pieces = _pieces(log, given, result.report)
     lone = sum(len(frames) for _, frames in pieces if not frames.seconds)
     if 2 * lone > len(log.values):
         raise CalibrationError(f"{log.path} holds no takes: its label or its clock jumps at almost every row")
@@ -155,6 +204,8 @@ def _takes_of_table(takes: list[Take], given: Given, result: Imported) -> list[T
 
 def _label(path: Path, facts: Facts, named: str | None, given: Given, report: Report) -> Label:
     written = given.label if given.label is not None else named
+    if given.spelled and is_video(path):
+        return spelled(written or "")
     if written is None and "signs" in facts:
         return Label(glosses(facts["signs"]))
     if written is None:

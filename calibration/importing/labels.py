@@ -16,6 +16,10 @@ class Label:
     phrase: str = ""
 
 
+def spelled(word: str) -> Label:
+    return Label(tuple(letter for letter in "".join(glosses(word)) if letter.isalpha()))
+
+
 def label_of(written: str) -> Label:
     """Glosses are written in capitals or as one word. Anything else is English, and was signed as a whole."""
     text = " ".join(written.split())

@@ -26,6 +26,7 @@ class Given:
     hand: str | None = None
     rate: float | None = None
     take_seconds: float | None = None
+    spelled: bool = False  # a video's label is a word, and each of its letters a sign
     layout: Layout = field(default_factory=Layout)
 
     def wearer(self) -> dict[str, str]:

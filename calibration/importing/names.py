@@ -20,6 +20,22 @@ FILLER = re.compile(
     r"sentences?|phrases?|signs?|files?|putty|teraterm|untitled|train(ing)?|test(ing)?|val(idation)?|sessions?|days?",
     re.IGNORECASE,
 )
+DEFAULT_VIDEO_NAME = re.compile(r"^(img|vid|mov|mvi|pxl|dsc[fn]?|win|gopr|video)(?=[ _-]?\d)", re.IGNORECASE)
+
+
+def labels_of_videos(paths: Sequence[Path], wanted: str | None) -> dict[Path, tuple[str, str]]:
+    """Each video's label, after where it comes from. A gloss in capitals or a letter needs no guessing."""
+    plain = [path.with_name(DEFAULT_VIDEO_NAME.sub("", path.name)) for path in paths]
+    source, guesses = labels_by_name(plain, wanted)
+    labels = {}
+    for path, stem, guess in zip(paths, map(stem_of, plain), guesses, strict=True):
+        is_gloss = bool(WORD.fullmatch(stem)) and not NUMBERING.search(stem) and (stem.isupper() or len(stem) == 1)
+        labels[path] = ("name", stem) if is_gloss and wanted != "folder" else (source, guess)
+    return labels
+
+
+def word_in(name: str) -> str:
+    return " ".join(_words(DEFAULT_VIDEO_NAME.sub("", name)))
 
 
 def labels_by_name(paths: Sequence[Path], wanted: str | None) -> tuple[str, list[str]]:

@@ -38,15 +38,17 @@ def _a_number(_context: click.Context, _option: click.Parameter, value: float | 
     "--take-seconds", type=click.FloatRange(0.1, 400), callback=_a_number, help="Cut logs into takes about this long."
 )
 @click.option("--glove-settings", type=options.FILE, help="The TOML file that names and scales this glove's channels.")
+@click.option("--spelled", is_flag=True, help="Each video spells its name: one sign a letter.")
 @options.json_option
 @options.profile_option
 def import_takes(
     sources: tuple[Path, ...], out: Path | None, glove_settings: Path | None, as_json: bool, **given: Any
 ) -> None:
-    """Add glove logs or takes tables to the profile, or join them into one table."""
+    """Add glove logs, videos or takes tables to the profile, or join them into one table."""
     from calibration.importing.files import book_beside
     from calibration.importing.importer import import_files
     from calibration.importing.log import Given
+    from calibration.importing.videos import Watcher
     from calibration.store import TakeStore
     from calibration.tables import write_table
     from phrasebook.own import add_phrases
@@ -57,7 +59,8 @@ def import_takes(
     inputs.check_output(out, sources)
     said = Given(**given, layout=_layout(glove_settings))
     existing, outputs = ((), [out, book]) if out else (store.takes().values(), [])
-    result = import_files(sources, said, existing, outputs, progress("Reading"))
+    watcher = Watcher(inputs.camera_tracker, progress("Tracking"), will_cut=bool(said.take_seconds))
+    result = import_files(sources, said, existing, outputs, progress("Reading"), watcher.readings)
     # The phrases go first: a book that cannot be read then stops the import before any take is stored.
     if result.phrases:
         if not out:
