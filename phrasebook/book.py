@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from device.takes import glosses
 from phrasebook import PhrasebookError
-from phrasebook.spreadsheet import find_sheet, read_lines
+from phrasebook.notation import expand, ways_in
+from phrasebook.spreadsheet import Sheet, find_sheet, read_lines
 
 SHIPPED = {path.stem: path for path in sorted((Path(__file__).parent / "books").glob("*.csv"))}
 APARTMENT = SHIPPED["apartment"]
@@ -26,6 +26,28 @@ class Phrase:
     patterns: tuple[Pattern, ...]  # the ways of signing it, the usual one first
     topic: str = ""
     tags: frozenset[str] = frozenset()
+    written: tuple[str, ...] = field(default=(), compare=False, repr=False)  # the ways in their file's shorthand
+
+    @property
+    def ways(self) -> tuple[str, ...]:
+        return self.written or tuple(" ".join(pattern) for pattern in self.patterns)
+
+    def joined(self, other: "Phrase") -> "Phrase":
+        """With the other's ways after its own, the other's tags too, and the other's topic if it has none."""
+        patterns, ways = dict.fromkeys(self.patterns + other.patterns), dict.fromkeys(self.ways + other.ways)
+        return Phrase(self.text, tuple(patterns), self.topic or other.topic, self.tags | other.tags, tuple(ways))
+
+
+class Way(tuple[str, Pattern]):
+    """A text and a pattern that remember their phrase, so that `Phrasebook.of(book.rows())` keeps topics and tags."""
+
+    phrase = Phrase("", ())
+
+    @classmethod
+    def of(cls, phrase: Phrase, pattern: Pattern) -> "Way":
+        way = cls((phrase.text, pattern))
+        way.phrase = phrase
+        return way
 
 
 def form_of(text: str) -> str:
@@ -40,12 +62,16 @@ class Phrasebook:
     @classmethod
     def of(cls, rows: Iterable[tuple[str, Pattern]]) -> "Phrasebook":
         patterns: dict[str, dict[Pattern, None]] = {}
-        for text, pattern in rows:
-            patterns.setdefault(text, {})[pattern] = None
-        return cls(tuple(Phrase(text, tuple(ways)) for text, ways in patterns.items()))
+        sources: dict[str, Phrase] = {}
+        for row in rows:
+            patterns.setdefault(row[0], {})[row[1]] = None
+            if isinstance(row, Way):
+                sources.setdefault(row[0], row.phrase)
+        found = ((text, tuple(ways), sources.get(text, Way.phrase)) for text, ways in patterns.items())
+        return cls(tuple(Phrase(text, ways, source.topic, source.tags) for text, ways, source in found))
 
     def rows(self) -> list[tuple[str, Pattern]]:
-        return [(phrase.text, pattern) for phrase in self.phrases for pattern in phrase.patterns]
+        return [Way.of(phrase, pattern) for phrase in self.phrases for pattern in phrase.patterns]
 
     @property
     def signs(self) -> set[str]:
@@ -54,7 +80,9 @@ class Phrasebook:
     def taught(self, signs: Collection[str]) -> "Phrasebook":
         """The phrases, and the ways of signing them, that need no other sign."""
         known = set(signs)
-        phrases = (replace(each, patterns=tuple(filter(known.issuperset, each.patterns))) for each in self.phrases)
+        phrases = (
+            replace(each, patterns=tuple(filter(known.issuperset, each.patterns)), written=()) for each in self.phrases
+        )
         return Phrasebook(tuple(phrase for phrase in phrases if phrase.patterns))
 
 
@@ -65,16 +93,75 @@ def check_row(text: str, pattern: Pattern) -> None:
         raise PhrasebookError(f"a phrase may have up to {MAX_TEXT_LENGTH} characters and {MAX_SIGNS} signs")
 
 
+@dataclass(frozen=True)
+class Row:
+    """One line of a book. Among the wearer's own phrases it may have no signs, and only change a shipped phrase."""
+
+    phrase: Phrase
+    replaces: str = ""  # the text that it rewords
+    without: tuple[str, ...] = ()  # the tags and ways that it takes away
+    line: int = 0
+
+    @property
+    def edits(self) -> bool:
+        return bool(self.replaces or self.without or self.phrase.tags or self.phrase.topic)
+
+
+class Mistake(PhrasebookError):
+    def __init__(self, message: str, line: int = 0) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class _BookSheet(Sheet):
+    def error(self, line: int, problem: str) -> Mistake:
+        return Mistake(str(super().error(line, problem)), line)
+
+
 def read_phrasebook(path: Path) -> Phrasebook:
-    sheet = find_sheet(path, read_lines(path, MAX_BYTES), required=("text", "signs"))
-    rows = []
-    for line, row in sheet.rows():
-        text, pattern = row["text"], glosses(row["signs"])
-        try:
-            check_row(text, pattern)
-        except PhrasebookError as error:
-            raise sheet.error(line, str(error)) from None
-        rows.append((text, pattern))
-    if not rows:
+    phrases = joined(row.phrase for row in read_rows(path))
+    if not (shown := tuple(phrase for phrase in phrases if HIDDEN not in phrase.tags)):
         raise PhrasebookError(f"{path} has no phrases")
-    return Phrasebook.of(rows)
+    return Phrasebook(shown)
+
+
+def joined(phrases: Iterable[Phrase]) -> list[Phrase]:
+    """One phrase for each text."""
+    found: dict[str, Phrase] = {}
+    for phrase in phrases:
+        found[phrase.text] = found[phrase.text].joined(phrase) if phrase.text in found else phrase
+    return list(found.values())
+
+
+def read_rows(path: Path, edits: bool = False, mistakes: list[Mistake] | None = None) -> list[Row]:
+    """With `edits`, rows may lack signs. Given a list of `mistakes`, it adds to that and reads on instead of raising."""
+    sheet = _BookSheet(**vars(find_sheet(path, read_lines(path, MAX_BYTES), required=("text", "signs"))))
+    rows = []
+    while True:
+        try:
+            for line, cells in sheet.rows():
+                try:
+                    rows.append(_row(cells, line, edits))
+                except PhrasebookError as error:
+                    raise sheet.error(line, str(error)) from None
+            return rows
+        except Mistake as mistake:
+            if mistakes is None:
+                raise
+            mistakes.append(mistake)
+            after = mistake.line + 1
+            sheet = replace(sheet, lines=sheet.lines[after - sheet.first_line :], first_line=after)
+
+
+def _row(cells: dict[str, str], line: int, edits: bool) -> Row:
+    tags = frozenset(re.findall(r"[^\s,;]+", cells.get("tags", "").lower()))
+    if unknown := sorted(tags.difference(TAGS)):
+        raise PhrasebookError(f"{unknown[0]!r} is not a tag; there are {', '.join(TAGS)}")
+    ways, without = ways_in(cells["signs"]), ways_in(cells.get("without", ""))
+    expand(without)  # only to check it
+    phrase = Phrase(cells["text"], expand(ways), cells.get("topic", ""), tags, ways)
+    row = Row(phrase, cells.get("replaces", ""), without, line)
+    if not phrase.text and not phrase.patterns:
+        raise PhrasebookError("the row has no text and no signs")
+    check_row(phrase.text, max(phrase.patterns, key=len, default=("",) if edits and row.edits else ()))
+    return row
