@@ -8,22 +8,30 @@ from collections.abc import Callable
 from typing import Any
 
 REPOSITORY = "rhasspy/piper-voices"
-MODEL = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
+MODELS = {
+    "piper": "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
+    "john": "en/en_US/john/medium/en_US-john-medium.onnx",
+    "cori": "en/en_GB/cori/high/en_GB-cori-high.onnx",
+}
 
 
 class PiperVoice:
-    def __init__(self, on_download: Callable[[float], None]) -> None:
+    def __init__(self, on_download: Callable[[float], None], name: str = "piper") -> None:
         # Both libraries report home unless told not to before they are imported.
         os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
         import piper
 
-        self._voice = piper.PiperVoice.load(_fetch(MODEL, on_download), _fetch(f"{MODEL}.json", lambda _: None))
+        model = MODELS[name]
+        self._voice = piper.PiperVoice.load(_fetch(model, on_download), _fetch(f"{model}.json", lambda _: None))
 
-    def synthesise(self, text: str) -> bytes:
+    def synthesise(self, text: str, speed: float = 1.0) -> bytes:
+        from piper import SynthesisConfig
+
+        pace = SynthesisConfig(length_scale=self._voice.config.length_scale / speed)
         sound = io.BytesIO()
         with wave.open(sound, "wb") as file:
             # Piper reads [[ ]] as phonemes, but a phrase is only ever text.
-            self._voice.synthesize_wav(text.replace("[", "(").replace("]", ")"), file)
+            self._voice.synthesize_wav(text.replace("[", "(").replace("]", ")"), file, pace)
         return sound.getvalue()
 
 

@@ -1,8 +1,7 @@
-"""Speaks through pygame's mixer on threads of its own, and reports what really happened."""
+"""Makes and plays speech on threads of its own."""
 
-import io
+import queue
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -11,22 +10,16 @@ from dataclasses import dataclass
 import pygame
 
 from device import DeviceError
+from device.speech.output import Output, OutputChanged, open_mixer
+from device.speech.playback import POLL_SECONDS, Playback, SpeechEnded, SpeechStarted
 from device.speech.synthesiser import Synthesiser, VoiceChanged
+from device.speech.voice import Voice
+from device.speech.wording import as_spoken
 
-KEPT_SOUNDS = 16
-POLL_SECONDS = 0.005
-STALL_SECONDS = 2.0
+__all__ = ["OutputChanged", "Speaker", "SpeechEnded", "SpeechEvent", "SpeechFailed", "SpeechStarted", "open_mixer"]
 
-
-@dataclass(frozen=True)
-class SpeechStarted:
-    turn: int
-    seconds: float
-
-
-@dataclass(frozen=True)
-class SpeechEnded:
-    turn: int
+KEPT_SOUNDS = 32
+WATCH_SECONDS, REOPEN_SECONDS = 0.5, 3.0  # looking at an open output is cheap; trying to open one is not
 
 
 @dataclass(frozen=True)
@@ -35,80 +28,104 @@ class SpeechFailed:
     reason: str
 
 
-SpeechEvent = SpeechStarted | SpeechEnded | SpeechFailed | VoiceChanged
+SpeechEvent = SpeechStarted | SpeechEnded | SpeechFailed | VoiceChanged | OutputChanged
 
 
 class Speaker:
     """Call it from one thread. No call but `close` waits."""
 
-    def __init__(self, voice: str, post: Callable[[SpeechEvent], None]) -> None:
-        self._post = post
-        self._synthesiser = Synthesiser(voice, post)
+    def __init__(self, voice: Voice, post: Callable[[SpeechEvent], None]) -> None:
+        self._voice, self._post = voice, post
+        self._synthesiser = Synthesiser(voice.name, post)
         self._making = ThreadPoolExecutor(1, "synthesis")
-        self._playing = ThreadPoolExecutor(1, "playback")
-        self._sounds: dict[str, Future[bytes]] = {}  # in memory only, the most recently wanted last
+        self._sounds: dict[str, Future[bytes]] = {}  # by the words spoken; in memory only, the last wanted last
+        self._wanted: tuple[str, ...] = ()
+        self._saying: Future[bytes] | None = None
         self._interrupt = threading.Event()
+        self._output = Output(post)
+        self._watch()
         self._making.submit(self._synthesiser.load)
-        with suppress(pygame.error):  # tried again, and reported, when there is something to say
-            open_mixer()
+        self._to_play: queue.SimpleQueue[tuple[Playback, Future[bytes]] | None] = queue.SimpleQueue()
+        self._playing = threading.Thread(target=self._serve, name="playback", daemon=True)
+        self._playing.start()
 
-    def prepare(self, text: str) -> None:
-        """Make the sound ahead, silently, in place of any other that has not been begun."""
-        sound = self._sounds.pop(text, None)
-        self._sounds = {key: kept for key, kept in list(self._sounds.items())[-KEPT_SOUNDS:] if not kept.cancel()}
-        if sound is None or (sound.done() and sound.exception()):
-            sound = self._making.submit(self._synthesiser.synthesise, text)
-        self._sounds[text] = sound
+    def configure(self, voice: Voice) -> None:
+        before, self._voice = self._voice, voice
+        if (voice.name, voice.speed) != (before.name, before.speed):
+            self._cancel_waiting()
+            self._sounds.clear()
+        if voice.name != before.name:
+            self._synthesiser.switch(voice.name)
+            self._making.submit(self._synthesiser.load)
+        self.prepare(*self._wanted)
+
+    def prepare(self, *texts: str) -> None:
+        """Make the sounds ahead, silently, the most wanted first, in place of any others that have not been begun."""
+        self._wanted = texts[:KEPT_SOUNDS]
+        self._cancel_waiting()
+        for text in self._wanted:
+            self._sound_of(text)
 
     def say(self, turn: int, text: str) -> None:
         self.stop()
-        self.prepare(text)
-        self._interrupt = threading.Event()
-        self._playing.submit(self._play, turn, self._sounds[text], self._interrupt)
+        self.prepare()
+        self._saying, self._interrupt = self._sound_of(text), threading.Event()
+        playback = Playback(turn, self._output, lambda: self._voice, self._interrupt, self._post)
+        self._to_play.put((playback, self._saying))
 
     def stop(self) -> None:
         self._interrupt.set()
+        self._saying = None
 
     def close(self) -> None:
         self.stop()
-        self._playing.shutdown()
+        self._to_play.put(None)
+        self._playing.join()
         self._making.shutdown(wait=False, cancel_futures=True)
         self._synthesiser.close()
         self._making.shutdown()
         pygame.mixer.quit()
 
-    def _play(self, turn: int, sound: Future[bytes], interrupt: threading.Event) -> None:
-        while not sound.done() and not interrupt.is_set():
+    def _cancel_waiting(self) -> None:
+        self._sounds = {
+            words: kept for words, kept in self._sounds.items() if kept is self._saying or not kept.cancel()
+        }
+
+    def _sound_of(self, text: str) -> Future[bytes]:
+        words = as_spoken(text, self._voice.say_as)
+        sound = self._sounds.pop(words, None)
+        if sound is None or (sound.done() and sound.exception()):
+            sound = self._making.submit(self._synthesiser.synthesise, words, self._voice.speed)
+        self._sounds = dict([*self._sounds.items(), (words, sound)][-KEPT_SOUNDS:])
+        return sound
+
+    def _serve(self) -> None:
+        while True:
+            try:
+                job = self._to_play.get(timeout=WATCH_SECONDS if self._output.ok else REOPEN_SECONDS)
+            except queue.Empty:
+                self._watch()
+                continue
+            if job is None:
+                return
+            self._play(*job)
+
+    def _watch(self) -> None:
+        with suppress(pygame.error):  # it has posted the change
+            self._output.open()
+
+    def _play(self, playback: Playback, sound: Future[bytes]) -> None:
+        while not sound.done() and not playback.interrupt.is_set():
             wait([sound], POLL_SECONDS)
-        if interrupt.is_set():
+        if playback.interrupt.is_set():
             return
         try:
-            self._sound_out(turn, sound.result(), interrupt)
+            playback.play(sound.result())
         except pygame.error as error:
             pygame.mixer.quit()
-            self._post(SpeechFailed(turn, f"no sound output: {error}"))
+            self._post(SpeechFailed(playback.turn, f"no sound output: {error}"))
+            self._watch()
         except (DeviceError, OSError) as error:
-            self._post(SpeechFailed(turn, str(error)))
-
-    def _sound_out(self, turn: int, file: bytes, interrupt: threading.Event) -> None:
-        open_mixer()
-        sound = pygame.mixer.Sound(file=io.BytesIO(file))
-        if not sound.get_raw().strip(b"\0"):
-            raise DeviceError("the voice made only silence")
-        if interrupt.is_set():
-            return
-        channel = sound.play()
-        self._post(SpeechStarted(turn, sound.get_length()))
-        deadline = time.monotonic() + 1.2 * sound.get_length() + STALL_SECONDS
-        while channel.get_busy():
-            if interrupt.wait(POLL_SECONDS):
-                channel.stop()
-                return
-            if time.monotonic() > deadline:
-                raise pygame.error("the device stopped playing")
-        self._post(SpeechEnded(turn))
-
-
-def open_mixer() -> None:
-    if not pygame.mixer.get_init():
-        pygame.mixer.init(frequency=22050, size=-16, channels=1, buffer=512)
+            self._post(SpeechFailed(playback.turn, str(error)))
+        except Exception as error:  # the wearer must be told, and the next phrase must still be played
+            self._post(SpeechFailed(playback.turn, f"playing failed: {error}"))

@@ -3,39 +3,52 @@
 import multiprocessing
 import os
 import signal
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 
 from device import DeviceError
-from device.speech.piper_voice import PiperVoice
+from device.speech.piper_voice import MODELS, PiperVoice
 from device.speech.system_voice import SystemVoice
+from device.speech.voice import SPEEDS
 
 PATIENCE_SECONDS = 30  # without a sign of life
+GLANCE_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
 class VoiceChanged:
-    name: str  # "piper" or "system"
+    name: str  # a key of VOICES
     ready: bool
     note: str = ""
 
 
 class Synthesiser:
-    """Not thread-safe, except that `close` may be called while another call waits."""
+    """Not thread-safe, except that `switch` and `close` may be called while another call waits."""
 
     def __init__(self, voice: str, post: Callable[[VoiceChanged], None]) -> None:
         self._voice, self._post = voice, post
+        self._chosen = self._wanted = voice
         self._closed = False
         self._loaded = False
         self._spawn()
 
+    def switch(self, voice: str) -> None:
+        """Use another voice from the next sound on. A download that is under way is given up."""
+        self._wanted = voice
+
     def load(self) -> None:
         """Wait for the voice. If Piper hangs or crashes on the way, the system voice takes over."""
         try:
-            while not self._loaded:
-                status = self._receive()
+            while not self._loaded or self._wanted != self._chosen:
+                if self._wanted != self._chosen:
+                    self._voice = self._chosen = self._wanted
+                    self._respawn()
+                status = self._receive(unless=lambda: self._wanted != self._chosen)
+                if status is None:
+                    continue
                 assert isinstance(status, VoiceChanged)
                 self._loaded = status.ready
                 self._post(status)
@@ -43,14 +56,13 @@ class Synthesiser:
             self._voice = "system"
             raise
 
-    def synthesise(self, text: str) -> bytes:
+    def synthesise(self, text: str, speed: float = 1.0) -> bytes:
         """A sound file of the text."""
-        if not self._process.is_alive() and not self._closed:
-            self._pipe.close()
-            self._spawn()
+        if not self._process.is_alive():
+            self._respawn()
         self.load()
         with suppress(OSError):  # the missing answer tells of it
-            self._pipe.send(text)
+            self._pipe.send((text, min(max(speed, SPEEDS[0]), SPEEDS[1])))
         answer = self._receive()
         if not isinstance(answer, bytes):
             raise DeviceError(answer)
@@ -60,6 +72,12 @@ class Synthesiser:
         self._closed = True
         self._end_process()
 
+    def _respawn(self) -> None:
+        if not self._closed:
+            self._end_process()
+            self._pipe.close()
+            self._spawn()
+
     def _spawn(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
@@ -68,10 +86,14 @@ class Synthesiser:
         self._loaded = False
         far_end.close()
 
-    def _receive(self) -> object:
+    def _receive(self, unless: Callable[[], bool] = bool) -> object:
+        deadline = time.monotonic() + PATIENCE_SECONDS
         with suppress(EOFError, OSError):
-            if self._pipe.poll(PATIENCE_SECONDS):
-                return self._pipe.recv()
+            while not self._closed and time.monotonic() < deadline:
+                if unless():
+                    return None
+                if self._pipe.poll(GLANCE_SECONDS):
+                    return self._pipe.recv()
         self._end_process()
         raise DeviceError("the voice stopped working; it restarts for the next phrase")
 
@@ -86,9 +108,9 @@ def _serve(name: str, pipe: Connection) -> None:
     with suppress(EOFError, OSError):
         voice = _load(name, pipe)
         while True:
-            text = pipe.recv()
+            text, speed = pipe.recv()
             try:
-                answer: bytes | str = voice.synthesise(text)
+                answer: bytes | str = voice.synthesise(text, speed)
             except Exception as error:  # whatever a voice raises, the wearer must be told
                 answer = str(error) if isinstance(error, DeviceError) else f"the voice failed: {error}"
             pipe.send(answer)
@@ -96,9 +118,11 @@ def _serve(name: str, pipe: Connection) -> None:
 
 def _load(name: str, pipe: Connection) -> PiperVoice | SystemVoice:
     note = ""
-    if name == "piper":
+    if name in MODELS:
         try:
-            voice = PiperVoice(lambda done: pipe.send(VoiceChanged(name, False, f"Downloading the voice: {done:.0%}")))
+            voice = PiperVoice(
+                lambda done: pipe.send(VoiceChanged(name, False, f"Downloading the voice: {done:.0%}")), name
+            )
         except Exception as error:  # no network, a damaged file, a runtime that will not load
             note = f"Piper is unavailable: {str(error).partition(chr(10))[0][:200]}"
         else:

@@ -9,15 +9,16 @@ from pathlib import Path
 from device import DeviceError
 
 TIMEOUT_SECONDS = 15
+WORDS_A_MINUTE = 160
 
 
 class SystemVoice:
-    def synthesise(self, text: str) -> bytes:
+    def synthesise(self, text: str, speed: float = 1.0) -> bytes:
         # eSpeak and SAPI would take these for the start of phonemes or markup.
         plain = text.translate(str.maketrans("[]<>", "()()"))
         with tempfile.TemporaryDirectory() as folder:
             sound = Path(folder, "speech.wav")
-            command = [sys.executable, "-P", "-m", __name__, str(sound)]
+            command = [sys.executable, "-P", "-m", __name__, str(sound), str(round(WORDS_A_MINUTE * speed))]
             done = subprocess.run(command, input=plain.encode(), capture_output=True, timeout=TIMEOUT_SECONDS)
             if not sound.exists():
                 cause = (done.stderr.decode(errors="replace").strip() or "it made no sound").splitlines()[-1]
@@ -31,7 +32,7 @@ if __name__ == "__main__":
     engine = pyttsx3.init()
     finished = threading.Event()
     engine.connect("finished-utterance", lambda **_: finished.set())
-    engine.setProperty("rate", 160)
+    engine.setProperty("rate", int(sys.argv[2]))
     engine.save_to_file(sys.stdin.buffer.read().decode(), sys.argv[1])
     engine.runAndWait()
     finished.wait(TIMEOUT_SECONDS / 2)  # with eSpeak, runAndWait returns before the file is written

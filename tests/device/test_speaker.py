@@ -1,15 +1,22 @@
 import multiprocessing
+import os
 import queue
-from contextlib import closing
+import threading
+from contextlib import closing, suppress
 
 import numpy as np
 import pytest
 
-from device.speech.speaker import Speaker, SpeechEnded, SpeechFailed, SpeechStarted
-from device.speech.synthesiser import VoiceChanged
+from device.speech import output, speaker
+from device.speech.piper_voice import MODELS
+from device.speech.speaker import OutputChanged, Speaker, SpeechEnded, SpeechFailed, SpeechStarted
+from device.speech.synthesiser import Synthesiser, VoiceChanged
 from device.speech.system_voice import SystemVoice
+from device.speech.voice import VOICES, Voice
 from tests.support.data import program
 from tests.support.sound import samples_of
+
+SYSTEM = Voice("system")
 
 
 @pytest.fixture
@@ -17,12 +24,21 @@ def recording(tmp_path, monkeypatch):
     program("espeak-ng")
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "out.raw"))
+    monkeypatch.setenv("SDL_DISKAUDIOFILEIN", str(tmp_path / "in.raw"))
     return lambda: np.trim_zeros(np.fromfile(tmp_path / "out.raw", "<i2"))
 
 
-def speaker_and_events(voice="system"):
+@pytest.fixture
+def offline(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+
+
+def speaker_and_events(voice=SYSTEM, has_output=True):
     events = queue.SimpleQueue()
-    return closing(Speaker(voice, events.put)), lambda: events.get(timeout=60)
+    opened = Speaker(voice, events.put)
+    assert events.get(timeout=60) == OutputChanged(has_output)
+    return closing(opened), lambda: events.get(timeout=60)
 
 
 def test_the_mixer_plays_exactly_what_was_said_and_nothing_that_was_only_prepared(recording):
@@ -47,9 +63,55 @@ def test_speech_can_be_interrupted(recording):
     assert len(recording()) / 22050 < started.seconds / 2
 
 
+def test_new_settings_apply_even_to_a_phrase_that_was_already_made(recording):
+    speaker, event = speaker_and_events()
+    with speaker as voice:
+        voice.say(1, "Hi, Siobhan.")
+        _, slow = event(), event()
+        voice.stop()
+        voice.configure(Voice("system", speed=1.6))
+        voice.say(2, "Hi, Siobhan.")
+        assert event().seconds < 0.8 * slow.seconds
+    speaker, event = speaker_and_events()
+    with speaker as voice:
+        voice.prepare("Hi, Siobhan.")
+        voice.configure(Voice("system", volume=0.5, say_as={"siobhan": "Shivawn"}))
+        voice.say(3, "Hi, Siobhan.")
+        assert [event(), event(), event()][-1] == SpeechEnded(3)
+        voice.configure(Voice("system", volume=0))
+        voice.say(4, "No.")
+        assert event() == SpeechFailed(4, "the volume is at zero")
+    expected = np.trim_zeros(np.trunc(samples_of(SystemVoice().synthesise("Hi, Shivawn.")) / 2))
+    np.testing.assert_allclose(recording(), expected, atol=1)
+
+
+def test_a_chosen_phrase_goes_ahead_of_those_that_are_only_listed_and_none_is_made_twice(recording, monkeypatch):
+    made, begun, go_on = [], threading.Event(), threading.Event()
+    sound = SystemVoice().synthesise("No.")
+
+    def synthesise(_, text, speed):
+        made.append(text)
+        begun.set()
+        go_on.wait(60)
+        return sound
+
+    monkeypatch.setattr(Synthesiser, "synthesise", synthesise)
+    speaker, event = speaker_and_events()
+    with speaker as voice:
+        voice.prepare("a", "b", "c", "d")
+        begun.wait(60)
+        voice.say(1, "d")
+        voice.prepare("f", "a", "e")
+        go_on.set()
+        assert [event(), event(), event()][-1] == SpeechEnded(1)
+        voice.say(2, "e")
+        assert event().turn == 2
+    assert made == ["a", "d", "f", "e"]
+
+
 def test_a_missing_audio_device_is_a_failure_and_is_tried_again(recording, monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "none")
-    speaker, event = speaker_and_events()
+    speaker, event = speaker_and_events(has_output=False)
     with speaker as voice:
         voice.say(1, "Hello.")
         _, failed = event(), event()
@@ -57,18 +119,73 @@ def test_a_missing_audio_device_is_a_failure_and_is_tried_again(recording, monke
         assert "no sound output" in failed.reason
         monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
         voice.say(2, "Hello.")
-        assert isinstance(event(), SpeechStarted)
+        assert [event(), type(event())] == [OutputChanged(True), SpeechStarted]
 
 
-def test_the_system_voice_stands_in_when_piper_cannot_be_had(recording, tmp_path, monkeypatch):
-    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    speaker, event = speaker_and_events("piper")
+def test_speech_fails_if_the_device_goes_while_it_plays(recording, tmp_path, monkeypatch):
+    os.mkfifo(tmp_path / "out.raw")
+    far_end = os.open(tmp_path / "out.raw", os.O_RDONLY | os.O_NONBLOCK)
+    unplug = threading.Event()
+
+    def loudspeaker():
+        while not unplug.wait(0.01):
+            with suppress(BlockingIOError):
+                os.read(far_end, 1 << 16)
+        os.close(far_end)
+
+    threading.Thread(target=loudspeaker, daemon=True).start()
+    speaker, event = speaker_and_events()
+    with speaker as voice:
+        voice.say(1, "This is a rather long sentence, and it goes on. " * 5)
+        assert [type(event()), type(event())] == [VoiceChanged, SpeechStarted]
+        monkeypatch.setenv("SDL_AUDIODRIVER", "none")
+        unplug.set()
+        assert event() == SpeechFailed(1, "no sound output: the device is disconnected")
+        assert event() == OutputChanged(False)
+
+
+def test_the_output_is_watched_between_phrases(recording, monkeypatch):
+    names = ["Loudspeaker"]
+    monkeypatch.setattr(output, "get_audio_device_names", lambda _: names)
+    monkeypatch.setattr(speaker, "REOPEN_SECONDS", 0.05)
+    opened, event = speaker_and_events()
+    with opened:
+        event()
+        names[:] = ["Dummy Output"]
+        assert event() == OutputChanged(False)
+        names[:] = ["Loudspeaker"]
+        assert event() == OutputChanged(True)
+
+
+@pytest.mark.parametrize(("in_the_room", "heard"), [("Is it quiet?", True), ("Come this way.", False), (None, None)])
+def test_a_microphone_tells_whether_the_speech_was_heard(recording, tmp_path, in_the_room, heard):
+    if in_the_room:
+        room = np.pad(samples_of(SystemVoice().synthesise(in_the_room)) * 0.2, (4000, 40000))
+        (room + np.random.default_rng(0).normal(0, 100, len(room))).astype("<i2").tofile(tmp_path / "in.raw")
+    speaker, event = speaker_and_events(Voice("system", listen_back=True))
+    with speaker as voice:
+        voice.say(1, "Is it quiet?")
+        assert [event(), event(), event()][-1] == SpeechEnded(1, heard)
+        assert output._device_status()(output.MIXER_DEVICE + 1) == 0  # the microphone is closed again
+
+
+def test_the_system_voice_stands_in_when_piper_cannot_be_had(recording, offline):
+    speaker, event = speaker_and_events(Voice("piper"))
     with speaker as voice:
         status = event()
         assert (status.name, status.note[:20]) == ("system", "Piper is unavailable")
         voice.say(1, "Hello.")
         assert isinstance(event(), SpeechStarted)
+
+
+def test_choosing_another_voice_replaces_the_running_one(recording, offline):
+    assert set(VOICES) == {*MODELS, "system"}
+    speaker, event = speaker_and_events()
+    with speaker as voice:
+        assert event().note == ""
+        voice.configure(Voice("john"))
+        assert "Piper is unavailable" in event().note
+        assert [child.name for child in multiprocessing.active_children()].count("voice") == 1
 
 
 def test_a_crashed_voice_restarts(recording):
