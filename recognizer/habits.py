@@ -5,7 +5,7 @@ import numpy as np
 from recognizer.arrays import Floats, Indices, sums_by
 from recognizer.scoring.scorer import Scorer
 
-PRIOR_FRAMES = 8.0  # of the model's own, which hold each shift back
+PRIOR_FRAMES = 4.0  # of the model's own, which hold each shift back
 MAX_FRAMES = 60.0  # of a state: older ones fade
 
 

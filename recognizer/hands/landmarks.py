@@ -81,8 +81,9 @@ def _sizes(points: Floats) -> Floats:
 
 def _aspect(points: Floats) -> float:
     """The picture's width over its height: that under which the bones come nearest to their usual proportions."""
-    squares = np.square(_bones(points)[~np.isnan(points[..., 0, 0])])
-    squares = squares[:: len(squares) // 100 + 1]
+    seen = ~np.isnan(points[..., 0, 0])
+    some = np.flatnonzero(seen.any(axis=1))[:: seen.sum() // 100 + 1]
+    squares = np.square(_bones(points[some][seen[some]]))
     wide, tall = squares[..., 0] + squares[..., 2] + 1e-12, squares[..., 1] + 1e-12
     # Guesses are relative to the readings' own proportion, so that a stretched picture gives just the same hands.
     guesses = tall.mean() / wide.mean() * np.geomspace(0.1, 10, 61)

@@ -16,6 +16,7 @@ from recognizer.scoring.gaussians import Gaussians
 from recognizer.scoring.scorer import Scorer, Stream
 from recognizer.scoring.streams import source_columns
 from recognizer.topology import Topology
+from recognizer.training.preparing import described
 from recognizer.training.progress import Progress
 from recognizer.training.sentences import Sentences, require_signing, with_new_signs
 
@@ -39,7 +40,7 @@ class Aligned:
 
 def train_gaussians(takes: Sequence[Take], source: str | None = None, progress: Progress = iter) -> Model:
     """A quick model with one Gaussian per state and source, from takes that are already calibrated."""
-    return train_embedded(takes, source, progress, undo_drift=False).model
+    return train_embedded(described(takes), source, progress, undo_drift=False).model
 
 
 def train_embedded(takes: Sequence[Take], source: str | None, progress: Progress, undo_drift: bool) -> Aligned:
