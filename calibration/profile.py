@@ -46,6 +46,14 @@ class Profile:
         return self.folder / "habits.npz"
 
     @property
+    def notes(self) -> Path:
+        return self.folder / "notes"
+
+    @property
+    def icons(self) -> Path:
+        return self.folder / "icons"
+
+    @property
     def previous(self) -> "Profile":
         """The model and the phrases as they were before the last lesson."""
         return Profile(self.folder / "previous")

@@ -111,7 +111,7 @@ class BeamTrellis:
         merits = np.append(reduce(np.maximum, moved.T), entering[fresh] + frame[grid.states[grid.rows[fresh], 0]])
         kept = self._best(nodes, merits, self._width)
         old = kept.searchsorted(len(moved))
-        self._nodes, self._slots = nodes[kept], np.full((len(kept), moved.shape[1]), IMPOSSIBLE)
+        self._nodes, self._slots = nodes[kept], np.full((len(kept), *moved.shape[1:]), IMPOSSIBLE)
         self._slots[:old] = moved.take(kept[:old], axis=0)
         self._slots[old:, 0] = merits[kept[old:]]
 

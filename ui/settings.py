@@ -9,6 +9,8 @@ from calibration import CalibrationError
 from calibration.profile import Profile
 from device import DeviceError
 from device.gloves.spec import GloveSpec
+from ui.camera_spec import CameraSpec
+from ui.preferences import Preferences
 from ui.rig.controls import Control
 
 VERSION = 1
@@ -18,7 +20,9 @@ VERSION = 1
 class Settings:
     hand: str = ""  # the dominant one
     controls_chosen: bool = False
+    preferences: Preferences = field(default_factory=Preferences)
     gloves: list[GloveSpec] = field(default_factory=list)
+    camera: CameraSpec = field(default_factory=CameraSpec)
     bindings: dict[str, Control] = field(default_factory=dict)  # by the physical control's name
 
 
@@ -31,6 +35,8 @@ def load_settings(profile: Profile) -> Settings:
             raise CalibrationError(f"{profile.settings} is from a newer handsay: upgrade to open it")
         saved["gloves"] = [GloveSpec.of(glove) for glove in saved["gloves"]]
         saved["bindings"] = {name: Control(action) for name, action in saved["bindings"].items()}
+        saved["camera"] = CameraSpec(**saved["camera"])
+        saved["preferences"] = Preferences(**saved["preferences"])
         return Settings(**saved)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, DeviceError) as error:
         raise CalibrationError(

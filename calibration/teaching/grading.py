@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.review import SUSPECT_SHORTFALL
-from device.frames import Floats, Frames
+from device.frames import GLOVE, Floats, Frames
 from device.takes import NOT_SIGNING, Take, base_glosses
 from recognizer.label_fit import LabelFitter
 from recognizer.poses import calibrated
@@ -46,12 +46,14 @@ class Grader:
             return Grade("Too short", usable=False)
         if take.signs == (NOT_SIGNING,):
             return Grade()
+        if np.isnan(take.frames.values).all():
+            return Grade("No hands seen", usable=False)
         take = calibrated([*self._poses, take], self._reference)[0][-1]
         ranges = _ranges(take.frames, take.frames.channels)
         whole = np.fmax(
             ranges, _ranges(Frames.joined([each.frames for each in (*self._earlier, take)]), take.frames.channels)
         )
-        if not (ranges > STILL_SHARE * whole).any():
+        if take.frames.of_source(GLOVE) and not (ranges > STILL_SHARE * whole).any():
             return Grade("No movement", usable=False)
         if len(self._signing) >= MIN_TAKES:
             changed = [_ranges(each.frames, take.frames.channels) > 0 for each in self._signing[-30:]]

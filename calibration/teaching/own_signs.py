@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import count as numbers
+from string import ascii_uppercase
 
 from calibration import CalibrationError
 from calibration.teaching.lessons import TAKES_PER_SIGN, prompts_for
@@ -10,12 +11,22 @@ from device.takes import NOT_SIGNING, POSE_PREFIX, VARIANT_MARK, gloss_of, gloss
 from phrasebook.book import Phrasebook, check_row
 from recognizer.model import Model
 
+# Between them they hold every letter, and some doubled ones.
+PRACTICE_WORDS = ("QUIZ", "JUMP", "WAVY", "BOXES", "FIGHT", "CLERK", "DONNA", "HILL")
+
 
 @dataclass(frozen=True)
 class TeachingPlan:
     signs: Sentence
     text: str  # the phrase to add, if any
     prompts: list[Sentence]  # none if every sign is known
+
+
+def plan_alphabet(count: int | None) -> TeachingPlan:
+    """Each letter alone, and then in words, since letters run into each other."""
+    return TeachingPlan(
+        tuple(ascii_uppercase), "", [*map(tuple, ascii_uppercase), *map(tuple, PRACTICE_WORDS * (count or 1))]
+    )
 
 
 def plan_teaching(

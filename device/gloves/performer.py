@@ -9,6 +9,7 @@ from itertools import cycle
 
 from device.frames import Frames
 from device.gloves.source import LinkChanged, Performing, Post
+from device.simulation.motion import Poses
 from device.simulation.signer import SimulatedSigner
 from device.takes import Take
 
@@ -19,9 +20,13 @@ class Performer:
     """Plays `next_take(signs)` on each cue, and `between_takes()` otherwise, if there is one."""
 
     def __init__(
-        self, next_take: Callable[[Sequence[str]], Take], between_takes: Callable[[], Frames] | None = None
+        self,
+        next_take: Callable[[Sequence[str]], Take],
+        between_takes: Callable[[], Frames] | None = None,
+        replays: bool = True,
     ) -> None:
         self._next_take, self._between_takes = next_take, between_takes
+        self._replays = replays
         self._cues: queue.SimpleQueue[Cue | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="performer", daemon=True)
 
@@ -32,15 +37,24 @@ class Performer:
         return cls(lambda _: next(in_turn))
 
     @classmethod
-    def simulating(cls, signer: SimulatedSigner) -> "Performer":
-        return cls(signer.take, lambda: signer.take([]).frames)
+    def simulating(
+        cls, signer: SimulatedSigner, on_perform: Callable[[Poses, float], None] | None = None
+    ) -> "Performer":
+        """`on_perform` is told the poses of each take and when it begins, for a camera to draw."""
+
+        def next_take(signs: Sequence[str]) -> Take:
+            take, poses = signer.performance(signs)
+            if on_perform:
+                on_perform(poses, time.monotonic())
+            return take
+
+        return cls(next_take, lambda: signer.take([]).frames, replays=False)
 
     def start(self, post: Post) -> None:
         self._post = post
         self._thread.start()
 
     def cue(self, signs: Sequence[str] = (), again: bool = False) -> None:
-        """A take begins now: the next one, or the same one again."""
         self._cues.put((signs, again))
 
     def close(self) -> None:
@@ -53,7 +67,7 @@ class Performer:
         take = None
         while cue := self._await_cue():
             signs, again = cue
-            take = take if again and take else self._next_take(signs)
+            take = take if again and take and self._replays else self._next_take(signs)
             self._post(Performing(" ".join(take.signs) or take.name))
             self._play(take.frames)
             self._post(Performing(""))

@@ -1,10 +1,8 @@
 """What every source of frames does. Times are those of `time.monotonic`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
-
-from device.frames import Frames
+from typing import Protocol, runtime_checkable
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,7 @@ class ButtonPressed:
     control: str  # "device: button"
 
 
-SourceEvent = Frames | LinkChanged | Performing | Dropped | BatteryChanged | ButtonPressed
+SourceEvent = object  # Frames, one of the above, or what a camera or a fused source adds
 Post = Callable[[SourceEvent], None]
 
 
@@ -47,3 +45,11 @@ class Source(Protocol):
 
     def close(self) -> None:
         """Stop that thread. Closing twice is harmless."""
+
+
+@runtime_checkable
+class Cued(Protocol):
+    """A stand-in for the wearer."""
+
+    def cue(self, signs: Sequence[str] = (), again: bool = False) -> None:
+        """A take of these signs begins now: the next one, or the same one again."""

@@ -1,15 +1,24 @@
 from contextlib import closing
+from dataclasses import replace
+from datetime import date
 
 import numpy as np
 import pygame
 import pytest
 
-from ui.conversation.state import Phase, State
+from phrasebook.book import SHIPPED, read_phrasebook
+from ui.conversation.menu import Pick
+from ui.conversation.menus import browsing
+from ui.conversation.state import Phase, State, World
+from ui.hud import canvas as drawing
 from ui.hud.canvas import GREEN, Canvas
-from ui.hud.screens import Hints, draw
+from ui.hud.menu_screen import MARKS
+from ui.hud.partner import BUTTONS
+from ui.hud.screens import Trimmings, draw
 from ui.hud.window import Window
+from ui.preferences import TEXT_SIZES, Preferences
 from ui.rig.controls import Bindings, Control
-from ui.rig.front import Status
+from ui.rig.front import Picture, Replied, Status, Typed
 
 
 @pytest.fixture
@@ -38,7 +47,12 @@ def test_a_bouncing_button_is_one_press_and_escape_does_not_quit(window):
 def test_the_progress_bar_follows_the_sound():
     def green_after(seconds):
         canvas = Canvas()
-        draw(State(Phase.SPEAKING, text="Hello.", speech_seconds=4), Status(now=seconds), Hints(), canvas)
+        draw(
+            State(World({}, date.min), phase=Phase.SPEAKING, said=(Pick("Hello."),), speech_seconds=4),
+            Status(now=seconds),
+            Trimmings(),
+            canvas,
+        )
         return (pygame.surfarray.array3d(canvas.surface) == GREEN).all(axis=2).sum()
 
     assert np.array([green_after(0), green_after(1), green_after(2)]) / green_after(4) == pytest.approx(
@@ -53,3 +67,66 @@ def test_text_stays_inside_its_box(text):
     xs, ys = pygame.surfarray.array3d(canvas.surface).any(axis=2).nonzero()
     assert box.collidepoint(xs.min(), ys.min())
     assert box.collidepoint(xs.max(), ys.max())
+
+
+@pytest.mark.parametrize("size", TEXT_SIZES)
+def test_every_shipped_phrase_is_whole_and_legible_at_every_text_size(size, monkeypatch):
+    books, canvas, fitted = {name: read_phrasebook(path) for name, path in SHIPPED.items()}, Canvas(), drawing._fitted
+
+    def checked(text, room, *rest):
+        image, used_size = fitted(text, room, *rest)
+        assert image.get_width() <= room[0] and image.get_height() <= room[1] and used_size >= 16, text
+        return image, used_size
+
+    monkeypatch.setattr(drawing, "_fitted", checked)
+    for name, book in books.items():
+        state = State(World(books, date.min), Preferences(book=name, text_size=size), Phase.CHOOSING)
+        for menu in (browsing.topic(state, topic) for topic in {phrase.topic for phrase in book.phrases}):
+            for place in range(0, len(menu.rows), 3):
+                draw(replace(state, menus=(replace(menu, highlighted=place),)), Status(), Trimmings(), canvas)
+
+
+def test_no_state_is_told_by_colour_alone():
+    def words_of(state):
+        canvas, words = Canvas(), []
+        canvas.text = lambda text, *_, **__: words.append(text)
+        draw(state, Status(), Trimmings(), canvas)
+        return tuple(words)
+
+    book = read_phrasebook(SHIPPED["apartment"])
+    base = State(World({"apartment": book}, date.min), said=(Pick("Hello."),), outcome="Played")
+    states = [
+        *(
+            replace(base, phase=phase)
+            for phase in (Phase.READY, Phase.SIGNING, Phase.BROKEN, Phase.SPEAKING, Phase.UNSPOKEN)
+        ),
+        *(
+            replace(base, **change)
+            for change in ({"has_output": False}, {"outcome": "Stopped"}, {"keeping_notes": True}, {"reply": "No"})
+        ),
+        replace(base, phase=Phase.SPEAKING, speech_seconds=1),
+        replace(base, phase=Phase.CHOOSING, menus=(browsing.quick(base),)),
+    ]
+    assert len(set(map(words_of, states))) == len(states)
+    assert len({word for word, _ in MARKS.values()}) == 3
+
+
+def test_while_typing_keys_are_text_and_not_controls(window):
+    window.show(Picture(lambda _: None, None), Status(typing=True))
+    for kind, fields in (
+        (pygame.KEYDOWN, {"key": pygame.K_q}),
+        (pygame.TEXTINPUT, {"text": "q"}),
+        (pygame.KEYDOWN, {"key": pygame.K_BACKSPACE}),
+    ):
+        pygame.event.post(pygame.Event(kind, fields))
+    assert window.inputs() == [Typed("q"), Typed("\b")]
+
+
+def test_the_partner_can_reply_but_cannot_work_the_controls():
+    with closing(Window(partner=True)) as window:
+        theirs = {"window": window.partner.window}
+        for name in ("9", "5", "Send", "Yes"):
+            pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, theirs | {"button": 1, "pos": BUTTONS[name].center}))
+        pygame.event.post(pygame.Event(pygame.TEXTINPUT, theirs | {"text": "In May"}))
+        pygame.event.post(pygame.Event(pygame.KEYDOWN, theirs | {"key": pygame.K_RETURN}))
+        assert window.inputs() == [Replied("95"), Replied("Yes"), Replied("In May")]

@@ -1,3 +1,4 @@
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -6,23 +7,50 @@ from hypothesis import strategies as st
 
 from device.gloves.source import LinkChanged
 from device.speech.speaker import SpeechEnded, SpeechFailed, SpeechStarted
+from phrasebook.book import Phrase, Phrasebook
 from phrasebook.translator import Translation
-from ui.conversation.events import Hush, Ranked, Say, Tick
+from ui.conversation.events import Hush, Note, Ranked, Say, Tick
 from ui.conversation.machine import step
-from ui.conversation.state import Phase, State
+from ui.conversation.state import Phase, State, World
+from ui.preferences import Preferences
 from ui.rig.controls import Control
-from ui.rig.front import Report
+from ui.rig.front import Replied, Report, Typed
 
 TRANSCRIPTS = sorted((Path(__file__).parent / "transcripts").glob("*.txt"))
+
+
+def phrase(text, *tags, topic="Costs"):
+    return Phrase(text, ((text,),), topic, frozenset(tags))
+
+
+BOOK = Phrasebook(
+    (
+        *map(phrase, "ABCDE"),
+        phrase("Hi.", "quick", topic="Talk"),
+        phrase("Deal.", "commits"),
+        phrase("Parking?", "must-ask"),
+        phrase("Pay-{amount}", "commits"),
+        phrase("{count}-room{s}"),
+        phrase("Ask-{name}"),
+        phrase("Call-{my_phone}"),
+    )
+)
 
 
 class Wearer:
     """Works the machine with the words that transcripts use."""
 
     def __init__(self):
-        self.state, self.now = State(), 100.0
+        books = {"apartment": BOOK, "doctor": Phrasebook((phrase("Ouch.", "quick"),))}
+        world = World(books, date(2027, 1, 2), frozenset(["apartment"]), can_spell=True)
+        self.state, self.now = State(world, Preferences(details={"my_phone": "555"}, words=["Maple"])), 100.0
 
     def do(self, line):
+        if line.startswith("pick "):
+            labels = [row.label for row in self.state.menus[-1].rows]
+            for _ in range((labels.index(line[5:].strip()) - self.state.menus[-1].highlighted) % len(labels)):
+                self.do("next")
+            return self.do("select")
         turns = [int(word[5:]) for word in line.split() if word.startswith("turn=")]
         event = self._event([word for word in line.split() if "=" not in word], *turns or [self.state.turn])
         self.state, effects = step(self.state, event, self.now)
@@ -36,7 +64,13 @@ class Wearer:
             case ["link", way]:
                 return LinkChanged(way == "up", "unplugged" * (way != "up"))
             case ["ranked" | "unsure" as kind, *phrases]:
-                return Ranked(turn, Translation((("SIGN",),), tuple(phrases), kind == "unsure"))
+                signs = tuple(word[1:] for word in phrases if word.startswith("+")) or ("SIGN",)
+                phrases = tuple(word for word in phrases if not word.startswith("+"))
+                return Ranked(turn, Translation((signs,), phrases, kind == "unsure"))
+            case ["spelled", *readings]:
+                return Ranked(turn, Translation(tuple(map(tuple, readings)), (), False))
+            case ["type" | "reply" as kind, *text]:
+                return (Typed if kind == "type" else Replied)(" ".join(text))
             case ["sound", what]:
                 events = {"starts": SpeechStarted(turn, 1), "ends": SpeechEnded(turn)}
                 return events.get(what, SpeechFailed(turn, "no speaker"))
@@ -47,6 +81,10 @@ def describe(effect):
     match effect:
         case Say(text=text):
             return f"SAY {text}"
+        case Note(kind, text):
+            return f"NOTE {kind} {text}"
+        case Report({"event": "menu", "title": title}):
+            return title
         case Hush():
             return "HUSH"
         case Report(fields):
@@ -63,28 +101,38 @@ def test_transcript(path):
 
 ACTIONS = [
     *(control for control in Control if control != "quit"),
-    "wait 0.1",
-    "wait 1",
-    "wait 40",
-    "link up",
-    "link down",
-    "ranked A B",
-    "unsure C D",
-    "ranked turn=1 E",
+    *["wait 0.1", "wait 1", "wait 40", "link up", "link down", "sound starts", "sound ends", "sound fails", "reply no"],
+    *["ranked A B", "unsure C D", "ranked turn=1 E", "type p", "type {name}"],
+    *["press,press,ranked A Deal. Pay-{amount} Ask-{name} {count}-room{s}", "press,spelled MAPL"] * 3,
+    *["next,select", "next,next,select", "previous,select", "select"] * 5,
 ]
-ACTIONS += ["sound starts", "sound ends", "sound fails", *["press,press,ranked A B,next"] * 4, *["select"] * 3]
 
 
-@settings(max_examples=400)
-@given(st.lists(st.sampled_from(ACTIONS), min_size=10, max_size=60))
-def test_only_what_the_wearer_chose_is_ever_said(actions):
-    wearer, chosen = Wearer(), None
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from(ACTIONS), min_size=15, max_size=60))
+def test_nothing_is_spoken_without_a_fresh_choice_of_exactly_that_text(actions):
+    wearer, last_said = Wearer(), None
     for action in ["link up", *",".join(actions).split(",")]:
         before = wearer.state
         said = [effect.text for effect in wearer.do(action) if isinstance(effect, Say)]
-        if action in ("select", "button") and before.phase is Phase.CHOOSING and wearer.state.phase is Phase.SPEAKING:
-            chosen = before.rows[before.highlighted] or chosen
-        if said:
-            assert action in ("select", "repeat", "button")
-            assert action != "button" or wearer.now - before.pressed_at > 0.5
-            assert said == [chosen] == [wearer.state.text]
+        if not said:
+            continue
+        assert action in ("select", "repeat", "button")
+        assert action != "button" or wearer.now - before.pressed_at > 0.5
+        if before.phase is Phase.CHOOSING:
+            menu = before.menus[-1]
+            assert said[0] in (menu.row.label, menu.preview)
+            assert "___" not in said[0]
+            assert not said[0].startswith(("Deal", "Pay")) or menu.title == "SURE?"
+        else:
+            assert said == [last_said]
+            assert action == "repeat" or before.offer == "Say again"
+        last_said = said[0]
+
+
+@given(st.lists(st.sampled_from(ACTIONS), max_size=30))
+def test_the_second_of_two_quick_selects_never_speaks(actions):
+    wearer = Wearer()
+    for action in ",".join(["link up", *actions, "select"]).split(","):
+        wearer.do(action)
+    assert not any(isinstance(effect, Say) for effect in wearer.do("select"))

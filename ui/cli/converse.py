@@ -1,68 +1,72 @@
 """run and demo."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from ui.cli import options
-from ui.cli.output import progress
-
-if TYPE_CHECKING:
-    from ui.cli.wiring import GloveChoice
 
 DEMO_TURNS = 3
+partner_option = click.option("--partner", is_flag=True, help="Open a second window, for the person you talk to.")
 
 
 @click.command()
-@options.glove_options
+@options.sensor_options
 @options.model_option
 @options.phrasebook_option
 @options.voice_option
+@click.option("--notes", metavar="TITLE", help="Keep a transcript, under this title.")
+@partner_option
 @options.display_options
 @options.profile_option
 def run(
-    model_path: Path | None, book_path: Path | None, voice: str, headless: bool, fullscreen: bool, **glove: Any
+    model_path: Path | None,
+    book_path: Path | None,
+    voice: str | None,
+    notes: str | None,
+    partner: bool,
+    headless: bool,
+    fullscreen: bool,
+    **sensors: Any,
 ) -> None:
-    """The translator: sign, choose, speak."""
-    from ui.cli.wiring import GloveChoice
+    """The translator: sign, choose, speak. With no sensor, pick or type phrases."""
+    from phrasebook.translator import require_phrases
+    from recognizer.model import Model
+    from recognizer.spelling.letters import can_spell
+    from ui.cli import inputs, wiring
+    from ui.cli.conversing import Occasion, converse
+    from ui.cli.sensors import SensorChoice, Stand
+    from ui.staging import simulated_model
 
-    _converse(GloveChoice(**glove), model_path, book_path, voice, headless, fullscreen, demo=False)
+    choice, book = SensorChoice(**sensors), inputs.book(book_path)
+    named = bool(choice.sources or choice.camera)
+    if choice.simulated and not model_path and not inputs.profile().model.exists():
+        model: Model | None = simulated_model(book)
+    else:
+        model = inputs.model(model_path) if named or model_path else inputs.model_if_any()
+    if model and named and not can_spell(model):
+        require_phrases(model, book)
+    with wiring.rig(
+        choice.stand(model, optional=not named) if model else Stand(), headless, fullscreen, partner
+    ) as rig:
+        converse(rig, model, Occasion(book_path, voice, headless, choice.simulated, not model_path, notes_title=notes))
 
 
 @click.command()
 @options.voice_option
+@partner_option
 @options.display_options
 @options.profile_option
-def demo(voice: str, headless: bool, fullscreen: bool) -> None:
+def demo(voice: str | None, partner: bool, headless: bool, fullscreen: bool) -> None:
     """Try the whole loop with a simulated signer."""
-    from ui.cli.wiring import GloveChoice
-
-    _converse(GloveChoice(["sim"]), None, None, voice, headless, fullscreen, demo=True)
-
-
-def _converse(
-    glove: "GloveChoice",
-    model_path: Path | None,
-    book_path: Path | None,
-    voice: str,
-    headless: bool,
-    fullscreen: bool,
-    demo: bool,
-) -> None:
-    from phrasebook.book import APARTMENT
-    from phrasebook.translator import require_phrases
-    from recognizer.training.recipe import train
     from ui.cli import inputs, wiring
-    from ui.cli.conversing import converse
+    from ui.cli.conversing import Occasion, converse
+    from ui.cli.sensors import SensorChoice
     from ui.conversation.script import Script
-    from ui.staging import simulated_corpus
+    from ui.staging import simulated_model
 
-    book = inputs.book(APARTMENT if demo else book_path)
-    if demo or (glove.simulated and not model_path and not inputs.profile().model.exists()):
-        model = train(simulated_corpus(book, wearers=3), progress=progress("Training on simulated signing"))
-    else:
-        model = inputs.model(model_path)
-    require_phrases(model, book)
-    with wiring.rig(glove.stand(model), headless, fullscreen, Script(DEMO_TURNS) if demo else None) as rig:
-        converse(rig, model, book, voice, glove.simulated, headless, own_model=not model_path)
+    model = simulated_model(inputs.book(Path("apartment")))
+    stand = SensorChoice(["sim"], camera=None if headless else "sim").stand(model)
+    with wiring.rig(stand, headless, fullscreen, partner, Script(DEMO_TURNS)) as rig:
+        converse(rig, model, Occasion(Path("apartment"), voice, headless, simulated=True, own_model=False))

@@ -93,11 +93,11 @@ def replay(key: str, table: Path | None, headless: bool, fullscreen: bool, **fil
     """Play a take on the HUD, in real time."""
     from calibration.selection import Selection
     from ui import take_viewer
-    from ui.cli import picking, wiring
+    from ui.cli import picking, sensors, wiring
     from ui.rig.front import SIMULATED
 
     take = picking.one(key, table, Selection(**filters))
-    with wiring.rig(wiring.Stand(None, SIMULATED if take.simulated else "REPLAY"), headless, fullscreen) as rig:
+    with wiring.rig(sensors.Stand(None, SIMULATED if take.simulated else "REPLAY"), headless, fullscreen) as rig:
         take_viewer.replay(rig, take)
 
 

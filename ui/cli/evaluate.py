@@ -35,6 +35,7 @@ def evaluate(
     as_json: bool,
 ) -> None:
     """Cross-validate: train on some takes and recognise the others."""
+    from calibration import CalibrationError
     from calibration.evaluation.report import Report
     from calibration.evaluation.splits import split
     from calibration.evaluation.trials import book_of_labels, run_fold
@@ -46,6 +47,8 @@ def evaluate(
     takes, poses = trainable(everything), [take for take in everything if take.pose]
     folds = split(takes, by, repeats, seed, most_folds)
     book = inputs.book(book_path) if book_path else book_of_labels(takes)
+    if grammar == "letters":
+        raise CalibrationError("evaluate takes no letters grammar: use ngram or free")
     grammar = grammar or (None if book_path else "ngram")
     grammar_for = inputs.grammar(grammar, {sign for take in takes for sign in take.signs})
     trials = {fold.name: run_fold(fold, book, grammar_for, source, poses) for fold in progress("Folds")(folds)}

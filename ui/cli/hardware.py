@@ -20,7 +20,7 @@ def devices(more_ports: tuple[str, ...], as_json: bool, **glove: Any) -> None:
     """Find gloves, and save the one that you pick. --glove picks without asking."""
     from device import DeviceError
     from device.gloves.identify import identify_or_fail
-    from ui.cli import inputs, wiring
+    from ui.cli import inputs, sensors
     from ui.discovery import discover
     from ui.settings import load_settings, save_settings
 
@@ -46,7 +46,7 @@ def devices(more_ports: tuple[str, ...], as_json: bool, **glove: Any) -> None:
             raise DeviceError(f"{answer!r} is not a number from 1 to {len(candidates)}")
         glove["sources"] = [candidates[int(answer) - 1].source]
     chosen = []
-    for spec in wiring.GloveChoice(**glove).specs(afresh=True):
+    for spec in sensors.SensorChoice(**glove).specs(afresh=True):
         found = identify_or_fail(spec)
         chosen.append(found.spec)
         note(f"{spec.source} is {found}: {', '.join(found.channels)}")
@@ -62,12 +62,12 @@ def devices(more_ports: tuple[str, ...], as_json: bool, **glove: Any) -> None:
 def controls(reset: bool, headless: bool, fullscreen: bool, **glove: Any) -> None:
     """Bind wrist buttons and a dial, by pressing them."""
     from ui.binding import bind_controls
-    from ui.cli import inputs, wiring
+    from ui.cli import inputs, sensors, wiring
     from ui.settings import load_settings, save_settings
 
     settings, bindings = load_settings(inputs.profile()), None
     if not reset:
-        stand = wiring.GloveChoice(**glove).stand(optional=True)
+        stand = sensors.SensorChoice(**glove).stand(optional=True)
         with wiring.rig(stand, headless, fullscreen) as rig:
             bindings = bind_controls(rig)
         if bindings is None:
@@ -84,9 +84,9 @@ def controls(reset: bool, headless: bool, fullscreen: bool, **glove: Any) -> Non
 def monitor(seconds: float, headless: bool, fullscreen: bool, **glove: Any) -> None:
     """Plot the live channels, with their rate and dropped frames."""
     from ui import monitor
-    from ui.cli import wiring
+    from ui.cli import sensors, wiring
 
-    with wiring.rig(wiring.GloveChoice(**glove).stand(), headless, fullscreen) as rig:
+    with wiring.rig(sensors.SensorChoice(**glove).stand(), headless, fullscreen) as rig:
         monitor.monitor(rig, seconds)
 
 
@@ -97,13 +97,13 @@ def monitor(seconds: float, headless: bool, fullscreen: bool, **glove: Any) -> N
 @options.voice_option
 @options.json_option
 @options.profile_option
-def doctor(model_path: Path | None, book_path: Path | None, voice: str, as_json: bool, **glove: Any) -> None:
+def doctor(model_path: Path | None, book_path: Path | None, voice: str | None, as_json: bool, **glove: Any) -> None:
     """Check the glove, controls, voice and model, and say how to mend each fault."""
     from itertools import chain
 
     from device import DeviceError
     from recognizer import RecognizerError
-    from ui.cli import inputs, wiring
+    from ui.cli import inputs, sensors
     from ui.doctor import Finding, check_controls, check_glove, check_model, check_voice
     from ui.settings import load_settings
 
@@ -112,12 +112,15 @@ def doctor(model_path: Path | None, book_path: Path | None, voice: str, as_json:
         findings, channels = [check_model(model, inputs.book(book_path))], model.glove_channels
     except RecognizerError as error:
         findings, channels = [Finding("model", False, str(error))], ()
-    if not (specs := wiring.GloveChoice(**glove).specs()):
-        findings.append(Finding("glove", False, wiring.NO_GLOVE))
-    gloves = (check_glove(spec, wiring.needed_from(spec, specs, channels), note) for spec in specs)
+    if not (specs := sensors.SensorChoice(**glove).specs()):
+        findings.append(Finding("glove", False, sensors.NO_GLOVE))
+    gloves = (check_glove(spec, sensors.needed_from(spec, specs, channels), note) for spec in specs)
     faults = 0
     for finding in chain(
-        findings, check_controls(load_settings(inputs.profile()).bindings), check_voice(voice), *gloves
+        findings,
+        check_controls(load_settings(inputs.profile()).bindings),
+        check_voice(voice or load_settings(inputs.profile()).preferences.voice),
+        *gloves,
     ):
         faults += not finding.ok
         if as_json:

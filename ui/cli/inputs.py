@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,13 +11,17 @@ from calibration.profile import Profile
 from calibration.store import TakeStore
 from calibration.teaching.learning import keep, marked
 from device.takes import Take
-from phrasebook.book import APARTMENT, Phrasebook, read_phrasebook
+from phrasebook.book import SHIPPED, Phrasebook, read_phrasebook
 from phrasebook.own import overlaid
 from recognizer import RecognizerError
 from recognizer.grammars.graph import SignGraph, free, single
 from recognizer.grammars.ngram import bigram
 from recognizer.model import Model
 from recognizer.model_file import load_model, save_model
+
+if TYPE_CHECKING:
+    from device.camera.tracker import Tracker
+    from device.camera.view import Mounting
 
 
 def profile() -> Profile:
@@ -52,6 +57,14 @@ def keep_model(trained: Model, path: Path | None, own_takes_only: bool) -> Path:
     return profile().model
 
 
+def camera_tracker() -> tuple[Callable[[], "Tracker"], "Mounting"]:
+    """By the colour of the wearer's glove if that was calibrated, and otherwise by landmarks."""
+    from ui.settings import load_settings
+
+    camera = load_settings(profile()).camera
+    return camera.new_tracker, camera.mounting
+
+
 def check_output(path: Path | None, sources: Sequence[Path]) -> None:
     """Fail before the long work, and never write over what is being read."""
     if path and not path.parent.is_dir():
@@ -60,8 +73,19 @@ def check_output(path: Path | None, sources: Sequence[Path]) -> None:
         raise CalibrationError(f"{path} is also an input: choose another name to write to")
 
 
+def book_name() -> str:
+    """The shipped book in use."""
+    from ui.settings import load_settings
+
+    return load_settings(profile()).preferences.book
+
+
 def book(path: Path | None) -> Phrasebook:
-    return read_phrasebook(path) if path else overlaid(read_phrasebook(APARTMENT), profile().phrases)
+    """A file as it is, or a shipped book under the wearer's own phrases."""
+    name = str(path or book_name())
+    return (
+        overlaid(read_phrasebook(SHIPPED[name]), profile().phrases) if name in SHIPPED else read_phrasebook(Path(name))
+    )
 
 
 def grammar(name: str | None, known_signs: Collection[str]) -> Callable[[Model], SignGraph | None]:
@@ -72,10 +96,12 @@ def grammar(name: str | None, known_signs: Collection[str]) -> Callable[[Model],
             return lambda model: free(model.signs)
         case "single":
             return lambda model: single(model.signs)
+        case "letters":
+            return lambda _: None  # the translator is told to spell
         case "ngram":
             return lambda model: bigram(model.trained_on.sentences, model.signs)
     if not Path(name).is_file():
-        raise RecognizerError(f"the grammar {name} is not free, single, ngram or a JSGF file that exists")
+        raise RecognizerError(f"the grammar {name} is not free, single, ngram, letters or a JSGF file that exists")
     from recognizer.grammars.jsgf import read_jsgf
 
     graph = read_jsgf(Path(name), known_signs)

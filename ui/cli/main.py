@@ -9,7 +9,20 @@ from calibration import CalibrationError
 from device import DeviceError
 from phrasebook import PhrasebookError
 from recognizer import RecognizerError
-from ui.cli import archive, converse, corpus, evaluate, hardware, importing, models, phrases, simulate, teaching
+from ui.cli import (
+    archive,
+    camera,
+    converse,
+    corpus,
+    evaluate,
+    hardware,
+    importing,
+    models,
+    personal,
+    phrases,
+    simulate,
+    teaching,
+)
 from ui.cli.options import profile_option
 
 
@@ -20,7 +33,20 @@ def handsay() -> None:
     """Sign a phrase, pick it from a list, and have it spoken. Start with `handsay demo`."""
 
 
-for module in (archive, converse, corpus, evaluate, hardware, importing, models, phrases, simulate, teaching):
+for module in (
+    personal,
+    camera,
+    archive,
+    converse,
+    corpus,
+    evaluate,
+    hardware,
+    importing,
+    models,
+    phrases,
+    simulate,
+    teaching,
+):
     commands = [each for each in vars(module).values() if isinstance(each, click.Command)]
     nested = [inner for each in commands if isinstance(each, click.Group) for inner in each.commands.values()]
     for command in commands:

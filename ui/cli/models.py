@@ -63,8 +63,8 @@ def recognize(
     from ui.cli import inputs
 
     model = inputs.model(model_path)
-    book = inputs.book(book_path) if book_path or not model_path else None
-    translator = Translator(model, book, inputs.grammar(grammar, model.signs)(model))
+    book = inputs.book(book_path) if grammar != "letters" and (book_path or not model_path) else None
+    translator = Translator(model, book, inputs.grammar(grammar, model.signs)(model), spelling=grammar == "letters")
     takes = inputs.takes(data)
     model.features.require_of(takes)
     if model.trained_on.simulated:

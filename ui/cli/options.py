@@ -6,6 +6,8 @@ from pathlib import Path
 
 import click
 
+from device.speech.voice import VOICES
+
 Command = Callable[..., None]
 FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -21,11 +23,13 @@ profile_option = click.option(
 )
 data_argument = click.argument("data", nargs=-1, type=FILE)
 model_option = click.option("--model", "model_path", type=FILE, help="The model. By default, the profile's.")
-phrasebook_option = click.option("--phrasebook", "book_path", type=FILE, help="A CSV file with text and signs columns.")
-grammar_option = click.option("--grammar", metavar="G", help="free, single, ngram or a JSGF file.")
+phrasebook_option = click.option(
+    "--phrasebook", "book_path", type=FILE, help="A CSV file with text and signs columns, or a shipped book's name."
+)
+grammar_option = click.option("--grammar", metavar="G", help="free, single, ngram, letters or a JSGF file.")
 source_option = click.option("--source", type=click.Choice(["glove", "camera"]), help="Use only this source.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, an object a line.")
-voice_option = click.option("--voice", type=click.Choice(["piper", "system"]), default="piper", show_default=True)
+voice_option = click.option("--voice", type=click.Choice(list(VOICES)), help="By default, the saved one, or piper.")
 
 
 def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -47,4 +51,12 @@ glove_options = together(
     click.option("--protocol", help="text, lucid, witmotion, witmotion-ble, 5dt, acceleglove or tap."),
     click.option("--baud", type=click.IntRange(50, 10_000_000), help="By default, found by listening."),
     click.option("--glove-settings", type=FILE, help="A TOML file that names and scales a text glove's channels."),
+)
+sensor_options = together(
+    glove_options,
+    click.option(
+        "--camera",
+        metavar="SOURCE",
+        help="A camera's number, a video, an MJPEG address, serial:PORT, ble:NAME or sim. By default, the saved one.",
+    ),
 )

@@ -19,31 +19,38 @@ prompt_options = options.together(
 
 
 @click.command()
-@options.glove_options
+@options.sensor_options
 @options.phrasebook_option
 @options.voice_option
 @options.display_options
 @options.profile_option
-def setup(book_path: Path | None, voice: str, headless: bool, fullscreen: bool, **glove: Any) -> None:
+def setup(book_path: Path | None, voice: str | None, headless: bool, fullscreen: bool, **glove: Any) -> None:
     """From a glove to a first spoken phrase. Leave at any time: it resumes."""
     from calibration.store import TakeStore
     from ui.binding import bind_controls
-    from ui.cli import inputs, wiring
-    from ui.cli.conversing import converse
+    from ui.cli import inputs, sensors, wiring
+    from ui.cli.conversing import Occasion, converse
     from ui.settings import load_settings, save_settings
     from ui.teaching import first_run
     from ui.teaching.sitting import Sitting, next_lesson
 
-    profile, book, choice = inputs.profile(), inputs.book(book_path), wiring.GloveChoice(**glove)
+    profile, book, choice = inputs.profile(), inputs.book(book_path), sensors.SensorChoice(**glove)
     settings = load_settings(profile)
-    with wiring.dialogue(wiring.Stand(None), headless, fullscreen) as dialogue:
+    with wiring.dialogue(sensors.Stand(), headless, fullscreen) as dialogue:
         if not settings.hand:
             save_settings(profile, settings := replace(settings, hand=first_run.choose_hand(dialogue)))
-        if not choice.stands_in and (choice.sources or not settings.gloves):
+        if not choice.stands_in and (choice.sources or not (settings.gloves or choice.camera_spec().source)):
             gloves = first_run.choose_glove(dialogue, choice.specs(afresh=True))
             save_settings(profile, settings := replace(settings, gloves=gloves))
-        stand = choice.stand(inputs.model_if_any())
-        dialogue.rig.attach(stand.glove, stand.label)
+            choice = choice if gloves else replace(choice, sources=(), camera=choice.camera or "0")
+        mounted = choice.camera_spec().source in ("", settings.camera.source)
+        stand = choice.stand(inputs.model_if_any(), teaching=True, tracking=mounted)
+        dialogue.rig.attach(stand.source, stand.label)
+        if stand.camera and not mounted:
+            from ui.teaching.mounting import mount_camera
+
+            camera = mount_camera(dialogue, stand.camera, choice.camera_spec())
+            save_settings(profile, settings := replace(settings, camera=camera))
         if not settings.controls_chosen:
             bindings = bind_controls(dialogue.rig) if first_run.wants_own_controls(dialogue) else settings.bindings
             if bindings is None:
@@ -55,7 +62,7 @@ def setup(book_path: Path | None, voice: str, headless: bool, fullscreen: bool, 
         if lesson and lesson.number == 1:
             sitting.lessons(only_one=True)
         if model := inputs.model_if_any() or (sitting.learn() if lesson is None or lesson.number > 1 else None):
-            converse(dialogue.rig, model, book, voice, choice.simulated, headless, trying_out=True)
+            converse(dialogue.rig, model, Occasion(book_path, voice, headless, choice.simulated, trying_out=True))
 
 
 @click.command()
@@ -67,10 +74,10 @@ def calibrate(check: bool, headless: bool, fullscreen: bool, **glove: Any) -> No
     """Find each sensor's range, direction and offset, from a few poses."""
     from calibration.store import TakeStore
     from calibration.teaching.sensor_ranges import sensor_ranges
-    from ui.cli import inputs, wiring
+    from ui.cli import inputs, sensors, wiring
     from ui.teaching import calibrating
 
-    stand = wiring.GloveChoice(**glove).stand(inputs.model_if_any())
+    stand = sensors.SensorChoice(**glove).stand(inputs.model_if_any())
     with wiring.dialogue(stand, headless, fullscreen) as dialogue:
         done = calibrating.calibrate(dialogue, TakeStore(inputs.profile().takes), wiring.wearer(stand.label), check)
         for sensor in sensor_ranges(done.poses) if done else ():
@@ -120,7 +127,7 @@ def lessons(
 @click.command()
 @prompt_options
 @click.option("--top-up", is_flag=True, help="More takes of the signs that are recognised worst.")
-@options.glove_options
+@options.sensor_options
 @options.display_options
 @options.profile_option
 def record(
@@ -137,7 +144,7 @@ def record(
     from calibration import CalibrationError
     from calibration.review import Review
     from calibration.teaching.lessons import TAKES_PER_SIGN
-    from ui.cli import inputs, wiring
+    from ui.cli import inputs, sensors, wiring
     from ui.cli.output import progress
     from ui.teaching.sitting import TOP_UP_SIGNS, Sitting
 
@@ -146,7 +153,7 @@ def record(
     weakest = list(Review.of(inputs.takes([]), progress("Reviewing")).missed_shares())[:TOP_UP_SIGNS] if top_up else []
     if top_up and not weakest:
         raise CalibrationError("there are too few takes to tell which signs are weak")
-    stand = wiring.GloveChoice(**glove).stand(inputs.model_if_any())
+    stand = sensors.SensorChoice(**glove).stand(inputs.model_if_any(), teaching=True)
     with wiring.dialogue(stand, headless, fullscreen) as dialogue:
         sitting = Sitting(dialogue, inputs.profile(), wiring.wearer(stand.label), book)
         sitting.fit()
@@ -161,34 +168,39 @@ def record(
 @click.argument("signs", nargs=-1)
 @click.option("--text", help="The English to speak for these signs. With no signs, it gets one new sign of its own.")
 @click.option("--variant", is_flag=True, help="Add your own way of making these signs, beside the one already known.")
+@click.option("--alphabet", is_flag=True, help="Show each letter once and spell a few words, for fingerspelling.")
 @count_option
-@options.glove_options
+@options.sensor_options
 @options.display_options
 @options.profile_option
 def teach(
     signs: tuple[str, ...],
     text: str | None,
     variant: bool,
+    alphabet: bool,
     count: int | None,
     headless: bool,
     fullscreen: bool,
     **glove: Any,
 ) -> None:
-    """Add a phrase, a sign, or your own variant of a sign."""
+    """Add a phrase, a sign, or your own variant of a sign. With nothing named: the next one saved for later."""
     from calibration.teaching.learning import remember
-    from calibration.teaching.own_signs import plan_teaching
+    from calibration.teaching.own_signs import plan_alphabet, plan_teaching
     from phrasebook.own import add_phrases
-    from ui.cli import inputs, wiring
+    from ui.cli import inputs, sensors, wiring
+    from ui.settings import load_settings, save_settings
     from ui.teaching.sitting import Sitting
 
     profile, model, book = inputs.profile(), inputs.model_if_any(), inputs.book(None)
-    plan = plan_teaching(" ".join(signs), text, variant, count, model, book)
+    settings = load_settings(profile)
+    text = text or (None if signs or alphabet else next(iter(settings.preferences.to_teach), None))
+    plan = plan_alphabet(count) if alphabet else plan_teaching(" ".join(signs), text, variant, count, model, book)
     if plan.prompts:
-        stand, learned = wiring.GloveChoice(**glove).stand(model), False
+        stand, learned = sensors.SensorChoice(**glove).stand(model, teaching=True), False
         with wiring.dialogue(stand, headless, fullscreen) as dialogue:
             sitting = Sitting(dialogue, profile, wiring.wearer(stand.label), book)
             sitting.fit()
-            sitting.record("TEACH", plan.prompts, quickly=True)
+            sitting.record("TEACH", plan.prompts, quickly=not alphabet)
             learned = sitting.has_learned
         if not learned:
             note("Nothing was taught.")
@@ -197,6 +209,8 @@ def teach(
         remember(profile)
     if plan.text:
         add_phrases(profile.phrases, [(plan.text, plan.signs)])
+        waiting = [each for each in settings.preferences.to_teach if each != plan.text]
+        save_settings(profile, replace(settings, preferences=replace(settings.preferences, to_teach=waiting)))
     note(f"Taught {' '.join(plan.signs)}{f': {plan.text}' if plan.text else ''}. `handsay undo` takes it back.")
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from phrasebook.translator import Translation
+from ui.preferences import Preferences
 from ui.rig.front import Report
 
 
@@ -24,9 +25,17 @@ class TakeFailed:
 
 
 @dataclass(frozen=True)
+class Trouble:
+    """Something beside the conversation failed, and the wearer should know."""
+
+    message: str
+
+
+@dataclass(frozen=True)
 class BeginTake:
     turn: int
     again: bool
+    spelling: bool
 
 
 @dataclass(frozen=True)
@@ -40,10 +49,17 @@ class DropTake:
 
 
 @dataclass(frozen=True)
-class Prepare:
-    """Get ready to say this, without a sound."""
+class Confirm:
+    """The last take meant the book's phrase with this text."""
 
     text: str
+
+
+@dataclass(frozen=True)
+class Prepare:
+    """Get ready to say these, without a sound."""
+
+    texts: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -63,10 +79,40 @@ class CheckFit:
 
 
 @dataclass(frozen=True)
-class Confirm:
-    """The last take meant this."""
+class Keep:
+    preferences: Preferences
 
+
+@dataclass(frozen=True)
+class SwitchNotes:
+    on: bool
+
+
+@dataclass(frozen=True)
+class Note:
+    """A line for the transcript. It is asked for only while the wearer wants notes kept."""
+
+    kind: str  # "said", "stopped", "shown" or "reply"
     text: str
 
 
-Effect = Confirm | CheckFit | BeginTake | FinishTake | DropTake | Prepare | Say | Hush | Report
+@dataclass(frozen=True)
+class Quit:
+    pass
+
+
+Effect = (
+    BeginTake
+    | FinishTake
+    | DropTake
+    | Confirm
+    | Prepare
+    | Say
+    | Hush
+    | CheckFit
+    | Keep
+    | SwitchNotes
+    | Note
+    | Quit
+    | Report
+)

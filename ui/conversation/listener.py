@@ -1,68 +1,98 @@
 """Recognises the take being signed, on a thread beside the loop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from math import inf
 
-from device.frames import LONGEST_GAP_SECONDS, Frames
+from device.frames import LONGEST_GAP_SECONDS, Frames, source_of
+from phrasebook.book import Phrasebook
 from phrasebook.translator import Translator
 from recognizer import RecognizerError
 from recognizer.confirmed import Confirmed
 from recognizer.decoder import Decoding
+from recognizer.model import Model
 from recognizer.wearing import Wearing
-from ui.conversation.events import Ranked, TakeFailed
+from ui.conversation.events import Ranked, TakeFailed, Trouble
 
 
 class Listener:
-    def __init__(self, translator: Translator, post: Callable[[Ranked | TakeFailed], None]) -> None:
-        self._translator, self._post = translator, post
-        self._worker = ThreadPoolExecutor(1, "search")
-        self._decoding: Decoding | None = None
-        self._finished: Decoding | None = None
-        self._turn = 0
-        self._heard_until = inf
-        self._longest_gap = max(LONGEST_GAP_SECONDS, 4 / translator.model.features.sensor_hz)
+    """`wearing` is how the glove sits now, and `memory` what outlasts that."""
 
-    def begin(self, turn: int, wearing: Wearing) -> None:
-        self._turn, self._decoding = turn, self._translator.begin(wearing)
-        self._heard_until = inf
+    def __init__(
+        self,
+        model: Model,
+        books: Mapping[str, Phrasebook],
+        wearing: Wearing,
+        memory: Confirmed | None,
+        post: Callable[[object], None],
+    ) -> None:
+        self.wearing, self._model, self._memory, self._post = wearing, model, memory, post
+        self._translator_for = cache(lambda book: Translator(model, books[book] if book else None, spelling=not book))
+        self._sources = set(map(source_of, model.features.channels))
+        self._longest_gap = max(LONGEST_GAP_SECONDS, 4 / model.features.sensor_hz)
+        self._worker = ThreadPoolExecutor(1, "search")
+        self._turn, self._hearing, self._heard_until = 0, False, inf
+        self._take: tuple[Translator, Decoding] | None = None  # only the worker touches it
+
+    def get_ready(self, book: str) -> None:
+        self._worker.submit(self._translator_for, book)
+
+    def begin(self, turn: int, book: str | None) -> None:
+        """With no book, the take is a spelled word."""
+        self._turn, self._hearing, self._heard_until = turn, True, inf
+        self._submit(self._begin, book)
 
     def hear(self, frames: Frames) -> None:
         """Frames outside a take are not kept."""
-        if not self._decoding:
+        if not self._hearing or self._sources.isdisjoint(map(source_of, frames.channels)):
             return
         gap, self._heard_until = frames.times[0] - self._heard_until, frames.times[-1]
         if gap > self._longest_gap:
-            self._post(TakeFailed(self._turn, f"the glove fell silent for {gap:.1f} seconds"))
+            self._post(TakeFailed(self._turn, f"the sensors fell silent for {gap:.1f} seconds"))
             self.drop()
         else:
-            self._submit(self._push, self._decoding, frames)
+            self._submit(self._push, frames)
 
     def finish(self) -> None:
-        if decoding := self._decoding:
-            turn = self._turn
-            self._submit(lambda: self._post(Ranked(turn, self._translator.finish(decoding))))
-        self._decoding, self._finished = None, self._decoding
+        if self._hearing:
+            self._submit(self._finish, self._turn)
+        self._hearing = False
 
-    def confirm(self, text: str, memory: Confirmed | None) -> None:
+    def confirm(self, text: str) -> None:
         """Learn from the last take, now that the wearer has said what it meant, and then let it go."""
-        if decoding := self._finished:
-            self._submit(self._learn, decoding, text, memory)
-        self._finished = None
+        self._submit(self._learn, text)
 
     def drop(self) -> None:
-        self._decoding = self._finished = None
+        self._hearing = False
+        self._submit(self._begin_nothing)
 
     def close(self) -> None:
         self._worker.shutdown()
 
-    def _push(self, decoding: Decoding, frames: Frames) -> None:
-        self._translator.model.features.require(frames.channels, "The glove")
-        decoding.push(frames)
+    def _begin(self, book: str | None) -> None:
+        translator = self._translator_for(book)
+        self._take = translator, translator.begin(self.wearing)
 
-    def _learn(self, decoding: Decoding, text: str, memory: Confirmed | None) -> None:
-        if (evidence := self._translator.confirm(decoding, text)) and memory:
-            memory.add(evidence)
+    def _begin_nothing(self) -> None:
+        self._take = None
+
+    def _push(self, frames: Frames) -> None:
+        self._model.features.require(frames.channels, f"The {source_of(frames.channels[0])}")
+        if self._take:
+            self._take[1].push(frames)
+
+    def _finish(self, turn: int) -> None:
+        if self._take:
+            self._post(Ranked(turn, self._take[0].finish(self._take[1])))
+
+    def _learn(self, text: str) -> None:
+        take, self._take = self._take, None
+        if take and (evidence := take[0].confirm(take[1], text)) and self._memory:
+            try:
+                self._memory.add(evidence)
+            except OSError as error:
+                self._post(Trouble(f"What was learned could not be saved: {error.strerror}"))
 
     def _submit(self, job: Callable[..., None], *arguments: object) -> None:
         turn = self._turn

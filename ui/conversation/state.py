@@ -1,14 +1,20 @@
 """All that the conversation remembers."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date
 from enum import Enum, auto
 from math import inf
 
 from device.gloves.source import LinkChanged
 from device.speech.synthesiser import VoiceChanged
+from phrasebook.book import MUST_ASK, Phrase, Phrasebook
+from ui.conversation.events import Effect
+from ui.conversation.menu import Menu, Pick
+from ui.preferences import Preferences
 from ui.rig.front import CONNECTING
 
-SAY_AGAIN, START_AGAIN, CHECK_FIT, QUIT = "Say again", "Start again", "Check fit", "Quit"
+SAY_AGAIN, START_AGAIN, QUICK_PHRASES, MENU = "Say again", "Start again", "Quick", "Menu"
 
 
 class Phase(Enum):
@@ -16,37 +22,71 @@ class Phase(Enum):
     SIGNING = auto()
     BROKEN = auto()  # the link failed during the take
     DECODING = auto()
-    CHOOSING = auto()
+    CHOOSING = auto()  # in the ranked list, or any other menu
     SPEAKING = auto()
     UNSPOKEN = auto()  # speech failed, and the phrase is up to be shown instead
     ENDED = auto()
 
 
+@dataclass(frozen=True, eq=False)
+class World:
+    """What does not change during a conversation."""
+
+    books: Mapping[str, Phrasebook]
+    today: date
+    signing_books: frozenset[str] = frozenset()  # those with a phrase that has been taught
+    can_spell: bool = False
+    can_check_fit: bool = False
+    can_quit: bool = False
+
+
 @dataclass(frozen=True)
 class State:
+    world: World
+    preferences: Preferences = field(default_factory=Preferences)
     phase: Phase = Phase.READY
     since: float = 0.0  # when the phase began or, in SPEAKING, the sound
     turn: int = 0  # counts takes and utterances, so that a worker's late answer is known for what it is
     link: LinkChanged = CONNECTING
     voice: VoiceChanged | None = None
+    has_output: bool = True
     pressed_at: float = -inf  # the last press that a bounce or a double must not follow up
     notice: str = ""  # what went wrong last
-
-    signs: tuple[str, ...] = ()
-    rows: tuple[str | None, ...] = ()  # None is "none of these"
-    highlighted: int = 0
-    rejected: bool = False
-
-    text: str = ""  # the phrase chosen last
-    speech_seconds: float | None = None  # None until the sound starts
-    outcome: str = ""  # what became of that phrase
-
-    extras: tuple[str, ...] = ()  # CHECK_FIT if the model is calibrated, and QUIT for a wearer with no keyboard
     offer: str | None = None  # the one of `offers` that the dial has reached
+
+    spelling: Pick | None = None  # what the word being spelled goes into
+    menus: tuple[Menu, ...] = ()  # the last is on the screen
+    entry: str = ""  # typed so far
+
+    said: tuple[Pick, ...] = ()  # chosen lately, the newest first
+    asked: frozenset[str] = frozenset()  # the book's texts of those that were played whole or shown
+    speech_seconds: float | None = None  # None until the sound starts
+    outcome: str = ""  # what became of the newest
+    reply: str = ""
+    keeping_notes: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.said[0].text if self.said else ""
+
+    @property
+    def book(self) -> Phrasebook:
+        return self.world.books[self.preferences.book]
+
+    @property
+    def must_ask(self) -> list[Phrase]:
+        own = self.preferences.must_ask.get(self.preferences.book)
+        return [each for each in self.book.phrases if (MUST_ASK in each.tags if own is None else each.text in own)]
 
     @property
     def offers(self) -> tuple[str, ...]:
-        """What the dial reaches outside the list, so that it and one button can do everything."""
+        """What the dial reaches outside a list, so that it and one button can do everything."""
         if self.phase is Phase.READY:
-            return (SAY_AGAIN,) * bool(self.text) + self.extras
+            return (QUICK_PHRASES, MENU, *[SAY_AGAIN] * bool(self.said))
         return {Phase.SIGNING: (START_AGAIN,), Phase.UNSPOKEN: (SAY_AGAIN,)}.get(self.phase, ())
+
+    def entering(self, phase: Phase, now: float, notice: str = "") -> "State":
+        return replace(self, phase=phase, since=now, notice=notice, offer=None, menus=(), entry="")
+
+
+Step = tuple[State, list[Effect]]

@@ -22,9 +22,19 @@ class Canvas:
     def clear(self) -> None:
         self.surface.fill(BLACK)
 
+    def present(self, window: pygame.Window) -> None:
+        """As large as fits."""
+        screen, picture = window.get_surface(), self.surface
+        place = picture.get_rect().fit(screen.get_rect())
+        if screen.size != SIZE:
+            screen.fill(BLACK)
+            picture = pygame.transform.smoothscale(picture, place.size)
+        screen.blit(picture, place)
+        window.flip()
+
     def text(self, text: str, box: Rect, size: int, colour: Colour = WHITE, left: bool = False) -> None:
         """Wrapped, and made smaller than `size` if that is what it takes to show all of it."""
-        image = _fitted(text, box.size, size, colour, left)
+        image, _ = _fitted(text, box.size, size, colour, left)
         self.surface.blit(image, image.get_rect(midleft=box.midleft) if left else image.get_rect(center=box.center))
 
     def title(self, text: str, colour: Colour = WHITE) -> None:
@@ -57,14 +67,16 @@ class Canvas:
             self.outline(box)
             self.row(offer, box, offer == chosen, GREY)
 
-    def row(self, text: str, box: Rect, highlighted: bool, colour: Colour = WHITE) -> None:
+    def row(
+        self, text: str, box: Rect, highlighted: bool, colour: Colour = WHITE, size: int = 32, margin: int = 0
+    ) -> None:
         """One entry of a list. The highlight is a pointer and a reversal, so that it does not rest on colour."""
         if highlighted:
             self.fill(box, YELLOW)
             x, y = box.left + 10, box.centery
             pygame.draw.polygon(self.surface, BLACK, [(x, y - 13), (x + 18, y), (x, y + 13)])
-        inner = Rect(box.left + 38, box.top + 2, box.width - 46, box.height - 4)
-        self.text(text, inner, 32, BLACK if highlighted else colour, left=True)
+        inner = Rect(box.left + 38, box.top + 2, box.width - 46 - margin, box.height - 4)
+        self.text(text, inner, size, BLACK if highlighted else colour, left=True)
 
 
 @cache
@@ -75,7 +87,7 @@ def _font(size: int) -> pygame.Font:
 
 
 @lru_cache(maxsize=128)
-def _fitted(text: str, room: tuple[int, int], size: int, colour: Colour, left: bool) -> Surface:
+def _fitted(text: str, room: tuple[int, int], size: int, colour: Colour, left: bool) -> tuple[Surface, int]:
     text = "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
     while True:
         font = _font(size)
@@ -83,7 +95,7 @@ def _fitted(text: str, room: tuple[int, int], size: int, colour: Colour, left: b
         image = font.render(text, True, colour, wraplength=room[0])
         splits_a_word = size > 20 and any(font.size(word)[0] > room[0] for word in text.split())
         if image.get_height() <= room[1] and not splits_a_word:
-            return image
+            return image, size
         if size <= SMALLEST_TEXT:
-            return pygame.transform.smoothscale(image, (image.get_width(), room[1]))
+            return pygame.transform.smoothscale(image, (image.get_width(), room[1])), size
         size -= max(1, size // 12)

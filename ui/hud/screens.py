@@ -5,31 +5,37 @@ from dataclasses import dataclass
 from pygame import Rect
 
 from ui.conversation.state import Phase, State
-from ui.hud.canvas import BLACK, BLUE, GREEN, GREY, RED, WHITE, YELLOW, Canvas
+from ui.hud.camera_view import draw_view
+from ui.hud.canvas import BLACK, BLUE, FOOTER, GREEN, GREY, RED, WHITE, YELLOW, Canvas
+from ui.hud.icons import SignIcons
+from ui.hud.menu_screen import draw_menu
 from ui.hud.traces import draw_traces
+from ui.preferences import TEXT_SIZES
 from ui.rig.front import Status
 
-HINTS = {
-    Phase.READY: "Space: sign     R: say again     Q: quit",
+KEYS = {
+    Phase.READY: "Space: sign     Down, Enter: menus     R: say again     Q: quit",
     Phase.SIGNING: "Space: done     Backspace: restart",
     Phase.BROKEN: "Backspace: restart",
-    Phase.CHOOSING: "Up, Down: move     Enter: say it     Backspace: sign again",
+    Phase.CHOOSING: "Up, Down: move     Enter: select     Esc: close",
     Phase.SPEAKING: "Esc: stop",
     Phase.UNSPOKEN: "R: try again     Esc: close",
 }
 
 
 @dataclass(frozen=True)
-class Hints:
+class Trimmings:
     simulated_next: str = ""  # the phrase that the simulated signer will make
     to_try: str = ""  # signs for a first go
     progress: str = ""  # how much of the book is taught
+    icons: SignIcons | None = None
 
 
-def draw(state: State, status: Status, hints: Hints, canvas: Canvas) -> None:
+def draw(state: State, status: Status, trimmings: Trimmings, canvas: Canvas) -> None:
+    size = TEXT_SIZES[state.preferences.text_size]
     match state.phase:
         case Phase.READY:
-            _ready(canvas, state, hints)
+            _ready(canvas, state, trimmings, size)
         case Phase.SIGNING | Phase.DECODING:
             _signing(canvas, state, status)
         case Phase.BROKEN:
@@ -37,69 +43,78 @@ def draw(state: State, status: Status, hints: Hints, canvas: Canvas) -> None:
             canvas.notice(state.notice, Rect(20, 60, 600, 270))
             canvas.text("Restart, and sign it again", Rect(20, 340, 600, 90), 42, YELLOW)
         case Phase.CHOOSING:
-            _choosing(canvas, state)
+            draw_menu(canvas, state.menus[-1], size, trimmings.icons if state.preferences.icons else None)
         case Phase.SPEAKING:
             _speaking(canvas, state, status.now)
         case Phase.UNSPOKEN:
             _unspoken(canvas, state)
-    canvas.footer(HINTS.get(state.phase, "") if status.key_hints else "")
+    _footer(canvas, state, status)
 
 
-def _ready(canvas: Canvas, state: State, hints: Hints) -> None:
+def _footer(canvas: Canvas, state: State, status: Status) -> None:
+    if not state.has_output:
+        canvas.fill(FOOTER, RED)
+        canvas.text("NO SPEAKER: nothing can be heard", FOOTER, 22, BLACK)
+    elif state.reply and state.phase is not Phase.READY:
+        canvas.text("A reply is waiting", FOOTER, 22, GREEN)
+    else:
+        keys = KEYS.get(state.phase, "") if status.key_hints else ""
+        canvas.footer(f"KEEPING NOTES     {keys}" if state.keeping_notes else keys)
+
+
+def _ready(canvas: Canvas, state: State, trimmings: Trimmings, size: int) -> None:
     canvas.title("READY", GREEN)
-    middle = Rect(20, 60, 600, 230)
-    if state.notice or not state.link.up:
+    middle = Rect(20, 60, 600, 220)
+    if state.reply:
+        canvas.outline(middle, GREEN)
+        canvas.text("They reply:", Rect(32, 64, 576, 34), 26, GREEN)
+        canvas.text(state.reply, Rect(32, 98, 576, 176), 64)
+    elif state.notice or not state.link.up:
         canvas.notice(state.notice or state.link.reason, middle)
-    elif hints.simulated_next:
+    elif trimmings.simulated_next:
         canvas.text("Left, Right: pick what the simulated signer signs", Rect(20, 66, 600, 34), 24, BLUE)
-        canvas.text(hints.simulated_next, Rect(60, 104, 520, 120), 42)
+        canvas.text(trimmings.simulated_next, Rect(60, 104, 520, 120), 42)
         canvas.text("<", Rect(10, 134, 44, 60), 48, BLUE)
         canvas.text(">", Rect(586, 134, 44, 60), 48, BLUE)
         canvas.text("Press Space to start", Rect(20, 232, 600, 44), 32, YELLOW)
-    elif hints.to_try and not state.text:
+    elif trimmings.to_try and not state.text:
         canvas.text("Try it. Press, then sign:", Rect(20, 66, 600, 60), 40)
-        canvas.text(hints.to_try, Rect(20, 130, 600, 150), 60, YELLOW)
+        canvas.text(trimmings.to_try, Rect(20, 130, 600, 150), 60, YELLOW)
     else:
         canvas.text("Press, then sign", middle, 60)
-    below = Rect(20, 298, 600, 76)
+    below, voice = Rect(20, 284, 600, 94), state.voice
     if state.text:
-        canvas.text(f"{state.outcome}: {state.text}", below, 30)
-    elif state.voice is None or not state.voice.ready:
-        canvas.text(state.voice.note if state.voice else "Loading the voice", below, 24, GREY)
-    elif state.voice.note:
-        canvas.text("Piper is unavailable: using the system voice", below, 24, GREY)
+        canvas.text(f"{state.outcome}: {state.text}", below, size, RED if "not" in state.outcome.lower() else WHITE)
+    elif voice is None or not voice.ready:
+        canvas.text(voice.note if voice else "Loading the voice", below, 24, GREY)
     else:
-        canvas.text(hints.progress, below, 24, GREY)
+        canvas.text(
+            "That voice is unavailable: using the system's" if voice.note else trimmings.progress, below, 24, GREY
+        )
     canvas.offers(state.offers, state.offer)
 
 
 def _signing(canvas: Canvas, state: State, status: Status) -> None:
-    canvas.title("SIGNING", YELLOW)
-    draw_traces(canvas, Rect(14, 60, 356, 290), status)
-    camera = Rect(382, 60, 244, 183)
-    canvas.outline(camera)
-    canvas.text("No camera", camera, 24, GREY)
+    canvas.title("SPELLING" if state.spelling else "SIGNING", YELLOW)
+    if status.has_glove:
+        draw_traces(canvas, Rect(14, 60, 356, 290), status)
+    draw_view(canvas, Rect(382, 60, 244, 183) if status.has_glove else Rect(14, 60, 386, 290), status)
     if state.phase is Phase.SIGNING:
-        canvas.text(f"{status.now - state.since:.0f} s", Rect(382, 255, 244, 95), 56)
+        canvas.text(f"{status.now - state.since:.0f} s", Rect(404, 255, 222, 95), 56)
+    below = Rect(14, 360, 612, 76)
     if state.offer:
         canvas.offers(state.offers, state.offer)
+    elif status.performing:
+        canvas.text(status.performing, below, 42, BLUE)
     else:
-        canvas.text(
-            status.performing or "Press when done", Rect(14, 360, 612, 76), 42, BLUE if status.performing else WHITE
-        )
-
-
-def _choosing(canvas: Canvas, state: State) -> None:
-    canvas.title("NOT SURE" if state.rejected else "CHOOSE", RED if state.rejected else WHITE)
-    for number, text in enumerate(state.rows):
-        box = Rect(8, 54 + 64 * number, 624, 62)
-        canvas.row(text or "None of these", box, number == state.highlighted, WHITE if text else BLUE)
+        canvas.text(f"Spell, then press: {state.spelling.shown}" if state.spelling else "Press when done", below, 42)
 
 
 def _speaking(canvas: Canvas, state: State, now: float) -> None:
     canvas.title("SPEAKING" if state.speech_seconds else "NO SOUND YET", YELLOW)
     canvas.text(state.text, Rect(20, 60, 600, 300), 64)
-    progress = Rect(20, 376, 600, 52)
+    progress = Rect(20, 376, 470, 52)
+    canvas.text(f"Volume\n{state.preferences.volume:.0%}", Rect(500, 370, 126, 64), 26)
     if state.speech_seconds:
         canvas.bar(progress, (now - state.since) / state.speech_seconds, GREEN)
     else:

@@ -1,4 +1,4 @@
-"""What is told on every screen: the link, low batteries, and whether any of it is simulated."""
+"""What is told on every screen: the links, low batteries, and whether any of it is simulated."""
 
 from pygame import Rect
 
@@ -11,10 +11,11 @@ LABEL, LINK = Rect(336, 10, 140, 32), Rect(486, 10, 140, 32)
 def draw_status(canvas: Canvas, status: Status) -> None:
     if status.label:
         _badge(canvas, status.label, LABEL, BLUE)
-    if status.link and status.link.up:
-        canvas.text("Glove OK", LINK, 22, GREEN)
-    elif status.link:
-        _badge(canvas, "NO GLOVE", LINK, RED)
+    parts = status.parts or ({"glove": status.link} if status.link else {})
+    if down := [part for part, link in parts.items() if not link.up]:
+        _badge(canvas, f"NO {down[0].upper()}" if len(down) == 1 else "NO SENSOR", LINK, RED)
+    elif parts:
+        canvas.text(f"{next(iter(parts)).capitalize()} OK" if len(parts) == 1 else "Both OK", LINK, 22, GREEN)
     if status.low_batteries:
         levels = ", ".join(f"{owner} {share:.0%}" for owner, share in status.low_batteries.items())
         _badge(canvas, f"LOW BATTERY: {levels}", FOOTER, RED)

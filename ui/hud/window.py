@@ -7,75 +7,86 @@ import pygame
 
 from device import DeviceError
 from device.gloves.source import ButtonPressed
-from ui.hud.canvas import BLACK, SIZE, Canvas
+from ui.hud.canvas import SIZE, Canvas
+from ui.hud.partner import PartnerView
 from ui.hud.status_bar import draw_status
 from ui.rig.controls import Control
-from ui.rig.front import Picture, Report, Status
+from ui.rig.front import Input, Picture, Report, Status, Typed
 
 FRAMES_PER_SECOND = 30
 BUTTONS = {1: "left button", 2: "middle button", 3: "right button", 6: "back", 7: "forward"}  # 4 and 5 echo the wheel
 
 
 class Window:
-    def __init__(self, fullscreen: bool = False) -> None:
-        self._shown: object = None
+    def __init__(self, fullscreen: bool = False, partner: bool = False) -> None:
         try:
             pygame.display.init()
             if pygame.display.get_driver() == "offscreen" and "SDL_VIDEODRIVER" not in os.environ:
                 raise pygame.error("there is no display")
-            pygame.display.set_caption("handsay")
-            self._open(fullscreen)
+            self.partner = PartnerView() if partner else None
+            self._window = pygame.Window("handsay", SIZE, resizable=True)
+            self._shown: object = None
+            self._fill_screen(fullscreen)
         except pygame.error as error:
             raise DeviceError(f"cannot open a window ({error}): use --headless on a machine without a screen") from None
         self.canvas = Canvas()
+        self._typing = False
 
-    def inputs(self, busy: bool = False) -> list[Control | ButtonPressed]:
-        inputs: list[Control | ButtonPressed] = []
+    def inputs(self, busy: bool = False) -> list[Input]:
+        inputs: list[Input] = []
         for event in pygame.event.get():
-            if event.type == pygame.QUIT:
-                inputs.append(Control.QUIT)
-            elif event.type == pygame.MOUSEWHEEL:
-                inputs += [ButtonPressed(f"mouse: wheel {'+' if event.y > 0 else '-'}")] * abs(event.y)
-            elif event.type == pygame.MOUSEBUTTONDOWN and event.button in BUTTONS:
-                inputs.append(ButtonPressed(f"mouse: {BUTTONS[event.button]}"))
-            elif event.type == pygame.KEYDOWN and event.key == pygame.K_F11:
-                self._open(not self._fullscreen)
-            elif event.type == pygame.KEYDOWN:
-                name = pygame.key.name(event.key) or pygame.key.name(event.key, use_compat=False).lower()
-                inputs.append(ButtonPressed(f"keyboard: {name or event.key}"))
-            elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
-                self._shown = None
+            if not self.partner or getattr(event, "window", None) is not self.partner.window:
+                inputs += self._worked(event)
+            elif reply := self.partner.reply_to(event):
+                inputs.append(reply)
         return inputs
 
     def show(self, picture: Picture, status: Status) -> None:
+        self._typing = status.typing
         moment = picture.moving and int(status.now * FRAMES_PER_SECOND)
-        showing = (picture.shows, moment, status.link, dict(status.low_batteries))
+        showing = (picture.shows, moment, status.link, status.parts, dict(status.low_batteries))
         if showing != self._shown:
             self._shown = showing
             self.canvas.clear()
             picture.paint(self.canvas)
             draw_status(self.canvas, status)
-            self._present()
+            self.canvas.present(self._window)
+        if self.partner:
+            self.partner.show(status.for_partner)
 
     def tell(self, reports: Sequence[Report]) -> None:
         """The picture says it all."""
 
     def close(self) -> None:
+        for window in (self._window, *([self.partner.window] if self.partner else [])):
+            window.destroy()
         pygame.display.quit()
 
-    def _open(self, fullscreen: bool) -> None:
-        self._fullscreen = fullscreen
-        self._shown = None
-        pygame.display.set_mode((0, 0) if fullscreen else SIZE, pygame.FULLSCREEN if fullscreen else pygame.RESIZABLE)
-        pygame.mouse.set_visible(not fullscreen)
+    def _worked(self, event: pygame.Event) -> list[Input]:
+        match event.type:
+            case pygame.QUIT | pygame.WINDOWCLOSE:
+                return [Control.QUIT]
+            case pygame.MOUSEWHEEL:
+                return [ButtonPressed(f"mouse: wheel {'+' if event.y > 0 else '-'}")] * abs(event.y)
+            case pygame.MOUSEBUTTONDOWN if event.button in BUTTONS:
+                return [ButtonPressed(f"mouse: {BUTTONS[event.button]}")]
+            case pygame.TEXTINPUT if self._typing:
+                return [Typed(event.text)]
+            case pygame.KEYDOWN if event.key == pygame.K_F11:
+                self._fill_screen(not self._fullscreen)
+            case pygame.KEYDOWN if self._typing and event.key == pygame.K_BACKSPACE:
+                return [Typed("\b")]
+            case pygame.KEYDOWN if not (self._typing and pygame.K_SPACE <= event.key < pygame.K_DELETE):
+                name = pygame.key.name(event.key) or pygame.key.name(event.key, use_compat=False).lower()
+                return [ButtonPressed(f"keyboard: {name or event.key}")]
+            case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
+                self._shown = None
+        return []
 
-    def _present(self) -> None:
-        """As large as fits."""
-        screen, picture = pygame.display.get_surface(), self.canvas.surface
-        assert screen is not None
-        place = picture.get_rect().fit(screen.get_rect())
-        if screen.size != SIZE:
-            screen.fill(BLACK)
-            picture = pygame.transform.smoothscale(picture, place.size)
-        screen.blit(picture, place)
-        pygame.display.flip()
+    def _fill_screen(self, fullscreen: bool) -> None:
+        self._fullscreen, self._shown = fullscreen, None
+        if fullscreen:
+            self._window.set_fullscreen(desktop=True)
+        else:
+            self._window.set_windowed()
+        pygame.mouse.set_visible(not fullscreen or bool(self.partner))

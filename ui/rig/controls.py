@@ -14,6 +14,7 @@ class Control(StrEnum):
     SELECT = auto()
     STOP = auto()
     REPEAT = auto()
+    SPELL = auto()  # start fingerspelling a word
     QUIT = auto()
 
 
@@ -29,6 +30,7 @@ DEFAULT_BINDINGS = {
     "keyboard: enter": Control.SELECT,
     "keyboard: escape": Control.STOP,  # never quit: some clickers send it
     "keyboard: r": Control.REPEAT,
+    "keyboard: s": Control.SPELL,
     "keyboard: q": Control.QUIT,
     "mouse: left button": Control.PRESS,
     "mouse: right button": Control.RESTART,

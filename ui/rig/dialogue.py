@@ -12,9 +12,10 @@ from pygame import Rect
 
 from device.frames import LONGEST_GAP_SECONDS, Frames
 from device.gloves.source import LinkChanged
+from device.speech.speaker import OutputChanged
 from device.speech.synthesiser import VoiceChanged
 from recognizer.training.progress import Progress
-from ui.hud.canvas import GREEN, Canvas
+from ui.hud.canvas import BLUE, GREEN, Canvas
 from ui.rig.controls import DOUBLE_PRESS_SECONDS, MAX_SIGNING_SECONDS, Control
 from ui.rig.front import Picture, Report, report
 from ui.rig.rig import Rig
@@ -38,19 +39,33 @@ class Captured:
 class Dialogue:
     def __init__(self, rig: Rig) -> None:
         self.rig = rig
-        self.overheard: list[VoiceChanged] = []  # for a conversation that this interrupts
+        self.overheard: list[object] = []  # for a conversation that this interrupts
         self._pressed_at = -inf
 
-    def ask(self, paint: Paint, said: Report, offers: Sequence[str] = ()) -> str:
+    def ask(self, paint: Paint, said: Report, offers: Sequence[str] = (), moving: bool = False) -> str:
         """The offer that was dialled and pressed, or nothing for a plain press."""
         ring = ("", *offers)
-        return ring[self.choose(partial(_with_offers, paint, ring), said, ring)]
+        return ring[self.choose(partial(_with_offers, paint, ring), said, ring, moving)]
 
-    def choose(self, paint: Callable[[int, Canvas], None], said: Report, choices: Sequence[str]) -> int:
+    def pick(self, title: str, question: str, said: Report, choices: Sequence[str]) -> str:
+        """One of a list."""
+        return choices[self.choose(partial(_listed, title, question, choices), said, choices)]
+
+    def watch(self, paint: Paint, seconds: float) -> list[object]:
+        """All that happens in that time."""
+        ends_at, events = self.rig.status.now + seconds, list[object]()
+        while self.rig.status.now < ends_at:
+            self.rig.show(Picture(paint, paint, moving=True))
+            events += self._events()
+        return events
+
+    def choose(
+        self, paint: Callable[[int, Canvas], None], said: Report, choices: Sequence[str], moving: bool = False
+    ) -> int:
         """The place of the one that was dialled and pressed. `paint` is told which is highlighted."""
         place, reports = 0, [Report(said.fields | {"choices": list(filter(None, choices))})]
         while True:
-            self.rig.show(Picture(partial(paint, place), (paint, place)), reports)
+            self.rig.show(Picture(partial(paint, place), (paint, place), moving), reports)
             reports = []
             for event in self._events():
                 if event in (Control.NEXT, Control.PREVIOUS):
@@ -87,7 +102,7 @@ class Dialogue:
             return Captured(None, "Link lost")
         if sum(map(len, pieces)) < 2:
             return Captured(None, "Too short")
-        gaps = np.diff((frames := Frames.joined(pieces)).times)
+        gaps = np.diff((frames := Frames.joined(pieces).in_order()).times)
         whole = gaps.max() <= max(LONGEST_GAP_SECONDS, 4 * float(np.median(gaps)))
         return Captured(frames) if whole else Captured(None, "Link lost")
 
@@ -113,7 +128,7 @@ class Dialogue:
 
     def _events(self) -> Iterator[object]:
         events = self.rig.events()
-        self.overheard += [event for event in events if isinstance(event, VoiceChanged)]
+        self.overheard += [event for event in events if isinstance(event, VoiceChanged | OutputChanged)]
         if Control.QUIT in events:
             self.rig.post(Control.QUIT)  # for whichever screen this one returns to
             raise Left
@@ -127,6 +142,15 @@ class Dialogue:
 def _with_offers(paint: Paint, ring: Sequence[str], place: int, canvas: Canvas) -> None:
     paint(canvas)
     canvas.offers(ring[1:], ring[place])
+
+
+def _listed(title: str, question: str, choices: Sequence[str], place: int, canvas: Canvas) -> None:
+    canvas.title(title)
+    canvas.text(question, Rect(20, 52, 600, 66), 34, BLUE)
+    first = place // 5 * 5
+    for row, choice in enumerate(choices[first : first + 5]):
+        canvas.row(choice, Rect(8, 122 + 64 * row, 624, 62), first + row == place)
+    canvas.footer("Up, Down: move     Enter: choose")
 
 
 def _working(title: str, done: float, canvas: Canvas) -> None:

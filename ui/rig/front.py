@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from device.camera.view import View
 from device.frames import Frames
 from device.gloves.source import ButtonPressed, LinkChanged
 from ui.hud.canvas import Canvas
@@ -27,6 +28,21 @@ def report(event: str, **fields: object) -> Report:
     return Report({"event": event, **fields})
 
 
+@dataclass(frozen=True)
+class Typed:
+    text: str  # "\b" deletes
+
+
+@dataclass(frozen=True)
+class Replied:
+    """By the hearing partner."""
+
+    text: str
+
+
+Input = Control | ButtonPressed | Typed | Replied
+
+
 @dataclass
 class Status:
     """How the equipment stands, whatever is on the screen."""
@@ -34,10 +50,19 @@ class Status:
     now: float = 0.0
     label: str = ""  # "SIMULATED", "REPLAY" or nothing
     link: LinkChanged | None = CONNECTING  # None if no glove is wanted
+    parts: dict[str, LinkChanged] = field(default_factory=dict)  # glove and camera apart, if there is a camera
+    view: View | None = None
+    viewed_at: float = 0.0
     low_batteries: dict[str, float] = field(default_factory=dict)
-    recent_frames: deque[Frames] = field(default_factory=deque)
+    recent_frames: deque[Frames] = field(default_factory=deque)  # the glove's
     performing: str = ""  # the signs that a stand-in for the wearer is making
+    typing: bool = False  # keys are text, and not controls
+    for_partner: str = ""  # the phrase chosen last
     key_hints: bool = True  # off once the wearer has controls of their own
+
+    @property
+    def has_glove(self) -> bool:
+        return "glove" in self.parts or not self.parts
 
 
 @dataclass(frozen=True)
@@ -48,7 +73,7 @@ class Picture:
 
 
 class Front(Protocol):
-    def inputs(self, busy: bool) -> Sequence[Control | ButtonPressed]:
+    def inputs(self, busy: bool) -> Sequence[Input]:
         """Those since the last call. It does not wait. `busy` holds off the quit at the end of a script."""
 
     def show(self, picture: Picture, status: Status) -> None: ...

@@ -4,12 +4,13 @@ import json
 import queue
 import sys
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ui.rig.controls import Control
-from ui.rig.front import Picture, Report, Status, report
+from ui.rig.front import Input, Picture, Replied, Report, Status, Typed, report
 
-MAX_LINE_BYTES = 1000
+MAX_LINE_BYTES = 2000
+WITH_TEXT: dict[str, Callable[[str], Input]] = {"type": Typed, "reply": Replied}
 
 
 def write_reports(reports: Iterable[Report]) -> None:
@@ -25,16 +26,21 @@ class StandardStreams:
         self._reader = threading.Thread(target=self._read, name="stdin", daemon=True)
         self._reader.start()
 
-    def inputs(self, busy: bool) -> list[Control]:
+    def inputs(self, busy: bool) -> list[Input]:
         if not self._reader.is_alive() and self._lines.empty():
             return [] if busy else [Control.QUIT]
-        controls = []
-        for word in (self._lines.get() for _ in range(self._lines.qsize())):
-            try:
-                controls.append(Control(word))
-            except ValueError:
-                write_reports([report("error", message=f"unknown control {word!r}: use {', '.join(Control)}")])
-        return controls
+        inputs: list[Input] = []
+        for line in (self._lines.get() for _ in range(self._lines.qsize())):
+            word, _, text = line.partition(" ")
+            if word.lower() in WITH_TEXT:
+                inputs.append(WITH_TEXT[word.lower()](text))
+            elif line.lower() in list(Control):
+                inputs.append(Control(line.lower()))
+            else:
+                write_reports(
+                    [report("error", message=f"unknown control {line!r}: use {', '.join([*Control, *WITH_TEXT])}")]
+                )
+        return inputs
 
     def show(self, picture: Picture, status: Status) -> None:
         """There is no screen."""
@@ -46,5 +52,5 @@ class StandardStreams:
         # Unbuffered: a thread that waits inside sys.stdin's buffer would abort the interpreter at exit.
         with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as stdin:
             while line := stdin.readline(MAX_LINE_BYTES):
-                if word := line.decode(errors="replace").strip().lower():
+                if word := line.decode(errors="replace").strip():
                     self._lines.put(word)

@@ -5,13 +5,25 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from device.camera.view import View
 from device.controls.evdev_reader import EvdevReader
-from device.frames import Frames
-from device.gloves.performer import Performer
-from device.gloves.source import BatteryChanged, ButtonPressed, LinkChanged, Performing, Source
+from device.frames import GLOVE, Frames, source_of
+from device.fused import Fused, PartChanged
+from device.gloves.source import BatteryChanged, ButtonPressed, Cued, LinkChanged, Performing, Source
 from device.power import computer_battery
 from ui.rig.controls import Bindings, Control
-from ui.rig.front import CONNECTING, LOW_BATTERY, RECENT_SECONDS, SIMULATED, Front, Picture, Report, Status, report
+from ui.rig.front import (
+    CONNECTING,
+    LOW_BATTERY,
+    RECENT_SECONDS,
+    SIMULATED,
+    Front,
+    Picture,
+    Report,
+    Status,
+    Typed,
+    report,
+)
 
 POLL_SECONDS = 0.015
 BATTERY_SECONDS = 30
@@ -25,21 +37,22 @@ class Rig:
         self.status = Status(link=None)
         self._put_back: list[object] = []
         self._battery_due = 0.0
-        self._glove: Source | None = None
+        self._source: Source | None = None
         self._evdev: EvdevReader | None = None
         self.bind(bindings)
 
-    def attach(self, glove: Source | None, label: str) -> None:
-        """Start reading a glove. `label` says what is not real about it."""
-        self._glove, self.status.label = glove, label
+    def attach(self, source: Source | None, label: str) -> None:
+        """Start reading the sensors. `label` says what is not real about them."""
+        self._source, self.status.label = source, label
         if label.startswith(SIMULATED):
             self.tell(report("simulated"))
-        if glove:
+        if source:
             self.status.link = CONNECTING
-            glove.start(self.post)
+            self.status.parts = dict.fromkeys(source.parts, CONNECTING) if isinstance(source, Fused) else {}
+            source.start(self.post)
 
     def close(self) -> None:
-        for part in (self._evdev, self._glove):
+        for part in (self._evdev, self._source):
             if part:
                 part.close()
 
@@ -61,8 +74,8 @@ class Rig:
 
     def cue(self, signs: Sequence[str], again: bool = False) -> None:
         """Tell a stand-in for the wearer that a take begins."""
-        if isinstance(self._glove, Performer):
-            self._glove.cue(signs, again)
+        if isinstance(self._source, Cued):
+            self._source.cue(signs, again)
 
     def events(self, busy: bool = False) -> list[object]:
         """What has happened, after a short wait if nothing has. A press that is not bound stays a ButtonPressed."""
@@ -81,7 +94,7 @@ class Rig:
         events = [self._acted(event) for event in (*arrivals, *self._front.inputs(busy))]
         # Controls go before the workers' answers, so that none acts on a list that has not been shown.
         return sorted(
-            filter(None, events), key=lambda each: (not isinstance(each, Frames), not isinstance(each, Control))
+            filter(None, events), key=lambda each: (not isinstance(each, Frames), not isinstance(each, Control | Typed))
         )
 
     def show(self, picture: Picture, reports: Sequence[Report] = ()) -> None:
@@ -96,7 +109,12 @@ class Rig:
     def _note(self, event: object) -> None:
         status = self.status
         match event:
-            case Frames():
+            case View():
+                status.view, status.viewed_at = event, status.now
+            case PartChanged(part, link):
+                status.parts = status.parts | {part: link}
+                self.tell(report(part, up=link.up, **({"reason": link.reason} if link.reason else {})))
+            case Frames() if source_of(event.channels[0]) == GLOVE:
                 status.recent_frames.append(event)
                 while status.recent_frames[0].times[-1] < event.times[-1] - RECENT_SECONDS:
                     status.recent_frames.popleft()

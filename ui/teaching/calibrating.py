@@ -9,7 +9,7 @@ from pygame import Rect
 
 from calibration.sensor_health import Fault, sensor_faults
 from calibration.store import TakeStore
-from device.frames import Frames
+from device.frames import GLOVE, Frames
 from device.hand import CALIBRATION_POSES
 from device.takes import POSE_PREFIX, Take
 from ui.hud.canvas import GREEN, RED, YELLOW, Canvas
@@ -79,15 +79,11 @@ def calibrate(dialogue: Dialogue, store: TakeStore, wearer: Wearer, check_only: 
             label, status = POSE_PREFIX + name, dialogue.rig.status
             paint = partial(_pose, title, name, wearer, status, status.now, seconds)
             captured = dialogue.capture(paint, report("pose", name=name), [label], seconds)
-            if not captured.frames:
-                trouble = captured.trouble
+            if not (frames := captured.frames and captured.frames.of_source(GLOVE)):
+                trouble = captured.trouble or "Link lost"
                 break
-            whole.append(captured.frames)
-            poses.append(
-                wearer.take(
-                    label, captured.frames[captured.frames.times > captured.frames.times[-1] - HELD_SECONDS], (label,)
-                )
-            )
+            whole.append(frames)
+            poses.append(wearer.take(label, frames[frames.times > frames.times[-1] - HELD_SECONDS], (label,)))
         else:
             break
     store.add(poses)

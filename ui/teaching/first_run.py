@@ -10,12 +10,12 @@ from device.gloves.identify import identify_or_fail
 from device.gloves.spec import GloveSpec
 from device.hand import CALIBRATION_POSES
 from ui.discovery import discover
-from ui.hud.canvas import BLUE, GREY, WHITE, YELLOW, Canvas
+from ui.hud.canvas import GREY, WHITE, YELLOW, Canvas
 from ui.hud.pictures import draw_hand, draw_head
 from ui.rig.dialogue import Dialogue
 from ui.rig.front import report
 
-BIND, LOOK_AGAIN = "Bind mine", "Look again"
+BIND, LOOK_AGAIN, NO_GLOVE = "Bind mine", "Look again", "No glove: use the camera"
 
 
 def choose_hand(dialogue: Dialogue) -> str:
@@ -27,17 +27,19 @@ def choose_hand(dialogue: Dialogue) -> str:
 
 
 def choose_glove(dialogue: Dialogue, given: Sequence[GloveSpec]) -> list[GloveSpec]:
-    """Those given, or one that the wearer picks, each with its protocol and baud rate found."""
+    """Those given, or one that the wearer picks, with protocol and baud rate found. None for a camera alone."""
     trouble = ""
     while True:
         if not given:
             candidates, bluetooth = dialogue.work("LOOKING", lambda _: discover())
-            names = [*(f"{each.name}: {each.seems}" for each in candidates), LOOK_AGAIN]
+            names = [*(f"{each.name}: {each.seems}" for each in candidates), LOOK_AGAIN, NO_GLOVE]
             note = trouble or ("" if candidates else f"Plug the glove in, or switch it on. {bluetooth}")
-            picked = dialogue.choose(partial(_draw_gloves, names, note), report("glove"), names)
-            if picked == len(candidates):
+            picked = dialogue.pick("GLOVE", note or "Which is yours?", report("glove"), names)
+            if picked == NO_GLOVE:
+                return []
+            if picked == LOOK_AGAIN:
                 continue
-            given = [GloveSpec(candidates[picked].source)]
+            given = [GloveSpec(candidates[names.index(picked)].source)]
         try:
             return dialogue.work("CONNECTING", partial(_identify_all, given))
         except DeviceError as error:
@@ -67,15 +69,6 @@ def _draw_display(side: str, canvas: Canvas) -> None:
     canvas.text(f"Wear the display on your {side}, clear of your signing hand", Rect(20, 274, 600, 100), 38)
     canvas.text("Press to go on", Rect(20, 380, 600, 50), 34, YELLOW)
     canvas.footer("Space: press")
-
-
-def _draw_gloves(names: Sequence[str], note: str, chosen: int, canvas: Canvas) -> None:
-    canvas.title("GLOVE")
-    canvas.text(note or "Which is yours?", Rect(20, 52, 600, 70), 34, BLUE if note else WHITE)
-    first = chosen // 5 * 5
-    for place, name in enumerate(names[first : first + 5]):
-        canvas.row(name, Rect(8, 124 + 64 * place, 624, 62), first + place == chosen)
-    canvas.footer("Up, Down: move     Enter: choose")
 
 
 def _draw_controls(canvas: Canvas) -> None:

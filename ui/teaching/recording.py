@@ -13,6 +13,7 @@ from calibration.store import TakeStore
 from calibration.teaching.grading import Grade, Grader
 from calibration.teaching.prompts import Sentence
 from device.takes import NOT_SIGNING, POSE_PREFIX, base_glosses
+from ui.hud.camera_view import draw_view
 from ui.hud.canvas import GREEN, GREY, RED, WHITE, YELLOW, Canvas
 from ui.hud.traces import draw_traces
 from ui.rig.dialogue import REDO, Dialogue
@@ -121,7 +122,10 @@ class Recorder:
     def _draw_signing(prompt: Sentence, status: Status, canvas: Canvas) -> None:
         canvas.title("RECORDING", YELLOW)
         canvas.text(_words(prompt), Rect(20, 54, 600, 110), 60, WHITE)
-        draw_traces(canvas, Rect(14, 170, 612, 200), status)
+        if status.has_glove:
+            draw_traces(canvas, Rect(14, 170, 336 if status.parts else 612, 200), status)
+        if status.parts:
+            draw_view(canvas, Rect(360 if status.has_glove else 187, 170, 266, 200), status)
         canvas.text("Press when done", Rect(20, 378, 600, 56), 40, YELLOW)
 
 

@@ -32,7 +32,9 @@ class Sitting:
         self._meanings = {pattern: text for text, pattern in reversed(book.rows())}
 
     def fit(self) -> None:
-        """The whole calibration the first time, and the short check after that."""
+        """The whole calibration the first time, and the short check after that. A camera needs neither."""
+        if not self._dialogue.rig.status.has_glove:
+            return
         calibrated = calibrate(self._dialogue, self._store, self._wearer, check_only=bool(latest_poses(self._store)[0]))
         self._wearer = calibrated.wearer if calibrated else self._wearer
 

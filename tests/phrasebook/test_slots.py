@@ -1,0 +1,30 @@
+from datetime import date
+
+import pytest
+
+from phrasebook.slots import dial_values, shown, signed_number, with_details, with_signs
+
+
+@pytest.mark.parametrize(
+    ("signs", "number"),
+    [
+        ("RENT ONE THOUSAND TWO HUNDRED", 1200),
+        ("ONE TWO HUNDRED", 1200),
+        ("NINE FIVE ZERO DOLLAR", 950),
+        ("THOUSAND", 1000),
+        ("RENT", None),
+    ],
+)
+def test_signed_numbers(signs, number):
+    assert signed_number(signs.split()) == number
+
+
+def test_slots_are_filled_by_signs_and_details_and_other_braces_stay():
+    text = with_details("{my_name} needs {count} bedroom{s} {date} {x}, in the {room}.", {"my_name": "{room}"})
+    assert shown(with_signs(text, ["TWO", "FRIDAY"])) == "(room) needs 2 bedrooms on Friday {x}, in the ___."
+
+
+def test_dates_start_from_today():
+    groups = dial_values("date", date(2027, 1, 2))
+    assert groups["This week"][:3] == ["today", "tomorrow", "on Monday"]
+    assert {"on February 1st", "on February 11th", "on February 22nd"} <= set(groups["February"])

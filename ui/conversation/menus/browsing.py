@@ -1,0 +1,95 @@
+"""Ways to a phrase that need no sensor."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from phrasebook.book import QUICK, Phrase, form_of
+from phrasebook.ranking import search
+from phrasebook.slots import with_details
+from ui.conversation.events import CheckFit, Quit, SwitchNotes
+from ui.conversation.menu import Change, Do, Menu, Open, Pick, Row, Spell
+from ui.conversation.menus.filling import WORD_ALONE, keyboard, type_anything
+from ui.conversation.menus.settings import books, settings
+from ui.conversation.state import State
+
+SEARCH_RESULTS = 4
+
+
+def main(state: State, unrecognised: bool = False) -> Menu:
+    world, still_open = state.world, sum(phrase.text not in state.asked for phrase in state.must_ask)
+    rows = [
+        Row("Quick phrases", Open(quick)),
+        Row("Topics", Open(topics)),
+        Row("Search", Open(searching)),
+        Row("Recent", Open(recent)),
+        Row("Type anything", Open(type_anything)),
+        *[Row("Teach that phrase later", Open(teach_later))] * unrecognised,
+        *[Row("Spell a word", Spell(WORD_ALONE))] * world.can_spell,
+        Row(f"My questions: {still_open} open", Open(checklist)),
+        Row("Stop keeping notes" if state.keeping_notes else "Keep notes", Do(SwitchNotes(not state.keeping_notes))),
+        *[Row(f"Book: {state.preferences.book}", Open(books))] * (len(world.books) > 1),
+        Row("Voice and display", Open(settings)),
+        *[Row("Check the glove's fit", Do(CheckFit()))] * world.can_check_fit,
+        *[Row("Quit", Do(Quit()))] * world.can_quit,
+    ]
+    return Menu.of("MENU", *rows)
+
+
+def quick(state: State) -> Menu:
+    """A book that marks none offers its first few."""
+    phrases = [phrase for phrase in state.book.phrases if QUICK in phrase.tags]
+    return Menu.of("QUICK", *_rows(state, phrases or state.book.phrases[:10]))
+
+
+def topics(state: State) -> Menu:
+    names = dict.fromkeys(phrase.topic for phrase in state.book.phrases)
+    return Menu.of("TOPICS", *(Row(name or "Other phrases", Open(topic, (name,))) for name in names))
+
+
+def topic(state: State, name: str) -> Menu:
+    return Menu.of(
+        name.upper() or "PHRASES", *_rows(state, (each for each in state.book.phrases if each.topic == name))
+    )
+
+
+def recent(state: State) -> Menu:
+    rows = (Row.saying(replace(pick, confirmed=False)) for pick in state.said)
+    return Menu.of("RECENT", *rows, heading="" if state.said else "Nothing has been said yet")
+
+
+def searching(state: State) -> Menu:
+    found = search(state.book.phrases, state.entry)[:SEARCH_RESULTS] if state.entry.strip() else []
+    return keyboard(state, "SEARCH", *_rows(state, found))
+
+
+def teach_later(state: State) -> Menu:
+    text, preferences = " ".join(state.entry.split()), state.preferences
+    saved = Change(replace(preferences, to_teach=[*preferences.to_teach, text]), closes="Saved for `handsay teach`")
+    return keyboard(state, "TO TEACH", *[Row("Save it", saved)] * bool(text))
+
+
+def checklist(state: State) -> Menu:
+    still_open = [phrase for phrase in state.must_ask if phrase.text not in state.asked]
+    heading = f"{len(still_open)} of {len(state.must_ask)} still to ask"
+    return Menu.of(
+        "QUESTIONS", *_rows(state, still_open), Row("Change my list", Open(checklist_topics)), heading=heading
+    )
+
+
+def checklist_topics(state: State) -> Menu:
+    names = dict.fromkeys(phrase.topic for phrase in state.book.phrases if form_of(phrase.text) == "question")
+    return Menu.of("MY LIST", *(Row(name or "Other phrases", Open(checklist_choices, (name,))) for name in names))
+
+
+def checklist_choices(state: State, name: str) -> Menu:
+    preferences, listed, rows = state.preferences, {phrase.text for phrase in state.must_ask}, []
+    for phrase in state.book.phrases:
+        if phrase.topic == name and form_of(phrase.text) == "question":
+            changed = preferences.must_ask | {preferences.book: sorted(listed ^ {phrase.text})}
+            label = f"{'[x]' if phrase.text in listed else '[  ]'} {Pick(phrase.text, phrase).shown}"
+            rows.append(Row(label, Change(replace(preferences, must_ask=changed))))
+    return Menu.of("MY LIST", *rows)
+
+
+def _rows(state: State, phrases: Iterable[Phrase]) -> list[Row]:
+    return [Row.saying(Pick(with_details(phrase.text, state.preferences.details), phrase)) for phrase in phrases]

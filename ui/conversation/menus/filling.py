@@ -1,0 +1,89 @@
+"""Finishing a phrase: its slots by dial, keyboard or fingerspelling, and the second yes to a commitment."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from string import ascii_lowercase, ascii_uppercase, digits
+
+from rapidfuzz import fuzz, process
+
+from phrasebook.book import Phrase
+from phrasebook.slots import dial_values, fill
+from ui.conversation.menu import BACK, Key, Menu, Open, Pick, Row, Spell
+from ui.conversation.state import State
+
+WORD_ALONE = Pick("{name}", Phrase("{name}", ()))
+SPELLED_SLOTS = ("name", "my_name")
+NEAR_WORDS, MIN_LIKENESS = 3, 50
+KEYS = (
+    Row("Space", Key(" ")),
+    Row("Delete", Key("\b")),
+    *(Row(key, Key(key)) for key in f"{ascii_lowercase}{digits}.?'@-"),
+)
+
+
+def keyboard(state: State, title: str, *rows: Row) -> Menu:
+    """Text comes from a real keyboard, or letter by letter from the dial."""
+    return Menu.of(title, *rows, *KEYS, heading=f"{state.entry}_", typing=True)
+
+
+def type_anything(state: State, into: Pick | None = None) -> Menu:
+    text = " ".join(state.entry.split())
+    return keyboard(state, "TYPE", *[Row.saying(_filled(into, text) if into else Pick(text))] * bool(text))
+
+
+def confirming(state: State, pick: Pick) -> Menu:
+    rows = replace(BACK, label="No, go back"), Row("Yes, say it", replace(pick, confirmed=True))
+    return Menu("SURE?", rows, heading=f"This commits you: {pick.text}")
+
+
+def slot_values(state: State, pick: Pick, group: str = "") -> Menu:
+    slot = pick.slot or ""
+    groups = {"": state.preferences.words} if slot in SPELLED_SLOTS else dial_values(slot, state.world.today)
+    if group in groups:
+        rows = [Row(value, _filled(pick, value)) for value in groups[group]]
+    else:
+        rows = [Row(name, Open(slot_values, (pick, name))) for name in groups]
+    rows += [Row("Spell it", Spell(pick))] * (slot in SPELLED_SLOTS and state.world.can_spell)
+    return Menu.of(
+        slot.replace("_", " ").upper(), *rows, Row("Type it", Open(type_anything, (pick,))), heading=pick.shown
+    )
+
+
+def spelled(state: State, into: Pick, readings: Sequence[str]) -> Menu:
+    """The letters as they were read come first, and then the wearer's own words that are like them."""
+    letters, known = readings[0], [*state.preferences.words, *state.preferences.details.get("my_name", "").split()]
+    near = process.extract(
+        letters, known, scorer=fuzz.ratio, processor=str.upper, limit=NEAR_WORDS, score_cutoff=MIN_LIKENESS
+    )
+    words = dict.fromkeys([letters.title(), *(word for word, _, _ in near), *(each.title() for each in readings[1:3])])
+    rows = [Row(word, _filled(into, word)) for word in words]
+    more = Row("Fix a letter", Open(letter_places, (into, letters))), Row("Type it", Open(type_anything, (into,)))
+    return Menu("SPELLED", (rows[0], more[0], *rows[1:], more[1], BACK), heading=" ".join(letters))
+
+
+def letter_places(state: State, into: Pick, letters: str) -> Menu:
+    rows = [
+        Row(f"{letters[:place]} [{letter}] {letters[place + 1 :]}", Open(letter_choices, (into, letters, place)))
+        for place, letter in enumerate(letters)
+    ]
+    return Menu.of("WHICH?", *rows, Row(f"{letters} [ ]", Open(letter_choices, (into, letters, len(letters)))))
+
+
+def letter_choices(state: State, into: Pick, letters: str, place: int) -> Menu:
+    def becoming(label: str, word: str) -> Row:
+        return Row(label, Open(fixed, (into, word), levels_back=3))
+
+    before, letter, after = letters[:place], letters[place : place + 1], letters[place + 1 :]
+    rows = [becoming("Delete it", before + after)] * bool(letter and before + after)
+    rows += [becoming("Double it", before + letter * 2 + after)] * bool(letter)
+    rows += [becoming(other, before + other + after) for other in ascii_uppercase]
+    return Menu.of("LETTER", *rows, heading=f"{before} [{letter or ' '}] {after}")
+
+
+def fixed(state: State, into: Pick, letters: str) -> Menu:
+    """It opens on "Fix a letter", so that a doubled select does not speak."""
+    return replace(spelled(state, into, [letters]), highlighted=1)
+
+
+def _filled(pick: Pick, value: str) -> Pick:
+    return replace(pick, text=fill(pick.text, value))

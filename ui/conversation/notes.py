@@ -1,0 +1,57 @@
+"""Transcripts, kept only when the wearer asks: a file of JSON lines for each viewing."""
+
+import json
+import re
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from calibration import CalibrationError
+
+VERSION = 1
+SPEAKERS = {"said": "Me", "stopped": "Me (cut short)", "shown": "Me (shown, not spoken)", "reply": "Reply"}
+
+
+class Notes:
+    def __init__(self, folder: Path, title: str = "") -> None:
+        self._folder, self._title = folder, title
+        self._path: Path | None = None
+
+    def switch(self, on: bool) -> None:
+        """Switching on again goes on in the same file."""
+        if on and not self._path:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._path = self._folder / f"{datetime.now():%Y-%m-%d-%H%M%S}.jsonl"
+            self._append(version=VERSION, title=self._title)
+
+    def add(self, kind: str, text: str) -> None:
+        self._append(time=f"{datetime.now():%H:%M}", kind=kind, text=text)
+
+    def _append(self, **fields: object) -> None:
+        if self._path:
+            with self._path.open("a", encoding="utf-8") as file:
+                file.write(f"\n{json.dumps(fields)}")  # on a line of its own even after one that a crash cut short
+
+
+def read_notes(path: Path) -> tuple[str, list[dict[str, str]]]:
+    """The title and the lines. One that was cut short is left out."""
+    lines = []
+    for line in path.read_text(encoding="utf-8", errors="replace").splitlines():
+        try:
+            lines.append(json.loads(line))
+        except ValueError:
+            continue
+    about: dict[str, Any] = next((line for line in lines if "version" in line), {})
+    if about.get("version", VERSION) > VERSION:
+        raise CalibrationError(f"{path} is from a newer handsay: upgrade to open it")
+    return about.get("title", ""), [line for line in lines if "kind" in line]
+
+
+def as_markdown(path: Path, title: str = "") -> str:
+    saved_title, lines = read_notes(path)
+    rows = [f"- {line['time']} **{SPEAKERS[line['kind']]}:** {_literal(line['text'])}" for line in lines]
+    return "\n".join([f"# {_literal(title or saved_title or 'Viewing')}", "", path.stem[:10], "", *rows, ""])
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>&#|~])", r"\\\1", text)

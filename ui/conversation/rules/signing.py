@@ -1,0 +1,107 @@
+"""From the start press to the ranked list."""
+
+from dataclasses import replace
+
+from device.gloves.source import LinkChanged
+from phrasebook.slots import with_details, with_signs
+from ui.conversation.events import BeginTake, DropTake, FinishTake, Ranked, TakeFailed, Tick
+from ui.conversation.menu import Menu, Open, Pick, Row
+from ui.conversation.menus import browsing, filling
+from ui.conversation.rules.showing import showing
+from ui.conversation.state import Phase, State, Step
+from ui.rig.controls import DOUBLE_PRESS_SECONDS, MAX_SIGNING_SECONDS, Control
+from ui.rig.front import report
+
+LINK_GRACE_SECONDS = 1.0  # for a glove that wakes as signing starts
+NONE_OF_THESE = Row("None of these", Open(browsing.main, (True,), levels_back=1))
+
+
+def begin(state: State, control: Control, now: float) -> Step:
+    """A restart of a word being spelled is still spelling."""
+    again = control is Control.RESTART
+    return start(state, now, again, state.spelling if again and state.phase is not Phase.READY else None)
+
+
+def begin_unless_doubled(state: State, control: Control, now: float) -> Step:
+    just_listed = not state.menus[-1].opened_by and now - state.pressed_at < DOUBLE_PRESS_SECONDS
+    return (state, []) if just_listed else begin(state, control, now)
+
+
+def spell_alone(state: State, _: Control, now: float) -> Step:
+    return start(state, now, again=False, spelling=filling.WORD_ALONE)
+
+
+def start(state: State, now: float, again: bool, spelling: Pick | None) -> Step:
+    if spelling and not state.world.can_spell:
+        return abandon(state, "The letters A to Z have not been taught: run `handsay teach --alphabet`", now)
+    if not spelling and state.preferences.book not in state.world.signing_books:
+        return abandon(state, "No phrase of this book can be signed yet. Turn the dial to pick one", now)
+    signing = replace(state.entering(Phase.SIGNING, now), turn=state.turn + 1, spelling=spelling)
+    said = report("signing", spelling=True) if spelling else report("signing")
+    return signing, [BeginTake(signing.turn, again, bool(spelling)), said]
+
+
+def finish(state: State, _: Control, now: float) -> Step:
+    if not state.link.up:
+        return abandon(state, f"That take was lost: {state.link.reason}", now)
+    return replace(state.entering(Phase.DECODING, now), pressed_at=now), [FinishTake()]
+
+
+def cancel(state: State, _: object, now: float) -> Step:
+    return state.entering(Phase.READY, now), [DropTake(), report("ready")]
+
+
+def abandon(state: State, reason: str, now: float) -> Step:
+    return state.entering(Phase.READY, now, reason), [DropTake(), report("error", message=reason), report("ready")]
+
+
+def end_broken(state: State, _: Control, now: float) -> Step:
+    return state.entering(Phase.READY, now, f"{state.notice}. Press to sign it again"), [report("ready")]
+
+
+def take_failed(state: State, failed: TakeFailed, now: float) -> Step:
+    return (_break if state.phase is Phase.SIGNING else abandon)(state, failed.reason, now)
+
+
+def watch(state: State, _: Tick, now: float) -> Step:
+    if now - state.since > MAX_SIGNING_SECONDS:
+        return abandon(state, f"No stop press in {MAX_SIGNING_SECONDS} seconds, so that take was dropped", now)
+    if not state.link.up and now - state.since > LINK_GRACE_SECONDS:
+        return _break(state, state.link.reason, now)
+    return state, []
+
+
+def link_changed(state: State, link: LinkChanged, now: float) -> Step:
+    state = replace(state, link=link)
+    return _break(state, link.reason, now) if state.phase is Phase.SIGNING and not link.up else (state, [])
+
+
+def offer_list(state: State, ranked: Ranked, now: float) -> Step:
+    result = ranked.translation
+    if not (result.alternatives if state.spelling else result.phrases):
+        return abandon(state, "The take was empty or too short. Press, sign, then press again", now)
+    choosing = state.entering(Phase.CHOOSING, now)
+    if state.spelling:
+        return showing(
+            choosing, filling.spelled(state, state.spelling, ["".join(each) for each in result.alternatives])
+        )
+    by_text = {phrase.text: phrase for phrase in state.book.phrases}
+    best, *others = (by_text[text] for text in result.phrases)
+    # The topic in hand orders only the runners-up, behind the best phrase's own other forms: it buries nothing.
+    topic = state.said[0].phrase.topic if state.said and state.said[0].phrase else ""
+    others.sort(
+        key=lambda each: (
+            set(each.patterns).isdisjoint(best.patterns),
+            not (topic and each.topic == topic == best.topic),
+        )
+    )
+    texts = (with_signs(with_details(each.text, state.preferences.details), result.signs) for each in (best, *others))
+    rows = [Row.saying(Pick(text, phrase)) for text, phrase in zip(texts, (best, *others), strict=True)]
+    menu = Menu("NOT SURE", (NONE_OF_THESE, *rows)) if result.rejected else Menu("CHOOSE", (*rows, NONE_OF_THESE))
+    return showing(choosing, menu, report("choices", phrases=[row.label for row in rows], rejected=result.rejected))
+
+
+def _break(state: State, cause: str, now: float) -> Step:
+    """The wearer may not be looking, so the screen waits for the stop press that is still to come."""
+    notice = f"That take was lost: {cause}"
+    return state.entering(Phase.BROKEN, now, notice), [DropTake(), report("error", message=notice)]
