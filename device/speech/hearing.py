@@ -1,40 +1,52 @@
 """Whether a recording holds the very sound that was played.
 
-The sound is cut into pieces, and each is sought by the phase of its frequencies alone (GCC-PHAT), which a small
-loudspeaker's tone, a room's echo and noise all leave mostly in place. Most must turn up, after the same delay.
+It is sought by the phase of its frequencies alone (GCC-PHAT), which a small loudspeaker's tone, a room's echo and noise
+all leave mostly in place. Most of its pieces must then turn up at that same delay, so that half a phrase does not pass.
 """
+
+from itertools import pairwise
 
 import numpy as np
 
 from device.frames import Floats
 
 LONGEST_DELAY_SECONDS = 0.6  # a Bluetooth loudspeaker takes about half of that
-PIECE_SECONDS, FEWEST_PIECES = 0.4, 3
+PIECE_SECONDS = 0.4
+RUN_PIECES = 6  # sought as a whole; over more, two clocks drift too far apart
 BAND_HZ = (250, 4000)
 QUIET_SHARE = 0.1  # of the loudest piece's amplitude
-CLEAR_PEAK = 5.0  # in standard deviations over all delays
+# In standard deviations: for a piece over all delays, and for the whole over those around it, since any loud sound
+# in a quiet room matches broadly. Other words in the very same voice seldom reach 8.
+WHOLE_PEAK, PIECE_PEAK, AROUND_SECONDS = 10.0, 4.5, 0.07
 WANDER_SECONDS = 0.002  # between pieces: two clocks differ, and the wearer moves
 FOUND_SHARE = 0.65
 
 
 def was_heard(played: Floats, recorded: Floats, rate_hz: int) -> bool:
     """`recorded` begins no later than `played` does."""
-    loud = np.flatnonzero(np.abs(played) > QUIET_SHARE * np.abs(played).max())
-    if not len(loud):
-        return False
-    count = max(FEWEST_PIECES, round((loud[-1] - loud[0]) / rate_hz / PIECE_SECONDS))
-    length, delays = max((loud[-1] - loud[0]) // count, 1), round(LONGEST_DELAY_SECONDS * rate_hz)
-    starts = loud[0] + length * np.arange(count)
-    strengths = np.array([np.linalg.norm(played[start : start + length]) for start in starts])
+    delays = round(LONGEST_DELAY_SECONDS * rate_hz)
     recorded = np.pad(recorded, (0, len(played) + delays))
-    matches = np.array(
-        [
-            _match(played[start : start + length], recorded[start : start + length + delays], rate_hz)
-            for start in starts[strengths >= QUIET_SHARE * strengths.max()]
-        ]
-    )
-    near = np.lib.stride_tricks.sliding_window_view(matches > CLEAR_PEAK, round(WANDER_SECONDS * rate_hz), axis=1)
-    return bool(near.any(axis=2).mean(axis=0).max() >= FOUND_SHARE)
+
+    def match(start: int, end: int) -> Floats:
+        return _match(played[start:end], recorded[start : end + delays], rate_hz)
+
+    pieces, found = _pieces(played, rate_hz), 0
+    for run in np.array_split(np.array(pieces), -(-len(pieces) // RUN_PIECES)):
+        whole = match(run[0, 0], run[-1, 1])
+        off = np.abs(np.arange(delays) - whole.argmax()) / rate_hz
+        if whole.max() > WHOLE_PEAK * np.sqrt(np.mean(whole[off < AROUND_SECONDS] ** 2)):
+            near = off <= WANDER_SECONDS
+            found += sum(match(*piece)[near].max() > PIECE_PEAK for piece in run)
+    return bool(found >= FOUND_SHARE * len(pieces))
+
+
+def _pieces(played: Floats, rate_hz: int) -> list[tuple[int, int]]:
+    """Where each starts and ends. Pauses are left out."""
+    loud = np.flatnonzero(np.abs(played) > QUIET_SHARE * np.abs(played).max())
+    count = max(1, round((loud[-1] - loud[0]) / rate_hz / PIECE_SECONDS))
+    pieces = list(pairwise(np.linspace(loud[0], loud[-1] + 1, count + 1).astype(int).tolist()))
+    strengths = [np.linalg.norm(played[start:end]) for start, end in pieces]
+    return [piece for piece, own in zip(pieces, strengths, strict=True) if own >= QUIET_SHARE * np.max(strengths)]
 
 
 def _match(piece: Floats, stretch: Floats, rate_hz: int) -> Floats:

@@ -31,7 +31,8 @@ class Output:
         """Keep the device that is open, or move to another if that one has gone."""
         with suppress(pygame.error):
             if self.ok:
-                return self.check()
+                self.check()
+                return
         try:
             if self.ok:
                 pygame.mixer.quit()

@@ -48,7 +48,7 @@ class Playback:
             raise DeviceError("the volume is at zero")
         if self.interrupt.is_set():
             return
-        rate_hz = pygame.mixer.get_init()[0]
+        rate_hz = round(len(pygame.sndarray.samples(sound)) / sound.get_length())
         with closing(Microphone(rate_hz)) if self.voice().listen_back else nullcontext() as microphone:
             self._sound_out(sound)
             heard = self._heard(sound, microphone, rate_hz) if microphone and microphone.is_open else None

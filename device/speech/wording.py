@@ -87,6 +87,7 @@ TIME = r"(?<![\w:])(?P<hour>[01]?\d|2[0-3]):(?P<minutes>[0-5]\d)(?![\d:])(?P<hal
 READINGS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], str]]] = [
     (re.compile(PHONE, re.VERBOSE), _phone),
     (re.compile(MONEY), _money),
+    (re.compile(r"(?<=\d) ?[-\N{EN DASH}] ?(?=\$\d)"), lambda _: " to "),
     (re.compile(TIME), _time),
     (re.compile(rf"\b({MONTHS}) (3[01]|[12]\d|0?[1-9])\b(?![:,.]\d)"), _date),
 ]
