@@ -13,8 +13,8 @@ from recognizer.decoder import Decoder, Decoding
 from recognizer.grammars.graph import SignGraph, free, listed
 from recognizer.grammars.ngram import bigram
 from recognizer.model import Model
-from recognizer.spelling.grammar import letter_bigram
-from recognizer.spelling.letters import only_spells, taught_letters
+from recognizer.spelling.letters import only_spells
+from recognizer.spelling.speller import SPELLED, Speller
 from recognizer.wearing import Evidence, Wearing
 
 LISTED = 5
@@ -50,17 +50,18 @@ class Translator:
         self, model: Model, book: Phrasebook | None, grammar: SignGraph | None = None, spelling: bool = False
     ) -> None:
         self.model = model
-        if spelling or (not book and not grammar and only_spells(model)):
-            book, grammar = None, letter_bigram(taught_letters(model))
+        self.spelling = spelling or (not book and not grammar and only_spells(model))
+        book = None if self.spelling else book
         self.book = book.taught(model.signs) if book else None
         self._ranker = Ranker(self.book) if self.book else None
         grammars = {}
         if book and self._ranker:
             require_phrases(model, book)
             grammars = {FREE: free(model.signs), BOOK: listed(self._ranker.patterns)}
-        if grammar or not book:
+        if not self.spelling and (grammar or not book):
             grammars[GIVEN] = grammar or bigram(model.trained_on.sentences, model.signs)
-        self._decoder = Decoder(model, grammars)
+        self._decoder = Speller(model) if self.spelling else Decoder(model, grammars)
+        self._listed = SPELLED if self.spelling else GIVEN if GIVEN in grammars else BOOK
 
     def begin(self, wearing: Wearing) -> Decoding:
         """Push a take's frames into this as they come, then hand it to `finish`."""
@@ -69,7 +70,7 @@ class Translator:
     def finish(self, decoding: Decoding) -> Translation:
         decoded = decoding.finish(SEARCHED if self._ranker else LISTED)
         best = decoded.best
-        alternatives = tuple(hypothesis.signs for hypothesis in best[GIVEN if GIVEN in best else BOOK][:LISTED])
+        alternatives = tuple(hypothesis.signs for hypothesis in best[self._listed][:LISTED])
         if not self._ranker or not best[FREE]:
             return Translation(alternatives, (), decoded.doubtful)
         matches = self._ranker.rank(best[FREE], best[BOOK], LISTED)

@@ -11,6 +11,7 @@ from recognizer.drift import Levels
 from recognizer.model import Model
 from recognizer.poses import calibrated
 from recognizer.scoring.scorer import Scorer, Stream
+from recognizer.spelling.alphabet import OWN, with_own_letters
 from recognizer.topology import SHARED_STATES
 from recognizer.training.preparing import described
 from recognizer.training.progress import Progress
@@ -26,6 +27,7 @@ def adapt(model: Model, takes: Sequence[Take], progress: Progress = iter) -> Mod
     trained_on = model.trained_on.extended(trainable(takes))
     takes = require_signing(described(takes, vary=True))
     model.features.require_of(takes)
+    takes = with_own_letters(model, takes)
     topology, known = with_new_signs(model.topology, takes, model.features), model.topology.state_count
     sentences, count = Sentences(takes, model.features, topology), topology.state_count
     states, observations = sentences.even_states(), sentences.observed(model.scorer)
@@ -42,9 +44,14 @@ def adapt(model: Model, takes: Sequence[Take], progress: Progress = iter) -> Mod
             drifts = sentences.undo_drift(model.levels, states, np.flatnonzero(states < known))
             observations = sentences.observed(model.scorer)
     new = Levels.fit(sentences.features, states, count, model.levels.spreads)
+    means = np.concatenate([model.levels.means, new.means[known:]])
+    for sign, chain in topology.chains.items():
+        if sign.endswith(OWN):  # spelling goes by these levels, so an alphabet shown again must replace them
+            shown = np.intersect1d(chain[:-1], states)
+            means[shown] = new.means[shown]
     levels = replace(
         new,
-        means=np.concatenate([model.levels.means, new.means[known:]]),
+        means=means,
         variances=np.concatenate(
             [model.levels.variances, np.maximum(new.variances[known:], model.levels.variances.mean(axis=0))]
         ),

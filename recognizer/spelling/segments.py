@@ -1,0 +1,48 @@
+"""Judges a spelling letter by letter, on what no single frame shows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recognizer.arrays import Floats, Indices
+from recognizer.topology import SHARED_STATES
+
+EDGE_SHARE = 0.2  # of a letter, at each end, in which the hand may still be on its way
+PACE_QUANTILE = 0.2
+STILL = 0.02  # a squared distance, per dimension, that is only the sensor's noise
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """A spelling aligned with a take."""
+
+    states: Indices  # (frames,)
+    letters: list[Indices]  # each letter's frames
+
+    @classmethod
+    def along(cls, chain: Indices, places: Indices) -> "Path":
+        own = chain >= SHARED_STATES
+        numbers = np.where(own, np.cumsum(own & ~np.roll(own, 1)), 0)[places]
+        return cls(chain[places], [np.flatnonzero(numbers == each) for each in range(1, numbers.max() + 1)])
+
+    @property
+    def pace(self) -> float:
+        """The frames in a letter. Counted by frame, so that stray short letters hardly move it, and on the low side,
+        because two letters taken for one would make the next search coarser still."""
+        lengths = [len(frames) for frames in self.letters]
+        return float(np.quantile(np.repeat(lengths, lengths), PACE_QUANTILE))
+
+
+def segment_evidence(path: Path, points: Floats, means: Floats) -> tuple[float, float]:
+    """Higher is better: how even the letters' lengths are, and how steadily each keeps to one shape from end to end.
+
+    Two letters taken for one are long and unsteady, even if they are the same letter with a bounce between.
+    """
+    logs = np.log([len(frames) for frames in path.letters])
+    steady = 0.0
+    for frames in path.letters:
+        edge = int(EDGE_SHARE * len(frames))
+        core = frames[edge : len(frames) - edge]
+        residuals = points[core] - means[path.states[core]]
+        steady -= len(frames) * np.log(STILL + residuals.var(axis=0).mean())
+    return -float(np.square(logs - logs.mean()).sum()), steady / sum(map(len, path.letters))
