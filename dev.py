@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 # Programs that the tests drive, with the Debian packages that hold them.
-TEST_PROGRAMS = {"espeak-ng": "espeak-ng", "dbus-daemon": "dbus"}
+TEST_PROGRAMS = {"espeak-ng": "espeak-ng", "dbus-daemon": "dbus", "chromium": "chromium"}
 CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"], ["pytest", "-n", "3"])
 
 

@@ -54,6 +54,10 @@ class Profile:
         return self.folder / "icons"
 
     @property
+    def studies(self) -> Path:
+        return self.folder / "studies"
+
+    @property
     def previous(self) -> "Profile":
         """The model and the phrases as they were before the last lesson."""
         return Profile(self.folder / "previous")

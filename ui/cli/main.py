@@ -21,9 +21,11 @@ from ui.cli import (
     personal,
     phrases,
     simulate,
+    study,
     teaching,
 )
 from ui.cli.options import profile_option
+from ui.study import StudyError
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -34,6 +36,7 @@ def handsay() -> None:
 
 
 for module in (
+    study,
     personal,
     camera,
     archive,
@@ -61,7 +64,7 @@ def main() -> None:
     os.umask(0o077)
     try:
         handsay(prog_name="handsay")
-    except (CalibrationError, DeviceError, PhrasebookError, RecognizerError) as error:
+    except (CalibrationError, DeviceError, PhrasebookError, RecognizerError, StudyError) as error:
         sys.exit(f"handsay: {error}")
     except OSError as error:
         sys.exit(f"handsay: {error.filename}: {error.strerror}" if error.filename else f"handsay: {error}")

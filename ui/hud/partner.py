@@ -16,7 +16,7 @@ BUTTONS = {
 
 class PartnerView:
     def __init__(self) -> None:
-        self.window = pygame.Window("handsay: for the person you are talking to", SIZE, resizable=True)
+        self.window = pygame.Window("handsay: for the person you are talking to", SIZE, (20, 40), resizable=True)
         self.canvas = Canvas()
         self._entry = self._sent = self._phrase = ""
         self._shown: object = None
@@ -44,7 +44,7 @@ class PartnerView:
         self._shown, canvas = showing, self.canvas
         canvas.clear()
         canvas.fill(card := Rect(10, 10, 620, 256), WHITE)
-        canvas.text(phrase or "I am Deaf. What I say will appear here.", card.inflate(-24, -16), 72, BLACK)
+        canvas.text(phrase or "What is said will appear here.", card.inflate(-24, -16), 72, BLACK)
         hint = f"Sent: {self._sent}" if self._sent else "Type or tap your reply"
         canvas.text(
             self._entry or hint, Rect(14, 272, 612, 68), 40, YELLOW if self._entry else GREEN if self._sent else GREY

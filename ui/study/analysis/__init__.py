@@ -1,0 +1,1 @@
+"""From the records to exports, a report, and more phrases and takes."""

@@ -1,0 +1,1 @@
+"""The wizard's web console, and the researcher's review page."""

@@ -1,0 +1,1 @@
+"""One participant's sitting: consent, tasks and ratings on the real HUD, with the wizard as the recognizer."""
