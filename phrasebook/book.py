@@ -1,6 +1,7 @@
 """Phrases, and the CSV files that hold them."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -119,10 +120,17 @@ class _BookSheet(Sheet):
 
 
 def read_phrasebook(path: Path) -> Phrasebook:
-    phrases = joined(row.phrase for row in read_rows(path))
-    if not (shown := tuple(phrase for phrase in phrases if HIDDEN not in phrase.tags)):
+    book = book_of(joined(row.phrase for row in read_rows(path)))
+    if not book.phrases:
         raise PhrasebookError(f"{path} has no phrases")
-    return Phrasebook(shown)
+    return book
+
+
+def book_of(phrases: Iterable[Phrase]) -> Phrasebook:
+    """Those not hidden. A topic typed in several letter cases takes its commonest."""
+    shown = [phrase for phrase in phrases if HIDDEN not in phrase.tags]
+    topics = {topic.casefold(): topic for topic, _ in reversed(Counter(each.topic for each in shown).most_common())}
+    return Phrasebook(tuple(replace(phrase, topic=topics[phrase.topic.casefold()]) for phrase in shown))
 
 
 def joined(phrases: Iterable[Phrase]) -> list[Phrase]:
@@ -134,7 +142,7 @@ def joined(phrases: Iterable[Phrase]) -> list[Phrase]:
 
 
 def read_rows(path: Path, edits: bool = False, mistakes: list[Mistake] | None = None) -> list[Row]:
-    """With `edits`, rows may lack signs. Given a list of `mistakes`, it adds to that and reads on instead of raising."""
+    """With `edits`, rows may lack signs. Given a list of `mistakes`, it adds to that instead of raising."""
     sheet = _BookSheet(**vars(find_sheet(path, read_lines(path, MAX_BYTES), required=("text", "signs"))))
     rows = []
     while True:

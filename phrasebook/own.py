@@ -9,7 +9,7 @@ from pathlib import Path
 from boltons.fileutils import atomic_save
 
 from phrasebook import PhrasebookError
-from phrasebook.book import HIDDEN, TAGS, Pattern, Phrase, Phrasebook, Row, check_row, read_rows
+from phrasebook.book import TAGS, Pattern, Phrase, Phrasebook, Row, book_of, check_row, read_rows
 from phrasebook.notation import expand
 from phrasebook.spreadsheet import as_text
 
@@ -19,10 +19,10 @@ COLUMNS = ("text", "signs", "topic", "tags", "replaces", "without")
 def overlaid(shipped: Phrasebook, own: Path) -> Phrasebook:
     if not own.exists():
         return shipped
-    phrases = (row.phrase for row in applied(shipped, own_rows(own)))
-    if not (shown := tuple(phrase for phrase in phrases if HIDDEN not in phrase.tags)):
+    book = book_of(row.phrase for row in applied(shipped, own_rows(own)))
+    if not book.phrases:
         raise PhrasebookError(f"{own} hides every phrase")
-    return Phrasebook(shown)
+    return book
 
 
 def own_rows(path: Path) -> list[Row]:
@@ -77,8 +77,10 @@ def _without(phrase: Phrase, unwanted: tuple[str, ...]) -> Phrase:
 def add_phrases(path: Path, rows: Iterable[tuple[str, Pattern]]) -> None:
     """Add ways of signing to a book, which is made if need be. Those already there are not repeated."""
     rows = list(rows)
-    for row in rows:
-        check_row(*row)
+    for text, pattern in rows:
+        check_row(text, pattern)
+        if any("|" in sign or expand((sign,)) != ((sign,),) for sign in pattern):  # it would be read back as shorthand
+            raise PhrasebookError(f"cannot keep {' '.join(pattern)}: name its signs without |, [ ] or {{ }}")
     kept = own_rows(path)
     known = {(row.phrase.text, pattern) for row in kept for pattern in row.phrase.patterns}
     added = [

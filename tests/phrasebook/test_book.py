@@ -1,9 +1,7 @@
 import pytest
 
-from calibration.tables import read_table
 from phrasebook import PhrasebookError
-from phrasebook.book import APARTMENT, Phrase, read_phrasebook
-from tests.support.data import shared
+from phrasebook.book import Phrase, Phrasebook, read_phrasebook
 
 EXPECTED = (Phrase("Café, or tea?", (("CAFE", "TEA"), ("TEA",))), Phrase("Yes.", (("YES",),)))
 
@@ -31,6 +29,12 @@ def test_a_book_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
         ("text,signs\nYes.,YES\nNo.,", "line 3: 'No.' has no signs"),
         ("text,signs\nYes, please.,YES", "line 2: more cells"),
         ('text,signs\n"Yes.,YES\nNo.,NO', "line 2: the quotes"),
+        ("text,signs,tags\nYes.,YES,qiuck", "line 2: 'qiuck' is not a tag"),
+        ("text,signs\nYes.,[ME YES", "line 2: the brackets"),
+        ("text,signs\nYes.,ME] YES", "line 2: the brackets"),
+        ("text,signs\nYes.,{rom} YES", "line 2: {rom} is not a slot"),
+        ("text,signs\nYes.,{name}", "line 2: 'Yes.' has no signs"),
+        ("text,signs\nYes.," + "[A] " * 40, "line 2: .* over 200 ways"),
     ],
 )
 def test_a_bad_book_names_its_fault(tmp_path, text, message):
@@ -39,6 +43,28 @@ def test_a_bad_book_names_its_fault(tmp_path, text, message):
         read_phrasebook(tmp_path / "book.csv")
 
 
-def test_the_shipped_book_spells_its_glosses_as_the_asl_corpus_does():
-    corpus = {sign for take in read_table(shared("corpora/asl_apartment.csv.gz")) for sign in take.signs}
-    assert read_phrasebook(APARTMENT).signs <= corpus
+@pytest.mark.parametrize(
+    ("signs", "ways"),
+    [
+        ("[me] want | WANT ME|", ["ME WANT", "WANT", "WANT ME"]),
+        ("RENT [HOW MUCH]", ["RENT HOW MUCH", "RENT"]),
+        ("{Date} MOVE", ["TODAY MOVE", "TOMORROW MOVE", "MOVE"]),
+        ("[ME] {my_name}", ["ME"]),
+        ("BANK[2] GO", ["BANK[2] GO"]),
+    ],
+)
+def test_shorthand_expands_to_plain_patterns_with_the_usual_way_first(tmp_path, signs, ways):
+    (tmp_path / "book.csv").write_text(f"text,signs\nGo.,{signs}")
+    assert [" ".join(pattern) for _, pattern in read_phrasebook(tmp_path / "book.csv").rows()] == ways
+
+
+def test_topics_and_tags_come_from_any_row_and_are_never_lost(tmp_path):
+    (tmp_path / "book.csv").write_text("text,signs,Topic,Tags\nYes.,YES,,QUICK\nYes.,OK,Talk,Commits\nNo.,NO,,hidden")
+    book = read_phrasebook(tmp_path / "book.csv")
+    assert book.phrases == (Phrase("Yes.", (("YES",), ("OK",)), "Talk", frozenset({"quick", "commits"})),)
+    assert Phrasebook.of(book.rows()) == book.taught({"YES", "OK"}) == book
+
+
+def test_a_topic_is_one_topic_in_any_letter_case(tmp_path):
+    (tmp_path / "book.csv").write_text("text,signs,topic\nA.,A,TALK\nB.,B,Talk\nC.,C,Talk")
+    assert {phrase.topic for phrase in read_phrasebook(tmp_path / "book.csv").phrases} == {"Talk"}

@@ -1,20 +1,65 @@
 import pytest
 
 from device.simulation.signer import SimulatedSigner
-from phrasebook.book import APARTMENT, Phrasebook, read_phrasebook
+from phrasebook.book import APARTMENT, SHIPPED, Phrasebook, read_phrasebook
 from phrasebook.ranking import Ranker, search
-from phrasebook.translator import Translator
+from phrasebook.translator import MIN_CLOSENESS, Translator
 from recognizer.search import Hypothesis
+from tests.phrasebook.slips import KINDS, first, fresh, share_found, slipped
 from tests.support.data import SENTENCES
 
 BOOK = read_phrasebook(APARTMENT)
+RANKER = Ranker(BOOK)
 
 
-def test_every_way_of_signing_puts_its_own_phrase_first():
-    ranker = Ranker(BOOK)
-    for phrase in BOOK.phrases:
-        for pattern in phrase.patterns:
-            assert ranker.rank([Hypothesis(pattern, 0)], limit=1)[0].phrase == phrase
+@pytest.mark.parametrize("name", SHIPPED)
+def test_every_way_of_signing_puts_just_the_phrases_that_have_it_first(name):
+    book = read_phrasebook(SHIPPED[name])
+    ranker = Ranker(book)
+    for pattern in ranker.patterns:
+        owners = {phrase.text for phrase in book.phrases if pattern in phrase.patterns}
+        assert set(first(ranker, pattern, len(owners))) == owners
+
+
+def test_a_phrase_is_followed_by_its_other_forms_however_it_was_signed():
+    assert first(RANKER, ("NOT", "EXPENSIVE")) == [
+        "That is not expensive.",
+        "That is too expensive for me.",
+        "Is it expensive?",
+    ]
+    assert first(RANKER, ("DOG", "ME", "HAVE"), 1) == ["I have a dog."]
+    assert first(RANKER, ("CAR", "ME", "HAVE"), 2) == ["I have a car.", "I do not have a car."]
+
+
+@pytest.mark.parametrize(
+    ("signed", "text"),
+    [
+        ("DEPOSIT PRICE", "How much is the deposit?"),
+        ("DEPOSIT HOW-MUCH", "How much is the deposit?"),
+        ("NOW APPLY CAN", "Can I apply today?"),
+        ("HOUSE ME LIKE", "I like this apartment."),
+        ("LOOK-FOR HOME", "I am looking for an apartment."),
+        ("YOU ALLOW MY PET", "Are pets allowed?"),
+        ("ME PAY ONE THOUSAND THREE HUNDRED FIVE ZERO DOLLAR MONTH", "I can pay {amount} a month."),
+        ("FRIDAY ME MOVE CAN", "Can I move in {date}?"),
+    ],
+)
+def test_synonyms_pronouns_and_other_numbers_cost_little(signed, text):
+    [match] = RANKER.rank([Hypothesis(tuple(signed.split()), 0)], limit=1)
+    assert match.phrase.text == text
+    assert match.closeness > MIN_CLOSENESS
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("name", SHIPPED)
+def test_with_one_sign_changed_nine_phrases_in_ten_are_in_the_first_three(name, kind):
+    book = read_phrasebook(SHIPPED[name])
+    assert share_found(book, [case for seed in range(3) for case in slipped(book, kind, seed)]) >= 0.9
+
+
+def test_sequences_written_without_seeing_the_patterns_are_in_the_first_three():
+    assert len(fresh()) == 100
+    assert share_found(BOOK, fresh()) >= 0.95
 
 
 @pytest.mark.parametrize(
@@ -34,6 +79,23 @@ def test_signs_that_match_no_phrase_are_rejected_but_still_listed(model):
     assert (result.phrases, result.rejected) == (("Rent?",), True)
 
 
-def test_search_forgives_a_slip():
-    assert "elevator" in search(BOOK.phrases, "ELEVATER")[0].text
-    assert search(BOOK.phrases, "zzzz") == []
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [
+        ("ELEVATER", "Is there an elevator?"),
+        ("dishw", "Is there a dishwasher?"),
+        ("depsit pet", "How much is the pet deposit?"),
+        ("how much rent", "How much is the rent?"),
+        ("lease end", "Can I end the lease early?"),
+        ("including watr", "Is water included?"),
+        ("wifi included", "Is internet included?"),
+        ("ill take", "I'll take it."),
+    ],
+)
+def test_search_takes_words_in_any_order_unfinished_or_mistyped(typed, text):
+    assert search(BOOK.phrases, typed)[0].text == text
+
+
+def test_search_leaves_out_what_does_not_match():
+    assert search(BOOK.phrases, "zzzz") == search(BOOK.phrases, "?") == search((), "rent") == []
+    assert all("mold" in phrase.text for phrase in search(BOOK.phrases, "the mold"))

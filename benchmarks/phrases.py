@@ -1,0 +1,48 @@
+"""How often slips still find their phrase, and how long ranking and search take."""
+
+import random
+from pathlib import Path
+from statistics import median
+
+from benchmarks._timing import seconds, show
+from phrasebook.book import APARTMENT, SHIPPED, Phrase, Phrasebook, joined, read_phrasebook
+from phrasebook.ranking import Ranker, search
+from phrasebook.translator import LISTED, SEARCHED
+from recognizer.search import Hypothesis
+from tests.phrasebook.slips import KINDS, fresh, share_found, slipped
+
+QUERIES = ("r", "rent", "elevater", "pet deposit", "how much is the aplication fee", "zzzz")
+
+
+def main(folder: Path) -> None:
+    apartment = read_phrasebook(APARTMENT)
+    for kind in KINDS:
+        cases = [case for seed in range(5) for case in slipped(apartment, kind, seed)]
+        show(f"one sign {kind}: in the first three", 100 * share_found(apartment, cases), "%", "90")
+    show("fresh model-written sequences: in the first three", 100 * share_found(apartment, fresh()), "%", "95")
+    show("fresh model-written sequences: first", 100 * share_found(apartment, fresh(), 1), "%")
+    shipped = Phrasebook(tuple(joined(each for path in SHIPPED.values() for each in read_phrasebook(path).phrases)))
+    for book, target in ((shipped, "10"), (large_book(shipped, 10_000), "50")):
+        size, ranker, chance = f"{len(book.phrases):,} phrases", Ranker(book), random.Random(0)
+        takes = [[hypotheses(ranker, chance) for _ in range(2)] for _ in range(30)]
+        ranking = median(seconds(ranker.rank, *take, LISTED) for take in takes)
+        show(f"{size}: ranking a take's {SEARCHED} best sequences, median", 1000 * ranking, "ms", target)
+        show(f"{size}: indexing for search, once", 1000 * seconds(search, book.phrases, "a"), "ms")
+        searching = max(median(seconds(search, book.phrases, query) for _ in range(5)) for query in QUERIES)
+        show(f"{size}: search, the slowest of {len(QUERIES)} queries", 1000 * searching, "ms", target)
+
+
+def hypotheses(ranker: Ranker, chance: random.Random) -> list[Hypothesis]:
+    return [Hypothesis(signs, -5.0 * place) for place, signs in enumerate(chance.sample(ranker.patterns, SEARCHED))]
+
+
+def large_book(seed: Phrasebook, size: int) -> Phrasebook:
+    """The seed's phrases over and over, each time with one of 3,000 more words and one of 1,000 more signs."""
+    chance = random.Random(0)
+    words = ["".join(chance.choices("abcdefghijklmnopqrstuvwxyz", k=7)) for _ in range(3000)]
+    return Phrasebook(
+        tuple(
+            Phrase(f"{words[n % 3000]}: {old.text}", tuple((*way, f"S{n % 1000}") for way in old.patterns), old.topic)
+            for n, old in enumerate(chance.choices(seed.phrases, k=size))
+        )
+    )

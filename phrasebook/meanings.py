@@ -1,0 +1,26 @@
+"""Which signs mean much the same: synonyms, pronouns, and any number."""
+
+from pathlib import Path
+
+from phrasebook.book import Pattern
+from phrasebook.slots import NUMBERS
+
+NUMBER = "#"
+PRONOUNS = frozenset({"ME", "YOU", "IT"})  # each stands for its line of the table
+LINES = (Path(__file__).parent / "books" / "synonyms.txt").read_text(encoding="utf-8").splitlines()
+SYNONYMS = {
+    tuple(each.split()): line.split(",")[0] for line in LINES if not line.startswith("#") for each in line.split(",")
+} | {(sign,): NUMBER for sign in NUMBERS}
+
+
+def meanings(signs: Pattern) -> Pattern:
+    """RENT HOW MUCH and RENT PRICE both mean RENT COST. A run of number signs is one number."""
+    found: list[str] = []
+    at = 0
+    while at < len(signs):
+        length = 2 if signs[at : at + 2] in SYNONYMS else 1
+        meaning = SYNONYMS.get(signs[at : at + length], signs[at])
+        if meaning != NUMBER or found[-1:] != [NUMBER]:
+            found.append(meaning)
+        at += length
+    return tuple(found)
