@@ -1,5 +1,6 @@
 """Puts a conversation together on a rig, from the profile."""
 
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 from datetime import date
@@ -8,13 +9,13 @@ from pathlib import Path
 from calibration.store import TakeStore
 from device.gloves.source import LinkChanged
 from device.speech.speaker import Speaker
-from phrasebook.book import SHIPPED, Phrasebook
+from phrasebook.book import SHIPPED, Pattern, Phrasebook
 from recognizer.confirmed import Confirmed
 from recognizer.model import Model
 from recognizer.spelling.letters import can_spell
 from recognizer.wearing import Wearing
 from ui.cli import inputs, wiring
-from ui.conversation.listener import Listener
+from ui.conversation.listener import Listener, Ranks
 from ui.conversation.loop import Conversation, Workers
 from ui.conversation.notes import Notes
 from ui.conversation.state import State, World
@@ -33,6 +34,15 @@ NO_SENSOR = LinkChanged(up=False, reason="No sensor. Turn the dial to pick or ty
 
 
 @dataclass(frozen=True)
+class StandIn:
+    """A study's wizard, in the recognizer's place. Nothing of such a conversation goes into the profile's own files."""
+
+    listener: Ranks
+    notes_folder: Path
+    simulated_signs: Callable[[bool], Pattern] | None
+
+
+@dataclass(frozen=True)
 class Occasion:
     """How this conversation was asked for."""
 
@@ -43,59 +53,65 @@ class Occasion:
     own_model: bool = True
     trying_out: bool = False
     notes_title: str | None = None  # if given, notes are kept from the start
+    stand_in: StandIn | None = None
+
+    @property
+    def book_name(self) -> str:
+        """Of the book that was asked for, if one was."""
+        return self.book_path.name if self.book_path else ""
 
 
 def converse(rig: Rig, model: Model | None, occasion: Occasion) -> None:
-    profile = inputs.profile()
+    profile, stand_in = inputs.profile(), occasion.stand_in
     settings = load_settings(profile)
-    books = {name: inputs.book(Path(name)) for name in SHIPPED}
-    name = settings.preferences.book
-    if occasion.book_path:
-        name = str(occasion.book_path) if str(occasion.book_path) in SHIPPED else occasion.book_path.name
-        books[name] = inputs.book(occasion.book_path)
-    preferences = replace(settings.preferences, book=name, voice=occasion.voice or settings.preferences.voice)
+    name = occasion.book_name or settings.preferences.book
+    books = {each: inputs.book(Path(each)) for each in SHIPPED if not stand_in} | {
+        name: inputs.book(occasion.book_path)
+    }
+    own = Preferences() if stand_in else settings.preferences
+    preferences = replace(own, book=name, voice=occasion.voice or settings.preferences.voice)
 
     def keep(changed: Preferences) -> None:
         """What the command line asked for is for this once."""
-        saved = load_settings(profile)
-        book = changed.book if changed.book in SHIPPED and changed.book != name else settings.preferences.book
-        voice = changed.voice if changed.voice != preferences.voice else settings.preferences.voice
-        save_settings(profile, replace(saved, preferences=replace(changed, book=book, voice=voice)))
+        book = changed.book if changed.book in SHIPPED and changed.book != name else own.book
+        voice = changed.voice if changed.voice != preferences.voice else own.voice
+        if not stand_in:
+            save_settings(
+                profile, replace(load_settings(profile), preferences=replace(changed, book=book, voice=voice))
+            )
 
     with ExitStack() as parts:
         speaker = parts.enter_context(closing(Speaker(preferences.speech, rig.post)))
-        listener, fitting = None, None
-        if model and rig.status.link:
-            fitting = _Fitting(rig, model, occasion)
-            listener = parts.enter_context(
-                closing(Listener(model, books, fitting.at_start(), fitting.memory, rig.post))
-            )
-
-        def check_fit(dialogue: Dialogue) -> None:
-            if listener and fitting:
-                listener.wearing = fitting.check(dialogue) or listener.wearing
-
+        fitting = _Fitting(rig, model, occasion) if model and rig.status.link else None
+        listener = parts.enter_context(closing(fitting.listener(books))) if fitting else None
         signs = model.signs if model and listener else frozenset()
+        signable = (key for key, book in books.items() if any(signs.issuperset(way) for _, way in book.rows()))
         world = World(
             books,
             date.today(),
-            signing_books=frozenset(
-                key for key, book in books.items() if any(signs.issuperset(way) for _, way in book.rows())
-            ),
+            signing_books=frozenset(books if stand_in else signable),
             can_spell=bool(model and listener and can_spell(model)),
             can_check_fit=bool(fitting and fitting.calibrated),
-            can_quit=not occasion.headless or not rig.status.key_hints,
+            can_quit=not stand_in and not (occasion.headless and rig.status.key_hints),
         )
-        notes = Notes(profile.notes, occasion.notes_title or "")
-        notes.switch(occasion.notes_title is not None)
-        state = State(
-            world, preferences, link=rig.status.link or NO_SENSOR, keeping_notes=occasion.notes_title is not None
+        notes = Notes(stand_in.notes_folder if stand_in else profile.notes, occasion.notes_title or "")
+        notes.switch(keeping_notes := occasion.notes_title is not None)
+        link = rig.status.link or (LinkChanged(up=True) if stand_in else NO_SENSOR)
+        taught = books[name] if stand_in else books[name].taught(signs)
+        scripted = stand_in.simulated_signs if stand_in else None
+        picker = PhrasePicker(taught.phrases, occasion.headless) if occasion.simulated and not scripted else None
+        workers = Workers(
+            speaker,
+            stand_in.listener if stand_in else listener,
+            notes,
+            keep,
+            check_fit=fitting.check_again if fitting else lambda _: None,
+            picker=picker,
+            simulated_signs=scripted or (picker.take_signs if picker else lambda _: ()),
         )
-        taught = books[name].taught(signs)
-        picker = PhrasePicker(taught.phrases, advancing=occasion.headless) if occasion.simulated else None
         icons = SignIcons(model, profile.icons, settings.hand == "left")
         trimmings = Trimmings("", _to_try(taught) * occasion.trying_out, _progress(model, books[name], taught), icons)
-        Conversation(rig, state, Workers(speaker, listener, notes, keep, check_fit, picker), trimmings).run()
+        Conversation(rig, State(world, preferences, link=link, keeping_notes=keeping_notes), workers, trimmings).run()
 
 
 def _to_try(taught: Phrasebook) -> str:
@@ -120,18 +136,25 @@ class _Fitting:
         self.calibrated = bool(model.poses) and rig.status.has_glove
         # Only the wearer's own signing, on their own model, is worth remembering.
         worth_it = occasion.own_model and rig.status.label not in STAND_INS
-        self.memory = Confirmed(model, inputs.profile().habits) if worth_it else None
+        self._memory = Confirmed(model, inputs.profile().habits) if worth_it else None
 
-    def at_start(self) -> Wearing:
+    def listener(self, books: Mapping[str, Phrasebook]) -> Listener:
+        self._listener = Listener(self._model, books, self._at_start(), self._memory, self._rig.post)
+        return self._listener
+
+    def check_again(self, dialogue: Dialogue) -> None:
+        self._listener.wearing = self._check(dialogue) or self._listener.wearing
+
+    def _at_start(self) -> Wearing:
         """With a window, a glove that has presumably been off since its last check is checked first."""
         poses, recent = latest_poses(self._store) if self.calibrated else ([], True)
         dialogue, wearing = Dialogue(self._rig), None
         if not recent and not self._headless:
             with suppress(Left):
-                wearing = self.check(dialogue)
+                wearing = self._check(dialogue)
             self._rig.put_back(dialogue.overheard)
-        return wearing or Wearing(self._model, poses, self.memory.habits if self.memory else None)
+        return wearing or Wearing(self._model, poses, self._memory.habits if self._memory else None)
 
-    def check(self, dialogue: Dialogue) -> Wearing | None:
+    def _check(self, dialogue: Dialogue) -> Wearing | None:
         done = calibrate(dialogue, self._store, wiring.wearer(self._rig.status.label), check_only=True)
-        return Wearing(self._model, done.poses, self.memory.habits if self.memory else None) if done else None
+        return Wearing(self._model, done.poses, self._memory.habits if self._memory else None) if done else None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from math import inf
+from typing import Protocol
 
 from device.frames import LONGEST_GAP_SECONDS, Frames, source_of
 from phrasebook.book import Phrasebook
@@ -14,6 +15,17 @@ from recognizer.decoder import Decoding
 from recognizer.model import Model
 from recognizer.wearing import Wearing
 from ui.conversation.events import Ranked, TakeFailed, Trouble
+
+
+class Ranks(Protocol):
+    """Whatever answers a take by posting Ranked or TakeFailed: the recognizer, or a wizard."""
+
+    def get_ready(self, book: str) -> None: ...
+    def begin(self, turn: int, book: str | None, again: bool) -> None: ...
+    def hear(self, frames: Frames) -> None: ...
+    def finish(self) -> None: ...
+    def confirm(self, text: str) -> None: ...
+    def drop(self) -> None: ...
 
 
 class Listener:
@@ -38,7 +50,7 @@ class Listener:
     def get_ready(self, book: str) -> None:
         self._worker.submit(self._translator_for, book)
 
-    def begin(self, turn: int, book: str | None) -> None:
+    def begin(self, turn: int, book: str | None, again: bool) -> None:
         """With no book, the take is a spelled word."""
         self._turn, self._hearing, self._heard_until = turn, True, inf
         self._submit(self._begin, book)

@@ -8,8 +8,9 @@ from functools import partial
 from device.frames import Frames
 from device.gloves.source import ButtonPressed
 from device.speech.speaker import Speaker
+from phrasebook.book import Pattern
 from ui.conversation import events, machine
-from ui.conversation.listener import Listener
+from ui.conversation.listener import Ranks
 from ui.conversation.notes import Notes
 from ui.conversation.state import Phase, State
 from ui.hud.screens import Trimmings, draw
@@ -27,11 +28,12 @@ SIMULATED_WORD = tuple("MAPLE")
 @dataclass(frozen=True)
 class Workers:
     speaker: Speaker
-    listener: Listener | None  # None with no model
+    listener: Ranks | None  # None with no model
     notes: Notes
     keep: Callable[[Preferences], None]
     check_fit: Callable[[Dialogue], None]
-    picker: PhrasePicker | None  # what the simulated signer signs next
+    picker: PhrasePicker | None  # lets the user say what the simulated signer signs next
+    simulated_signs: Callable[[bool], Pattern]  # of a take that begins, or begins again
 
 
 class Conversation:
@@ -74,8 +76,8 @@ class Conversation:
         workers, listener = self._workers, self._workers.listener
         match effect:
             case events.BeginTake(turn, again, spelling) if listener:
-                listener.begin(turn, None if spelling else self._state.preferences.book)
-                signs = SIMULATED_WORD if spelling else workers.picker.take_signs(again) if workers.picker else ()
+                listener.begin(turn, None if spelling else self._state.preferences.book, again)
+                signs = SIMULATED_WORD if spelling else workers.simulated_signs(again)
                 self._rig.cue(signs, again)
             case events.FinishTake() if listener:
                 listener.finish()

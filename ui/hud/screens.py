@@ -95,14 +95,17 @@ def _ready(canvas: Canvas, state: State, trimmings: Trimmings, size: int) -> Non
 
 
 def _signing(canvas: Canvas, state: State, status: Status) -> None:
-    canvas.title("SPELLING" if state.spelling else "SIGNING", YELLOW)
+    working = state.phase is Phase.DECODING
+    canvas.title("WORKING" if working else "SPELLING" if state.spelling else "SIGNING", YELLOW)
     if status.has_glove:
         draw_traces(canvas, Rect(14, 60, 356, 290), status)
     draw_view(canvas, Rect(382, 60, 244, 183) if status.has_glove else Rect(14, 60, 386, 290), status)
     if state.phase is Phase.SIGNING:
         canvas.text(f"{status.now - state.since:.0f} s", Rect(404, 255, 222, 95), 56)
     below = Rect(14, 360, 612, 76)
-    if state.offer:
+    if working:
+        canvas.text("One moment", below, 42)
+    elif state.offer:
         canvas.offers(state.offers, state.offer)
     elif status.performing:
         canvas.text(status.performing, below, 42, BLUE)

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import MISSING, dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -86,7 +86,7 @@ def read_study(path: Path) -> Study:
 def _built(kind: type[Part], table: Any, folder: Path) -> Part:
     if not isinstance(table, dict):
         raise StudyError(f"a {kind.__name__.lower()} must be a [section]")
-    defaults = {each.name: each.default_factory() if each.default is MISSING else each.default for each in fields(kind)}  # type: ignore[misc]
+    defaults = vars(kind())
     values: dict[str, Any] = {}
     for key, value in ((key.lower(), value) for key, value in table.items()):
         if key not in defaults:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from device.gloves.source import LinkChanged
+from phrasebook.book import Phrase
 from phrasebook.slots import with_details, with_signs
 from ui.conversation.events import BeginTake, DropTake, FinishTake, Ranked, TakeFailed, Tick
 from ui.conversation.menu import Menu, Open, Pick, Row
@@ -86,17 +87,9 @@ def offer_list(state: State, ranked: Ranked, now: float) -> Step:
             choosing, filling.spelled(state, state.spelling, ["".join(each) for each in result.alternatives])
         )
     by_text = {phrase.text: phrase for phrase in state.book.phrases}
-    best, *others = (by_text[text] for text in result.phrases)
-    # The topic in hand orders only the runners-up, behind the best phrase's own other forms: it buries nothing.
-    topic = state.said[0].phrase.topic if state.said and state.said[0].phrase else ""
-    others.sort(
-        key=lambda each: (
-            set(each.patterns).isdisjoint(best.patterns),
-            not (topic and each.topic == topic == best.topic),
-        )
-    )
-    texts = (with_signs(with_details(each.text, state.preferences.details), result.signs) for each in (best, *others))
-    rows = [Row.saying(Pick(text, phrase)) for text, phrase in zip(texts, (best, *others), strict=True)]
+    phrases = [by_text.get(text) or Phrase(text, ()) for text in result.phrases]  # a wizard may write one
+    texts = (with_signs(with_details(each.text, state.preferences.details), result.signs) for each in phrases)
+    rows = [Row.saying(Pick(text, phrase)) for text, phrase in zip(texts, phrases, strict=True)]
     menu = Menu("NOT SURE", (NONE_OF_THESE, *rows)) if result.rejected else Menu("CHOOSE", (*rows, NONE_OF_THESE))
     return showing(choosing, menu, report("choices", phrases=[row.label for row in rows], rejected=result.rejected))
 
