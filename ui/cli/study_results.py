@@ -1,5 +1,114 @@
 """The study commands that work on what was recorded."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
-COMMANDS: list[click.Command] = []
+from ui.cli import options
+from ui.cli.corpus import counted
+from ui.cli.output import emit, note, progress
+
+if TYPE_CHECKING:
+    from ui.study.analysis.participants import Participant
+    from ui.study.plan import Study
+
+study_argument = click.argument("path", metavar="STUDY", type=click.Path(path_type=Path))
+
+
+@click.command("list")
+@study_argument
+@options.json_option
+@options.profile_option
+def list_participants(path: Path, as_json: bool) -> None:
+    """List a study's participants, what they consented to, and their turns."""
+    from ui.cli import inputs
+    from ui.cli.corpus import _print_table
+    from ui.study.analysis.participants import participants_of
+    from ui.study.plan import read_study
+    from ui.study.record import Record
+
+    study = read_study(path)
+    if not Record.all_of(inputs.profile(), study.name):
+        note(f"The study {study.name} has no participants.")
+        return
+    rows: list[tuple[object, ...]] = [("participant", "consent", "partner's consent", "turns", "glossed", "debriefed")]
+    for each in participants_of(inputs.profile(), study.name):
+        consent = {who: each.consented(who) for who in ("participant", "partner")}
+        turns, glossed = len(each.turns), sum(bool(turn.signs) for turn in each.turns)
+        debriefed = bool(each.of_kind("debriefed"))
+        if as_json:
+            who = {"participant": each.name, "simulated": each.simulated}
+            emit(**who, consent=consent, turns=turns, glossed=glossed, debriefed=debriefed)
+        kinds = (" ".join(given) or "none" for given in consent.values())
+        rows.append((each.label, *kinds, turns, glossed, "yes" if debriefed else "no"))
+    if not as_json:
+        _print_table(rows, "<<<>><")
+
+
+@click.command()
+@study_argument
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to fill.")
+@options.profile_option
+def export(path: Path, out: Path) -> None:
+    """Write tidy CSV files, and each participant's videos and ELAN file."""
+    from ui.study.analysis.elan import write_elan
+    from ui.study.analysis.participants import note_copy
+    from ui.study.analysis.tables import write_tables
+    from ui.study.analysis.video import CAMERAS, write_video
+
+    _, participants = _recorded(path)
+    out.mkdir(parents=True, exist_ok=True)
+    note_copy(participants, out)
+    write_tables(participants, out)
+    for each in progress("Exporting")(participants):
+        videos = {camera: out / f"{each.name}-{camera}.mp4" for camera in CAMERAS}
+        written = [video for camera, video in videos.items() if write_video(each, camera, video)]
+        write_elan(each, written, out / f"{each.name}.eaf")
+    click.echo(f"Wrote {_extent(participants)} to {out}.")
+
+
+@click.command()
+@study_argument
+@click.option("--out", type=options.FILE, help="The HTML file to write.")
+@options.json_option
+@options.profile_option
+def report(path: Path, out: Path | None, as_json: bool) -> None:
+    """Write the results as one page with plots, or print them as JSON."""
+    from boltons.fileutils import atomic_save
+
+    from ui.study import StudyError
+    from ui.study.analysis.figures import figures
+    from ui.study.analysis.participants import note_copy
+    from ui.study.analysis.report import page
+
+    if not (out or as_json):
+        raise StudyError("say where the report goes: give --out FILE, or --json")
+    study, participants = _recorded(path, out)
+    results = figures(study, participants)
+    if out:
+        note_copy(participants, out)
+        with atomic_save(str(out), overwrite_part=True) as file:
+            file.write(page(results).encode())
+        click.echo(f"Wrote a report on {_extent(participants)} to {out}.", err=as_json)
+    if as_json:
+        emit(**results)
+
+
+def _recorded(path: Path, out: Path | None = None) -> "tuple[Study, list[Participant]]":
+    from ui.cli import inputs
+    from ui.study.analysis.participants import participants_of
+    from ui.study.plan import read_study
+
+    study = read_study(path)
+    inputs.check_output(out, [path, Path(study.scenario), inputs.profile().phrases])
+    return study, participants_of(inputs.profile(), study.name)
+
+
+def _extent(participants: "list[Participant]") -> str:
+    simulated = sum(each.simulated for each in participants)
+    turns = counted(sum(len(each.turns) for each in participants), "turn")
+    return f"{turns} of {counted(len(participants), 'participant')}" + f" ({simulated} simulated)" * bool(simulated)
+
+
+COMMANDS: list[click.Command] = [list_participants, export, report]

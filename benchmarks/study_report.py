@@ -1,0 +1,30 @@
+"""A report on a large study, through the real command."""
+
+import random
+from pathlib import Path
+
+from benchmarks._timing import seconds, show
+from phrasebook.book import APARTMENT, read_phrasebook
+from tests.support.commands import objects, output
+from tests.support.studies import Sitting
+
+PARTICIPANTS, TURNS_PER_TASK = 50, 100
+
+
+def main(folder: Path) -> None:
+    chance, rows = random.Random(0), read_phrasebook(APARTMENT).rows()
+    chance.shuffle(rows)
+    weights = [1 / place for place in range(1, len(rows) + 1)]
+    for place in range(PARTICIPANTS):
+        sitting = Sitting(f"P{place:02}", place, simulated=True)
+        for task, condition, ranks in ("costs", "clean", [1]), ("rules", "errors", [1] * 7 + [2, 3, None]):
+            sitting.start(task, condition)
+            for text, signs in chance.choices(rows, weights, k=TURNS_PER_TASK):
+                heard, heard_signs = (text, signs) if chance.random() < 0.8 else chance.choice(rows)
+                timing = chance.uniform(1, 4), chance.expovariate(1), int(chance.random() < 0.1)
+                sitting.turn(text, " ".join(signs), chance.choice(ranks), *timing, (" ".join(heard_signs), [heard]))
+            sitting.end(easy=chance.randint(1, 5))
+        sitting.save()
+    took = seconds(output, "study", "report", "demo", "--out", folder / "report.html")
+    turns = objects("study", "report", "demo")[0]["overall"]["turns"]
+    show(f"handsay study report, {turns:,} simulated turns of {PARTICIPANTS} participants", took, "s", "5")

@@ -1,0 +1,64 @@
+"""The records as tidy CSV files, with a row per turn, event, rating or answer about consent."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from boltons.fileutils import atomic_save
+
+from phrasebook.spreadsheet import as_text
+from ui.study.analysis.participants import Participant, plain
+
+TURN_COLUMNS = (
+    *("task", "condition", "started", "restarts", "last_started", "stopped", "answered", "listed", "chosen"),
+    *("sounded", "ended", "meant", "new_phrase", "signs", "seeded", "phrases", "rank", "missed", "said"),
+    *("shadow_signs", "shadow_phrases"),
+)
+EVENT_TABLES = {
+    "ratings.csv": ("rating", ("task", "condition", "question", "value")),
+    "consent.csv": ("consent", ("who", "kind", "given")),
+}
+
+Rows = Iterable[tuple[Participant, Sequence[object]]]
+
+
+def write_tables(participants: Sequence[Participant], folder: Path) -> None:
+    turns = (
+        (each, [turn.number, *(getattr(turn, name) for name in TURN_COLUMNS)])
+        for each in participants
+        for turn in each.turns
+    )
+    _write(folder / "turns.csv", ("turn", *TURN_COLUMNS), turns)
+    events = (
+        (each, [event.time, event.kind, event.data.get("turn"), event.data])
+        for each in participants
+        for event in each.events
+    )
+    _write(folder / "events.csv", ("time", "kind", "turn", "data"), events)
+    for name, (kind, columns) in EVENT_TABLES.items():
+        rows = (
+            (each, [event.time, *map(event.data.get, columns)]) for each in participants for event in each.of_kind(kind)
+        )
+        _write(folder / name, ("time", *columns), rows)
+
+
+def _write(path: Path, columns: Sequence[str], rows: Rows) -> None:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["participant", "simulated", *columns])
+    writer.writerows(map(_cell, [who.name, who.simulated, *cells]) for who, cells in rows)
+    with atomic_save(str(path), overwrite_part=True) as file:
+        file.write(text.getvalue().encode("utf-8-sig"))  # without the mark, Excel misreads accents
+
+
+def _cell(value: object) -> object:
+    match value:
+        case str():
+            return as_text(plain(value))
+        case bool() | list() | dict():
+            return json.dumps(value)  # which escapes every control character, and so keeps the exact text
+        case float():
+            return round(value, 6)
+    return value
