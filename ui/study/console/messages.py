@@ -4,8 +4,9 @@ import json
 import unicodedata
 from typing import Any
 
+from phrasebook.book import MAX_TEXT_LENGTH
+
 MAX_BYTES = 4096
-MAX_TEXT = 200
 
 
 def read_message(raw: str | bytes) -> dict[str, Any]:
@@ -15,7 +16,7 @@ def read_message(raw: str | bytes) -> dict[str, Any]:
     except (ValueError, RecursionError):
         raise ValueError("That is not JSON.") from None
     text = message.get("text", "") if isinstance(message, dict) else None
-    if not isinstance(text, str) or len(text) > MAX_TEXT:
-        raise ValueError(f"A message needs a text of up to {MAX_TEXT} characters.")
+    if not isinstance(text, str) or len(text) > MAX_TEXT_LENGTH:
+        raise ValueError(f"A message needs a text of up to {MAX_TEXT_LENGTH} characters.")
     printable = "".join(" " if unicodedata.category(each) in ("Cc", "Cs") else each for each in text)
     return message | {"text": " ".join(printable.split())}

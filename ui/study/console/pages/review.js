@@ -10,6 +10,7 @@ let participants = [];
 let turns = [];
 let place = recall("place") ?? { participant: 0, turn: 0 };
 let work = Promise.resolve();
+let edited = false;
 
 const within = (items, index) => Math.max(0, Math.min(items.length - 1, index));
 const address = () => `records/${participants[place.participant]}`;
@@ -59,7 +60,9 @@ function showTurns() {
   });
   const row = (each) => [`${each.number}. ${each.said || each.meant || "–"}`, element("small", each.signs)];
   list("turns", turns.map(row), place.turn);
-  if (document.activeElement !== line) line.value = turn?.signs ?? "";
+  if (edited) return;
+  line.value = turn?.signs ?? "";
+  if (document.activeElement === line) line.select();
 }
 
 async function save(text) {
@@ -73,8 +76,8 @@ async function save(text) {
 const EDITING = {
   Enter() {
     const text = line.value;
+    if (edited) inOrder(() => save(text));
     line.blur();
-    inOrder(() => save(text));
   },
   Escape() {
     line.blur();
@@ -105,4 +108,6 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   if (!(event.repeat && event.key === "Enter")) action();
 });
+line.addEventListener("input", () => (edited = true));
+line.addEventListener("blur", () => (edited = false));
 inOrder(() => openParticipant(place.participant, place.turn));
