@@ -138,10 +138,19 @@ class TakeStore:
         """Overwrite the deleted takes in the file, and return how many there were."""
         with self._change() as database:
             count = database.execute("DELETE FROM takes WHERE deleted").rowcount
-        # They are zeros by now. Shrinking the file needs room for a copy, and can wait for the next purge.
+        self._shrink()
+        return count
+
+    def erase(self, ids: Iterable[int]) -> None:
+        """Overwrite just these takes in the file, whether or not they are marked as deleted."""
+        with self._change() as database:
+            database.executemany("DELETE FROM takes WHERE id = ?", [(id,) for id in ids])
+        self._shrink()
+
+    def _shrink(self) -> None:
+        """What was erased is zeros by now. Shrinking the file needs room for a copy, and can wait for the next time."""
         with self._connection() as database, suppress(sqlite3.OperationalError):
             database.execute("VACUUM")
-        return count
 
     @contextmanager
     def _change(self, create: bool = False) -> Iterator[sqlite3.Connection]:

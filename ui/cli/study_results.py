@@ -95,6 +95,82 @@ def report(path: Path, out: Path | None, as_json: bool) -> None:
         emit(**results)
 
 
+@click.command()
+@study_argument
+@click.option("--out", type=options.FILE, help="The phrasebook to write.")
+@click.option("--add", is_flag=True, help="Put them in the profile's own phrases.")
+@options.profile_option
+def phrases(path: Path, out: Path | None, add: bool) -> None:
+    """Propose the phrases and ways of signing that the scenario's book lacks, the most used first."""
+    from phrasebook.book import Phrase, Row
+    from phrasebook.own import write_rows
+    from ui.cli import inputs
+    from ui.cli.corpus import _print_table
+    from ui.study.analysis.contributions import add_proposals
+    from ui.study.analysis.participants import note_copy
+    from ui.study.analysis.proposals import proposals
+
+    study, participants = _recorded(path, out)
+    found = proposals(study, participants)
+    for each in found:
+        if each.fault:
+            note(f"Left out {each.text[:60]!r}: {each.fault}.")
+    if not (found := [each for each in found if not each.fault]):
+        note(f"There is nothing to propose from {_extent(participants)}, so nothing was written.")
+        return
+    rows = [(len(each.users), "phrase" if each.new else "way", " ".join(each.signs), each.text) for each in found]
+    _print_table([("turns", "new", "signs", "text"), *rows], "><<<")
+    note(f"These come from {_extent(participants)}.")
+    if out:
+        note_copy({user.name: user for each in found for user in each.users}.values(), out)
+        write_rows(out, (Row(Phrase(each.text, (each.signs,))) for each in found))
+        click.echo(f"Wrote {out}.")
+    if add:
+        click.echo(f"Added {add_proposals(inputs.profile(), found)} to the own phrases of {inputs.profile().name}.")
+
+
+@click.command()
+@study_argument
+@click.option("--out", type=options.FILE, metavar="TABLE", help="Write a takes table, and leave the profile alone.")
+@options.profile_option
+def takes(path: Path, out: Path | None) -> None:
+    """Turn glossed turns into training takes. Those already in the profile get the record's latest glosses."""
+    from calibration.tables import write_table
+    from ui.cli import inputs
+    from ui.study import StudyError
+    from ui.study.analysis.contributions import add_takes
+    from ui.study.analysis.participants import note_copy
+    from ui.study.analysis.proposals import training_takes
+
+    study, participants = _recorded(path, out)
+    found = list(training_takes(study, participants))
+    glossed = [take for take in found if take.signs]
+    if not (glossed if out else found):
+        raise StudyError(f"none of the {_extent(participants)} has both glosses and sensor readings")
+    note(f"Of {_extent(participants)}, {len(found):,} have sensor readings, and {len(glossed):,} of those have signs.")
+    if out:
+        note_copy(participants, out)
+        write_table(glossed, out)
+        click.echo(f"Wrote {counted(len(glossed))} to {out}.")
+    else:
+        added, corrected = add_takes(inputs.profile(), found)
+        click.echo(f"Added {counted(added)}, and relabelled {corrected}. `handsay train` learns from them.")
+
+
+@click.command()
+@study_argument
+@click.argument("participant")
+@options.profile_option
+def withdraw(path: Path, participant: str) -> None:
+    """Delete a participant's record for good, with the takes, phrases and models made from it in any profile."""
+    from ui.cli import inputs
+    from ui.study.analysis import withdrawal
+    from ui.study.plan import read_study
+
+    for done in withdrawal.withdraw(inputs.profile(), read_study(path).name, participant):
+        click.echo(done)
+
+
 def _recorded(path: Path, out: Path | None = None) -> "tuple[Study, list[Participant]]":
     from ui.cli import inputs
     from ui.study.analysis.participants import participants_of
@@ -111,4 +187,4 @@ def _extent(participants: "list[Participant]") -> str:
     return f"{turns} of {counted(len(participants), 'participant')}" + f" ({simulated} simulated)" * bool(simulated)
 
 
-COMMANDS: list[click.Command] = [list_participants, export, report]
+COMMANDS: list[click.Command] = [list_participants, export, report, phrases, takes, withdraw]

@@ -80,15 +80,15 @@ def _moments(turn: Turn) -> list[float]:
 def _shadow(turns: Sequence[Turn]) -> Figures:
     answered = [turn for turn in turns if turn.meant]
     pairs = [(signs, _signs(turn.shadow_signs or "")) for turn in turns if (signs := _signs(turn.signs))]
-    signs = sum(len(signed) for signed, _ in pairs)
+    noted = sum(len(signed) for signed, _ in pairs)
     return {
         "turns": len(answered),
         **{
             f"phrase_top_{rank}": _ratio(sum(t.meant in t.shadow_phrases[:rank] for t in answered), len(answered))
             for rank in (1, 3)
         },
-        "signs": signs,
-        "sign_accuracy": _ratio(signs - sum(Levenshtein.distance(*pair) for pair in pairs), signs),
+        "signs": noted,
+        "sign_accuracy": _ratio(noted - sum(Levenshtein.distance(*pair) for pair in pairs), noted),
     }
 
 
