@@ -41,6 +41,9 @@ def first_slot(text: str) -> str | None:
 
 
 def shown(text: str) -> str:
+    """A phrase that is nothing but its slot says which."""
+    if bare := SLOT.fullmatch(text.rstrip(".")):
+        return f"{BLANK} ({bare[1]})"
     return SLOT.sub(BLANK, text).replace(PLURAL, "s")
 
 

@@ -28,6 +28,7 @@ class Translation:
     alternatives: tuple[Pattern, ...]  # best first; none if the take was empty or too short
     phrases: tuple[str, ...]  # best first
     rejected: bool
+    heard: Pattern = ()  # the best signs under no grammar, if there is a book: they may fill a slot
 
     @property
     def signs(self) -> Pattern:
@@ -75,7 +76,7 @@ class Translator:
             return Translation(alternatives, (), decoded.doubtful)
         matches = self._ranker.rank(best[FREE], best[BOOK], LISTED)
         rejected = decoded.doubtful or matches[0].closeness < MIN_CLOSENESS
-        return Translation(alternatives, tuple(match.phrase.text for match in matches), rejected)
+        return Translation(alternatives, tuple(match.phrase.text for match in matches), rejected, best[FREE][0].signs)
 
     def confirm(self, decoding: Decoding, text: str) -> Evidence | None:
         """The wearer chose this phrase for that finished take."""

@@ -1,5 +1,6 @@
 """Replaces a take's detections with features. Who is dominant, and how large, is known only from the whole take."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -24,6 +25,7 @@ PLACES = tuple(
     )
 )
 BRIDGED_SECONDS = 0.2  # farther than this from any sight of a hand, the camera has nothing to say
+INERTIAL = re.compile("acc|gyr")
 HEADS = ("camera.head_", "camera.nose_")
 
 
@@ -67,6 +69,9 @@ def describe(frames: Frames, chance: np.random.Generator | None = None) -> Frame
     if channels == frames.channels:
         return frames
     values = frames.select(channels)
+    # With a whole take in hand, a motion sensor that never changed at all is known to have frozen.
+    moving = [bool(INERTIAL.search(name)) for name in channels]
+    values[:, moving & (np.fmax.reduce(values, initial=np.nan) == np.fmin.reduce(values, initial=np.nan))] = np.nan
     if kind:
         detections = frames.select(kind.channels)
         looked = _rows_near_a_hand(frames.times, detections[:, [0, len(kind.channels) // 2]])

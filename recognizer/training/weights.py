@@ -6,7 +6,7 @@ import numpy as np
 
 from device.takes import base_glosses
 from recognizer.alignment import align_one
-from recognizer.arrays import Floats, log_softmax
+from recognizer.arrays import Floats, Mask, log_softmax
 from recognizer.grammars.graph import free
 from recognizer.model import Model
 from recognizer.network import Network
@@ -17,6 +17,7 @@ RIVALS = 5
 STEPS = 80
 SIGN_COSTS, WINNERS_A_COST_STEP = (0.0, 10.0, 20.0, 40.0), 0.7
 SOFTNESS = 0.1  # frames are not independent, so a take is far less sure than its score says
+SOURCE_SPREAD = 2.0  # sensors differ far more than the streams of one do
 PRIOR_SPREAD = 0.35  # of a weight's logarithm about the usual one
 
 
@@ -31,21 +32,24 @@ def tuned(model: Model, examples: Iterable[tuple[tuple[str, ...], Floats]]) -> t
     if not (table := np.array([each for each in contests if each is not None])).size:
         return usual, 0.0
     margins, more_signs = table[..., :-1], table[..., -1]
-    weights = _weights(margins, usual)
+    sources = np.array([stream.name.split()[0] for stream in model.scorer.streams])
+    weights = _weights(margins, usual, same_source=sources[:, None] == sources)
     winners = [((margins @ weights - cost * more_signs).argmax(axis=1) == 0).sum() for cost in SIGN_COSTS]
     return weights, SIGN_COSTS[int(np.argmax(winners - WINNERS_A_COST_STEP * np.arange(len(SIGN_COSTS))))]
 
 
-def _weights(margins: Floats, usual: Floats) -> Floats:
+def _weights(margins: Floats, usual: Floats, same_source: Mask) -> Floats:
     """They keep the usual sum."""
-    logs = np.log(usual)
+    logs, mean_of_source = np.log(usual), same_source / same_source.sum(axis=1, keepdims=True)
     for step in range(STEPS):
         weights = SOFTNESS * np.exp(logs) * usual.sum() / np.exp(logs).sum()
         shares = np.exp(log_softmax(margins @ weights))
         slope = -weights * np.einsum("t,tr,trs->s", shares[:, 0], shares, margins)
         slope -= slope.sum() * weights / weights.sum()  # the sum is held
         pace = 0.1 * (1 - step / STEPS)
-        logs += pace * np.sign(slope - (logs - np.log(usual)) / PRIOR_SPREAD**2)
+        moved = logs - np.log(usual)
+        by_source = mean_of_source @ moved - moved.mean()
+        logs += pace * np.sign(slope - (moved - by_source) / PRIOR_SPREAD**2 - by_source / SOURCE_SPREAD**2)
     return np.exp(logs) * usual.sum() / np.exp(logs).sum()
 
 

@@ -13,14 +13,12 @@ from tests.support.ports import Port
 
 
 class QuickSigner(SimulatedSigner):
-    """Two and a half times as fast, to keep the tests short."""
+    """Twice as fast, to keep the tests short."""
 
     def take(self, signs):
         take = super().take(signs)
         return (
-            take
-            if take.pose or not signs
-            else replace(take, frames=replace(take.frames, times=take.frames.times / 2.5))
+            take if take.pose or not signs else replace(take, frames=replace(take.frames, times=take.frames.times / 2))
         )
 
 
@@ -50,6 +48,7 @@ class Wearer:
         while (event := session.expect({"prompt", "recorded"}))["event"] == "prompt":
             pause()
             self.sign(session, event["signs"])
+            assert [each.get("left") for each in session.seen].count(event["left"]) < 4, session.seen[-5:]
         pause()
         session.send("press")
 

@@ -66,7 +66,7 @@ class Wearer:
             case ["ranked" | "unsure" as kind, *phrases]:
                 signs = tuple(word[1:] for word in phrases if word.startswith("+")) or ("SIGN",)
                 phrases = tuple(word for word in phrases if not word.startswith("+"))
-                return Ranked(turn, Translation((signs,), phrases, kind == "unsure"))
+                return Ranked(turn, Translation((signs,), phrases, kind == "unsure", signs))
             case ["spelled", *readings]:
                 return Ranked(turn, Translation(tuple(map(tuple, readings)), (), False))
             case ["type" | "reply" as kind, *text]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ui.cli import options
-from ui.cli.output import emit, note, progress
+from ui.cli.output import emit, note, print_table, progress
 
 if TYPE_CHECKING:
     from device.takes import Take
@@ -56,7 +56,7 @@ def list_takes(deleted: bool, as_json: bool, **filters: Any) -> None:
             (each.id, each.name, each.signer, each.session, f"{each.seconds:.1f}", _marked(each.signs, each.simulated))
             for each in records
         ]
-        _print_table([("id", "take", "signer", "session", "seconds", "signs"), *rows], "><<<><")
+        print_table([("id", "take", "signer", "session", "seconds", "signs"), *rows], "><<<><")
 
 
 @takes.command()
@@ -185,7 +185,7 @@ def coverage(data: tuple[Path, ...], book_path: Path | None, as_json: bool, **fi
         return
     cells = [(row.sign, row.takes, row.alone, row.in_phrases, row.neighbours, row.simulated or "") for row in rows]
     simulated = "simulated" * any(row.simulated for row in rows)
-    _print_table([("sign", "takes", "alone", "in phrases", "neighbours", simulated), *cells], "<>>>>>")
+    print_table([("sign", "takes", "alone", "in phrases", "neighbours", simulated), *cells], "<>>>>>")
     note(f"{sum(row.takes > 0 for row in rows)} of these {len(rows)} signs have takes.")
 
 
@@ -239,12 +239,6 @@ def counted(count: int, noun: str = "take") -> str:
 
 def _marked(label: str, simulated: bool = False) -> str:
     return (label or "(no label)") + " (simulated)" * simulated
-
-
-def _print_table(rows: list[tuple[object, ...]], alignments: str) -> None:
-    widths = [max(map(len, map(str, column))) for column in zip(*rows, strict=True)]
-    layout = "  ".join(f"{{:{align}{width}}}" for align, width in zip(alignments, widths, strict=True))
-    click.echo("\n".join(layout.format(*row).rstrip() for row in rows))
 
 
 def _note_stale_model() -> None:

@@ -39,11 +39,15 @@ def train(data: tuple[Path, ...], model_path: Path | None, source: str | None, a
 @options.profile_option
 def adapt(data: tuple[Path, ...], model_path: Path | None, out: Path | None, as_json: bool) -> None:
     """Fit a model to a wearer's takes, and add the signs that it lacks."""
+    from recognizer.spelling.alphabet import swapped_letters
+    from recognizer.spelling.letters import can_spell
     from recognizer.training import adaptation
     from ui.cli import inputs
 
     inputs.check_output(out, data)
     base, takes = inputs.model(model_path), inputs.takes(data)
+    for shown, meant in swapped_letters(base, takes).items() if can_spell(base) else ():
+        note(f"The take labelled {shown} looks like {meant}, and the other way round, so it is learned as {meant}.")
     model = adaptation.adapt(base, takes, progress("Adapting"))
     _summarise(takes, model, inputs.keep_model(model, out, own_takes_only=False), as_json)
 

@@ -26,3 +26,9 @@ def progress(label: str) -> Callable[[Collection[Item]], Iterator[Item]]:
         return iter(tqdm(items, label, leave=False, delay=0.5, mininterval=0.1 if sys.stderr.isatty() else 5))
 
     return shown
+
+
+def print_table(rows: list[tuple[object, ...]], alignments: str) -> None:
+    widths = [max(map(len, map(str, column))) for column in zip(*rows, strict=True)]
+    layout = "  ".join(f"{{:{align}{width}}}" for align, width in zip(alignments, widths, strict=True))
+    click.echo("\n".join(layout.format(*row).rstrip() for row in rows))

@@ -98,8 +98,9 @@ def demo(study_path: Path, port: int, lan: bool, voice: str | None, headless: bo
     plan = read_study(study_path)
     venue = Venue(SensorChoice(["sim"], camera="sim"), None, port, lan, voice, headless, fullscreen, simulated=True)
     with staged(plan, venue, lambda: simulated_model(inputs.book(Path(plan.scenario))), announce=click.echo) as stage:
-        for number in count(len(Record.all_of(inputs.profile(), plan.name)) + 1):
-            if not sit(stage, f"simulated-{number}"):
+        taken = {record.participant for record in Record.all_of(inputs.profile(), plan.name)}
+        for name in (f"simulated-{number}" for number in count(1)):
+            if name not in taken and not sit(stage, name):
                 return
 
 

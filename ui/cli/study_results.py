@@ -7,7 +7,7 @@ import click
 
 from ui.cli import options
 from ui.cli.corpus import counted
-from ui.cli.output import emit, note, progress
+from ui.cli.output import emit, note, print_table, progress
 
 if TYPE_CHECKING:
     from ui.study.analysis.participants import Participant
@@ -23,7 +23,6 @@ study_argument = click.argument("path", metavar="STUDY", type=click.Path(path_ty
 def list_participants(path: Path, as_json: bool) -> None:
     """List a study's participants, what they consented to, and their turns."""
     from ui.cli import inputs
-    from ui.cli.corpus import _print_table
     from ui.study.analysis.participants import participants_of
     from ui.study.plan import read_study
     from ui.study.record import Record
@@ -43,7 +42,7 @@ def list_participants(path: Path, as_json: bool) -> None:
         kinds = (" ".join(given) or "none" for given in consent.values())
         rows.append((each.label, *kinds, turns, glossed, "yes" if debriefed else "no"))
     if not as_json:
-        _print_table(rows, "<<<>><")
+        print_table(rows, "<<<>><")
 
 
 @click.command()
@@ -105,7 +104,6 @@ def phrases(path: Path, out: Path | None, add: bool) -> None:
     from phrasebook.book import Phrase, Row
     from phrasebook.own import write_rows
     from ui.cli import inputs
-    from ui.cli.corpus import _print_table
     from ui.study.analysis.contributions import add_proposals
     from ui.study.analysis.participants import note_copy
     from ui.study.analysis.proposals import proposals
@@ -119,7 +117,7 @@ def phrases(path: Path, out: Path | None, add: bool) -> None:
         note(f"There is nothing to propose from {_extent(participants)}, so nothing was written.")
         return
     rows = [(len(each.users), "phrase" if each.new else "way", " ".join(each.signs), each.text) for each in found]
-    _print_table([("turns", "new", "signs", "text"), *rows], "><<<")
+    print_table([("turns", "new", "signs", "text"), *rows], "><<<")
     note(f"These come from {_extent(participants)}.")
     if out:
         note_copy({user.name: user for each in found for user in each.users}.values(), out)

@@ -88,7 +88,7 @@ def offer_list(state: State, ranked: Ranked, now: float) -> Step:
         )
     by_text = {phrase.text: phrase for phrase in state.book.phrases}
     phrases = [by_text.get(text) or Phrase(text, ()) for text in result.phrases]  # a wizard may write one
-    texts = (with_signs(with_details(each.text, state.preferences.details), result.signs) for each in phrases)
+    texts = (with_signs(with_details(each.text, state.preferences.details), result.heard) for each in phrases)
     rows = [Row.saying(Pick(text, phrase)) for text, phrase in zip(texts, phrases, strict=True)]
     menu = Menu("NOT SURE", (NONE_OF_THESE, *rows)) if result.rejected else Menu("CHOOSE", (*rows, NONE_OF_THESE))
     return showing(choosing, menu, report("choices", phrases=[row.label for row in rows], rejected=result.rejected))

@@ -109,11 +109,12 @@ class Wizard:
             case {"event": "choices", "phrases": phrases} if self._turn_open:
                 self._log("listed", phrases=phrases)
                 self._desk.update(phase="choosing")
-            case {"event": "speaking" | "speech_failed" as event, "text": text}:
+            case {"event": "speaking", "text": text}:
                 self._log("sounded" if self._turn_open else "said_unsigned", text=text)
                 self._desk.update(phase="speaking")
-                if event == "speech_failed":
-                    self.end_turn()
+            case {"event": "speech_failed", "text": text}:
+                self._log("unspoken", text=text)
+                self.end_turn()
             case {"event": "ready"}:
                 self.end_turn()
 
