@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import ssl
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -30,6 +31,7 @@ class Console:
         self._desk, self._records = desk, records
         names = own_names() if lan else LOOPBACK
         self._guard = Guard(names)
+        self._tls: ssl.SSLContext | None
         self._tls, self.fingerprint = certified(names) if lan else (None, "")
         self._socket = listen(port, lan)
         origin = f"{'https' if lan else 'http'}://{names[0]}:{self._socket.getsockname()[1]}"
