@@ -13,7 +13,13 @@ VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 # Programs that the tests drive, with the Debian packages that hold them.
 TEST_PROGRAMS = {"espeak-ng": "espeak-ng", "dbus-daemon": "dbus", "chromium": "chromium"}
-CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"], ["pytest", "-n", "3"])
+CHECKS = (
+    ["ruff", "check"],
+    ["ruff", "format", "--check"],
+    ["mypy"],
+    ["lint-imports"],
+    ["pytest", "-n", "4", "--dist", "worksteal"],
+)
 
 
 def run(program: str, *arguments: str, folder: Path | None = ROOT) -> None:

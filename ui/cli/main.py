@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib import import_module
 
 import click
 
@@ -9,23 +10,26 @@ from calibration import CalibrationError
 from device import DeviceError
 from phrasebook import PhrasebookError
 from recognizer import RecognizerError
-from ui.cli import (
-    archive,
-    camera,
-    converse,
-    corpus,
-    evaluate,
-    hardware,
-    importing,
-    models,
-    personal,
-    phrases,
-    simulate,
-    study,
-    teaching,
-)
 from ui.cli.options import profile_option
 from ui.study import StudyError
+
+COMMAND_MODULES = (
+    "archive",
+    "camera",
+    "converse",
+    "corpus",
+    "evaluate",
+    "first_run",
+    "hardware",
+    "importing",
+    "models",
+    "own_signs",
+    "personal",
+    "phrases",
+    "simulate",
+    "study",
+    "teaching",
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -35,22 +39,8 @@ def handsay() -> None:
     """Sign a phrase, pick it from a list, and have it spoken. Start with `handsay demo`."""
 
 
-for module in (
-    study,
-    personal,
-    camera,
-    archive,
-    converse,
-    corpus,
-    evaluate,
-    hardware,
-    importing,
-    models,
-    phrases,
-    simulate,
-    teaching,
-):
-    commands = [each for each in vars(module).values() if isinstance(each, click.Command)]
+for module in COMMAND_MODULES:
+    commands = [each for each in vars(import_module(f"ui.cli.{module}")).values() if isinstance(each, click.Command)]
     nested = [inner for each in commands if isinstance(each, click.Group) for inner in each.commands.values()]
     for command in commands:
         if command not in nested:

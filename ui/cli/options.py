@@ -60,3 +60,4 @@ sensor_options = together(
         help="A camera's number, a video, an MJPEG address, serial:PORT, ble:NAME or sim. By default, the saved one.",
     ),
 )
+count_option = click.option("--count", type=click.IntRange(1, 200), help="Takes of each sign.")

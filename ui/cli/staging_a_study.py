@@ -59,7 +59,7 @@ def staged(
         note(f"That is the wizard's address. Observers can watch at {console.observer_url}")
         if venue.lan:
             note(
-                f"The certificate is self-signed. Check that the browser shows this fingerprint: {console.fingerprint}"
+                f"No browser knows this certificate. Check that the browser shows this fingerprint: {console.fingerprint}"
             )
         model = get_model()
         stand = venue.sensors.stand(model, optional=True, teaching=True)
