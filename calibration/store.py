@@ -18,7 +18,7 @@ from calibration.durable import make_folder
 from device.frames import Frames
 from device.takes import POSE_PREFIX, SIMULATED_SIGNER_PREFIX, Take, glosses
 
-VERSION = 2
+VERSION = 1
 SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS takes (

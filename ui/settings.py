@@ -9,8 +9,10 @@ from calibration import CalibrationError
 from calibration.profile import Profile
 from device import DeviceError
 from device.gloves.spec import GloveSpec
+from device.speech.voice import VOICES
+from phrasebook.book import SHIPPED
 from ui.camera_spec import CameraSpec
-from ui.preferences import Preferences
+from ui.preferences import TEXT_SIZES, Preferences
 from ui.rig.controls import Control
 
 VERSION = 1
@@ -37,11 +39,23 @@ def load_settings(profile: Profile) -> Settings:
         saved["bindings"] = {name: Control(action) for name, action in saved["bindings"].items()}
         saved["camera"] = CameraSpec(**saved["camera"])
         saved["preferences"] = Preferences(**saved["preferences"])
-        return Settings(**saved)
+        return _checked(Settings(**saved))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, DeviceError) as error:
         raise CalibrationError(
             f"{profile.settings} is damaged ({error}): mend it, or delete it to start anew"
         ) from None
+
+
+def _checked(settings: Settings) -> Settings:
+    """The file is plain JSON, and may have been edited."""
+    for part in (settings, settings.camera, settings.preferences):
+        for name, usual in vars(type(part)()).items():
+            if not isinstance(getattr(part, name), (int, float) if isinstance(usual, float) else type(usual)):
+                raise ValueError(f"{name} must be of type {type(usual).__name__}")
+    for name, allowed in (("book", SHIPPED), ("voice", VOICES), ("text_size", TEXT_SIZES)):
+        if getattr(settings.preferences, name) not in allowed:
+            raise ValueError(f"{name} must be one of {', '.join(allowed)}")
+    return settings
 
 
 def save_settings(profile: Profile, settings: Settings) -> None:

@@ -57,10 +57,11 @@ class LinkedGlove:
                         self._report(LinkChanged(up=True))
                     self._read(connection)
                 mute = True
-            except LinkLost as lost:
+            except Exception as error:  # whatever went wrong, the wearer is told and the link is opened afresh
                 mute = False
+                reason = str(error) if isinstance(error, LinkLost) else f"reading the glove failed: {error!r}"
                 if not self._closing.is_set():
-                    self._report(LinkChanged(up=False, reason=str(lost)))
+                    self._report(LinkChanged(up=False, reason=reason))
             link = None
             self._closing.wait(RETRY_SECONDS)
 

@@ -102,12 +102,8 @@ def test_deleting_marks_and_only_purging_erases(store, takes):
     assert store.add([replace(takes[0], signs=("PET",))]) == [third + 1]
 
 
-def test_an_older_store_is_upgraded_and_a_newer_or_damaged_one_is_left_alone(store, takes):
-    [id] = store.add(takes[:1])
-    sql(store, "DROP TABLE relabelled")
-    sql(store, "PRAGMA user_version = 1")
-    store.relabel(id, ["PET"])
-    assert store.takes()[id].signs == ("PET",)
+def test_a_newer_or_damaged_store_is_left_alone(store, takes):
+    store.add(takes[:1])
     sql(store, f"PRAGMA user_version = {VERSION + 1}")
     for content, message in ((store.path.read_bytes(), "newer handsay"), (b"no database" * 99, "is damaged")):
         store.path.write_bytes(content)

@@ -58,9 +58,7 @@ def staged(
         announce(console.url)
         note(f"That is the wizard's address. Observers can watch at {console.observer_url}")
         if venue.lan:
-            note(
-                f"No browser knows this certificate. Check that the browser shows this fingerprint: {console.fingerprint}"
-            )
+            note(f"The browser will not know the certificate. Check its fingerprint: {console.fingerprint}")
         model = get_model()
         stand = venue.sensors.stand(model, optional=True, teaching=True)
         model = model if stand.source and model and desk.book.taught(model.signs).phrases else None

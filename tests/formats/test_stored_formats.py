@@ -1,0 +1,30 @@
+"""What users stored must open in every later release. The sample is a simulated wearer's backup, with a tiny model."""
+
+from pathlib import Path
+
+from calibration.profile import Profile
+from recognizer.confirmed import Confirmed
+from recognizer.model_file import load_model
+from tests.support.commands import objects, output
+from ui.settings import load_settings
+from ui.study.record import Record
+from ui.study.turns import turns_in
+
+
+def test_every_first_format_opens_whole():
+    output("restore", Path(__file__).parent / "profile-1.zip")
+    profile = Profile.named("default")
+    labels = [["HELLO"], ["PET", "ALLOW"], ["ALLOW", "HELLO"]] * 4
+    results = objects("recognize", "--grammar", "free")[2:]
+    assert [each["signs"] for each in results] == labels
+    assert results[2]["phrases"][0] == "Say hello to my pet."
+    assert len(Confirmed(load_model(profile.model), profile.habits).habits.states) > 10
+
+    settings = load_settings(profile)
+    assert (settings.hand, settings.gloves[0].baud, settings.camera.from_hat) == ("left", 9600, True)
+    assert (settings.bindings, settings.preferences.words) == ({"Dial: dial +": "next"}, ["Maple"])
+    assert "**Me:** Hello." in output("notes", "last")
+
+    record = Record.of(profile, "demo", "simulated-1")
+    assert [turn.signs for turn in turns_in(record.events())] == ["HELLO"]
+    assert (len(record.frames(1).channels), len(list(record.pictures("hat")))) == (6, 1)
