@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 
 from boltons.fileutils import atomic_save
 
@@ -9,7 +10,7 @@ from calibration import CalibrationError
 from calibration.profile import Profile
 from device import DeviceError
 from device.gloves.spec import GloveSpec
-from device.speech.voice import VOICES
+from device.speech.voice import SPEEDS, VOICES
 from phrasebook.book import SHIPPED
 from ui.camera_spec import CameraSpec
 from ui.preferences import TEXT_SIZES, Preferences
@@ -55,6 +56,12 @@ def _checked(settings: Settings) -> Settings:
     for name, allowed in (("book", SHIPPED), ("voice", VOICES), ("text_size", TEXT_SIZES)):
         if getattr(settings.preferences, name) not in allowed:
             raise ValueError(f"{name} must be one of {', '.join(allowed)}")
+    own = settings.preferences
+    texts = [*own.details.values(), *own.say_as.values(), *own.words, *own.to_teach, *chain(*own.must_ask.values())]
+    if not all(isinstance(text, str) for text in texts):
+        raise ValueError('details, words and phrases must be in "quotes"')
+    if not (0 < own.volume <= 1 and SPEEDS[0] <= own.speed <= SPEEDS[1]):
+        raise ValueError(f"volume must be above 0 and up to 1, and speed from {SPEEDS[0]} to {SPEEDS[1]}")
     return settings
 
 

@@ -49,7 +49,7 @@ def describe_landmarks(
     points[..., 2] = np.nan_to_num(points[..., 2])
     points[np.isnan(points).any(axis=(2, 3))] = np.nan
     points[..., [0, 2]] *= _aspect(points)  # depth comes on the width's scale
-    doubt = 1.0 if chance is None else float(np.exp(chance.normal(0, 0.25)))
+    doubt = 0.0 if chance is None else chance.normal(0, 0.7)
     main, other, on_right = dominant_first(times, points, points[:, :, PALM, :2].mean(axis=2), _sizes(points), doubt)
     hands = np.stack([main.rows, other.rows], axis=1)
     if _is_left_hand(main, on_right):

@@ -6,6 +6,7 @@ import numpy as np
 import pygame
 import pytest
 
+from device.gloves.source import ButtonPressed
 from phrasebook.book import SHIPPED, read_phrasebook
 from ui.conversation.menu import Pick
 from ui.conversation.menus import browsing
@@ -112,14 +113,16 @@ def test_no_state_is_told_by_colour_alone():
 
 
 def test_while_typing_keys_are_text_and_not_controls(window):
-    window.show(Picture(lambda _: None, None), Status(typing=True))
+    window.show(Picture(lambda _: None, None), Status(typing="q \b", own_controls=frozenset(["keyboard: space"])))
     for kind, fields in (
         (pygame.KEYDOWN, {"key": pygame.K_q}),
         (pygame.TEXTINPUT, {"text": "q"}),
         (pygame.KEYDOWN, {"key": pygame.K_BACKSPACE}),
     ):
         pygame.event.post(pygame.Event(kind, fields))
-    assert window.inputs() == [Typed("q"), Typed("\b")]
+    for kind, fields in (pygame.KEYDOWN, {"key": pygame.K_SPACE}), (pygame.TEXTINPUT, {"text": " "}):
+        pygame.event.post(pygame.Event(kind, fields))
+    assert window.inputs() == [Typed("q"), Typed("\b"), ButtonPressed("keyboard: space")]
 
 
 def test_the_partner_can_reply_but_cannot_work_the_controls():

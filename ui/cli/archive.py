@@ -62,10 +62,13 @@ def export(data: tuple[Path, ...], out: Path | None, htk: Path | None, rate: int
 @options.profile_option
 def backup(file: Path) -> None:
     """Save the whole profile as one zip file."""
+    from calibration import CalibrationError
     from calibration.backup import back_up
     from ui.cli import inputs
 
     inputs.check_output(file, [])
+    if file.exists() and file.suffix.lower() != ".zip":
+        raise CalibrationError(f"{file} exists and is not named as a backup: choose a name that ends in .zip")
     with _writing(file):
         packed = back_up(inputs.profile(), file)
     for name in packed.left_out:

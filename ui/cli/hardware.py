@@ -49,6 +49,8 @@ def devices(more_ports: tuple[str, ...], as_json: bool, **glove: Any) -> None:
     for spec in sensors.SensorChoice(**glove).specs(afresh=True):
         found = identify_or_fail(spec)
         chosen.append(found.spec)
+        if as_json:
+            emit(source=spec.source, protocol=found.spec.protocol, baud=found.spec.baud, channels=found.channels)
         note(f"{spec.source} is {found}: {', '.join(found.channels)}")
     save_settings(inputs.profile(), replace(settings, gloves=chosen))
     note("Saved. Other commands now use it without --glove.")

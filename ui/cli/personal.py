@@ -1,6 +1,7 @@
 """me and notes."""
 
 from dataclasses import asdict, replace
+from math import isnan
 from pathlib import Path
 
 import click
@@ -38,6 +39,8 @@ def me(
     from ui.cli import inputs
     from ui.settings import load_settings, save_settings
 
+    if speed and isnan(speed):
+        raise click.BadParameter("it is not a number", param_hint="--speed")
     settings = load_settings(inputs.profile())
     before = settings.preferences
     given = {"my_name": name, "my_phone": phone, "my_email": email, "my_budget": dollars(budget) if budget else budget}
@@ -85,6 +88,8 @@ def notes(which: str | None, out: Path | None, title: str, delete: bool) -> None
             click.echo(f"{name}  {len(lines):>3} lines  {saved_title}")
         return
     name = max(kept, default="") if which == "last" or not (which or delete) else which or ""
+    if not kept:
+        raise CalibrationError("there are no notes yet: `handsay run --notes TITLE` keeps some")
     if name not in kept:
         raise CalibrationError(f"there are no notes named {name!r}: `handsay notes` lists them")
     if delete:

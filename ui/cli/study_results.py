@@ -1,5 +1,6 @@
 """The study commands that work on what was recorded."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -165,6 +166,8 @@ def withdraw(path: Path, participant: str) -> None:
     from ui.study.analysis import withdrawal
     from ui.study.plan import read_study
 
+    if sys.stdin.isatty():
+        click.confirm(f"Delete all of {participant}'s data, for good?", abort=True, err=True)
     for done in withdrawal.withdraw(inputs.profile(), read_study(path).name, participant):
         click.echo(done)
 

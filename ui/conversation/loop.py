@@ -49,7 +49,7 @@ class Conversation:
             happened = rig.events(busy=self._state.phase in (Phase.DECODING, Phase.SPEAKING))
             reports = [report for event in (*happened, events.Tick()) for report in self._handle(event)]
             state = self._state
-            rig.status.typing = bool(state.menus) and state.menus[-1].typing
+            rig.status.typing = state.keys_as_text
             rig.status.for_partner = state.text
             trimmings = replace(self._trimmings, simulated_next=picker.shown if picker else "")
             moving = state.phase in (Phase.SIGNING, Phase.SPEAKING)

@@ -40,10 +40,11 @@ def _take_offer(state: State, _: Control, now: float) -> Step:
 
 def _only_button(state: State, _: Control, now: float) -> Step:
     """It selects whatever is highlighted, stops speech, and otherwise starts or stops signing."""
-    if now - state.pressed_at < ONE_BUTTON_SECONDS:
-        return replace(state, pressed_at=now), []
+    doubled, state = now - state.pressed_at < ONE_BUTTON_SECONDS, replace(state, pressed_at=now)
+    if doubled:
+        return state, []
     if state.offer or state.phase is Phase.CHOOSING:
-        return step(replace(state, pressed_at=now), Control.SELECT, now)
+        return step(state, Control.SELECT, now)
     return step(state, Control.STOP if state.phase in (Phase.SPEAKING, Phase.UNSPOKEN) else Control.PRESS, now)
 
 
@@ -62,8 +63,9 @@ AT_REST: dict[Control | type, Rule] = {
     Control.PRESS: signing.begin,
     Control.RESTART: signing.begin,
     Control.SPELL: signing.spell_alone,
-    Control.REPEAT: speaking.repeat,
+    Control.REPEAT: choosing.repeat,
     Control.STOP: signing.cancel,
+    Typed: choosing.type_on,
 }
 IN_A_TAKE: dict[Control | type, Rule] = {Control.RESTART: signing.begin, Control.STOP: signing.cancel}
 ALWAYS: dict[Control | type, Rule] = {
@@ -100,7 +102,7 @@ BY_PHASE: dict[Phase, dict[Control | type, Rule]] = {
         Control.PRESS: speaking.interrupt,
         Control.RESTART: speaking.interrupt,
         Control.STOP: speaking.interrupt,
-        Control.REPEAT: speaking.repeat,
+        Control.REPEAT: choosing.repeat,
         SpeechStarted: speaking.started,
         SpeechEnded: speaking.ended,
         SpeechFailed: speaking.failed,

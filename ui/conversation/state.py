@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import Enum, auto
 from math import inf
+from string import ascii_lowercase, printable
 
 from device.gloves.source import LinkChanged
 from device.speech.synthesiser import VoiceChanged
@@ -15,6 +16,7 @@ from ui.preferences import Preferences
 from ui.rig.front import CONNECTING
 
 SAY_AGAIN, START_AGAIN, QUICK_PHRASES, MENU = "Say again", "Start again", "Quick", "Menu"
+ALL_TEXT = printable[:95] + "\b"
 
 
 class Phase(Enum):
@@ -57,6 +59,7 @@ class State:
     spelling: Pick | None = None  # what the word being spelled goes into
     menus: tuple[Menu, ...] = ()  # the last is on the screen
     entry: str = ""  # typed so far
+    at_keyboard: bool = False  # the wearer has been typing, so their next letters are text too, and not controls
 
     said: tuple[Pick, ...] = ()  # chosen lately, the newest first
     asked: frozenset[str] = frozenset()  # the book's texts of those that were played whole or shown
@@ -84,6 +87,13 @@ class State:
         if self.phase is Phase.READY:
             return (QUICK_PHRASES, MENU, *[SAY_AGAIN] * bool(self.said))
         return {Phase.SIGNING: (START_AGAIN,), Phase.UNSPOKEN: (SAY_AGAIN,)}.get(self.phase, ())
+
+    @property
+    def keys_as_text(self) -> str:
+        """Which of the keyboard's controls give way to typing."""
+        if self.menus:
+            return ALL_TEXT if self.menus[-1].typing else ""
+        return "" if not self.at_keyboard else ALL_TEXT if self.phase is Phase.SPEAKING else ascii_lowercase
 
     def entering(self, phase: Phase, now: float, notice: str = "") -> "State":
         return replace(self, phase=phase, since=now, notice=notice, offer=None, menus=(), entry="")

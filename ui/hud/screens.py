@@ -59,6 +59,7 @@ def _footer(canvas: Canvas, state: State, status: Status) -> None:
         canvas.text("A reply is waiting", FOOTER, 22, GREEN)
     else:
         keys = KEYS.get(state.phase, "") if status.key_hints else ""
+        keys = "Type on, or Esc     Space: sign" if state.at_keyboard and state.phase is Phase.READY else keys
         canvas.footer(f"KEEPING NOTES     {keys}" if state.keeping_notes else keys)
 
 

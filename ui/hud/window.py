@@ -30,7 +30,7 @@ class Window:
         except pygame.error as error:
             raise DeviceError(f"cannot open a window ({error}): use --headless on a machine without a screen") from None
         self.canvas = Canvas()
-        self._typing = False
+        self._status = Status()
 
     def inputs(self, busy: bool = False) -> list[Input]:
         inputs: list[Input] = []
@@ -42,7 +42,7 @@ class Window:
         return inputs
 
     def show(self, picture: Picture, status: Status) -> None:
-        self._typing = status.typing
+        self._status = status
         moment = picture.moving and int(status.now * FRAMES_PER_SECOND)
         showing = (picture.shows, moment, status.link, status.parts, dict(status.low_batteries))
         if showing != self._shown:
@@ -70,18 +70,22 @@ class Window:
                 return [ButtonPressed(f"mouse: wheel {'+' if event.y > 0 else '-'}")] * abs(event.y)
             case pygame.MOUSEBUTTONDOWN if event.button in BUTTONS:
                 return [ButtonPressed(f"mouse: {BUTTONS[event.button]}")]
-            case pygame.TEXTINPUT if self._typing:
+            case pygame.TEXTINPUT if self._is_text(event.text.lower()) or (
+                self._status.typing and not event.text.isascii()
+            ):
                 return [Typed(event.text)]
             case pygame.KEYDOWN if event.key == pygame.K_F11:
                 self._fill_screen(not self._fullscreen)
-            case pygame.KEYDOWN if self._typing and event.key == pygame.K_BACKSPACE:
-                return [Typed("\b")]
-            case pygame.KEYDOWN if not (self._typing and pygame.K_SPACE <= event.key < pygame.K_DELETE):
-                name = pygame.key.name(event.key) or pygame.key.name(event.key, use_compat=False).lower()
-                return [ButtonPressed(f"keyboard: {name or event.key}")]
+            case pygame.KEYDOWN if event.key < pygame.K_DELETE and self._is_text(chr(event.key)):
+                return [Typed("\b")] * (event.key == pygame.K_BACKSPACE)
+            case pygame.KEYDOWN:
+                return [ButtonPressed(_key_name(event.key))]
             case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
                 self._shown = None
         return []
+
+    def _is_text(self, key: str) -> bool:
+        return len(key) == 1 and key in self._status.typing and _key_name(ord(key)) not in self._status.own_controls
 
     def _fill_screen(self, fullscreen: bool) -> None:
         self._fullscreen, self._shown = fullscreen, None
@@ -90,3 +94,7 @@ class Window:
         else:
             self._window.set_windowed()
         pygame.mouse.set_visible(not fullscreen or bool(self.partner))
+
+
+def _key_name(key: int) -> str:
+    return f"keyboard: {pygame.key.name(key) or pygame.key.name(key, use_compat=False).lower() or key}"

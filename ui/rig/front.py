@@ -56,9 +56,13 @@ class Status:
     low_batteries: dict[str, float] = field(default_factory=dict)
     recent_frames: deque[Frames] = field(default_factory=deque)  # the glove's
     performing: str = ""  # the signs that a stand-in for the wearer is making
-    typing: bool = False  # keys are text, and not controls
+    typing: str = ""  # these keys are text for now, unless they are among the wearer's own controls
+    own_controls: frozenset[str] = frozenset()
     for_partner: str = ""  # the phrase chosen last
-    key_hints: bool = True  # off once the wearer has controls of their own
+
+    @property
+    def key_hints(self) -> bool:
+        return not self.own_controls
 
     @property
     def has_glove(self) -> bool:

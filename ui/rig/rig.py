@@ -70,7 +70,7 @@ class Rig:
             self._evdev.close()
         self._bindings = None if bindings is None else Bindings(bindings)
         self._evdev = EvdevReader(bindings, self.post)
-        self.status.key_hints = not bindings
+        self.status.own_controls = frozenset(bindings or ())
 
     def cue(self, signs: Sequence[str], again: bool = False) -> None:
         """Tell a stand-in for the wearer that a take begins."""
@@ -94,7 +94,8 @@ class Rig:
         events = [self._acted(event) for event in (*arrivals, *self._front.inputs(busy))]
         # Controls go before the workers' answers, so that none acts on a list that has not been shown.
         return sorted(
-            filter(None, events), key=lambda each: (not isinstance(each, Frames), not isinstance(each, Control | Typed))
+            filter(None, events),
+            key=lambda each: (not isinstance(each, Frames | LinkChanged), not isinstance(each, Control | Typed)),
         )
 
     def show(self, picture: Picture, reports: Sequence[Report] = ()) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from phrasebook.book import COMMITS, MAX_TEXT_LENGTH
-from ui.conversation.events import Confirm, Effect, Keep, Quit, SwitchNotes
+from ui.conversation.events import Confirm, Effect, Hush, Keep, Quit, SwitchNotes
 from ui.conversation.menu import Back, Change, Do, Key, Menu, Open, Pick, Spell
 from ui.conversation.menus import filling
 from ui.conversation.rules import signing, speaking
@@ -55,6 +55,25 @@ def typed(state: State, keys: Typed, now: float) -> Step:
     return _enter_text(state, keys.text, by_dial=False) if state.menus[-1].typing else (state, [])
 
 
+def type_on(state: State, keys: Typed, now: float) -> Step:
+    """Typing when nothing is open begins the next typed phrase."""
+    opened, _ = open_menu(state.entering(Phase.CHOOSING, now), Open(filling.type_anything))
+    return typed(opened, keys, now)
+
+
+def repeat(state: State, _: Control, now: float) -> Step:
+    """A commitment is confirmed afresh each time."""
+    if not state.said:
+        return state, []
+    last = replace(state.said[0], confirmed=False)
+    if not (last.phrase and COMMITS in last.phrase.tags):
+        return speaking.say(state, last, now)
+    after, effects = open_menu(
+        replace(state.entering(Phase.CHOOSING, now), turn=state.turn + 1), Open(filling.confirming, (last,))
+    )
+    return after, [Hush(), *effects] if state.phase is Phase.SPEAKING else effects
+
+
 def open_menu(state: State, opening: Open) -> Step:
     state = replace(state, menus=state.menus[: len(state.menus) - opening.levels_back], entry="")
     return showing(state, _built(state, opening))
@@ -78,7 +97,7 @@ def _enter_text(state: State, text: str, by_dial: bool) -> Step:
     entry, before = state.entry, state.menus[-1]
     for key in text:
         entry = entry[:-1] if key == "\b" else entry + key * key.isprintable()
-    state = replace(state, entry=entry[:MAX_TEXT_LENGTH], menus=state.menus[:-1])
+    state = replace(state, entry=entry[:MAX_TEXT_LENGTH], menus=state.menus[:-1], at_keyboard=not by_dial)
     assert before.opened_by
     menu = _built(state, before.opened_by)
     return showing(state, replace(menu, highlighted=menu.rows.index(before.row) if by_dial else 1))

@@ -14,7 +14,7 @@ from ui.rig.controls import DOUBLE_PRESS_SECONDS, MAX_SIGNING_SECONDS, Control
 from ui.rig.front import report
 
 LINK_GRACE_SECONDS = 1.0  # for a glove that wakes as signing starts
-NONE_OF_THESE = Row("None of these", Open(browsing.main, (True,), levels_back=1))
+NONE_OF_THESE = Row("None of these", Open(browsing.main, (True,)))
 
 
 def begin(state: State, control: Control, now: float) -> Step:
@@ -37,7 +37,7 @@ def start(state: State, now: float, again: bool, spelling: Pick | None) -> Step:
         return abandon(state, "The letters A to Z have not been taught: run `handsay teach --alphabet`", now)
     if not spelling and state.preferences.book not in state.world.signing_books:
         return abandon(state, "No phrase of this book can be signed yet. Turn the dial to pick one", now)
-    signing = replace(state.entering(Phase.SIGNING, now), turn=state.turn + 1, spelling=spelling)
+    signing = replace(state.entering(Phase.SIGNING, now), turn=state.turn + 1, spelling=spelling, at_keyboard=False)
     said = report("signing", spelling=True) if spelling else report("signing")
     return signing, [BeginTake(signing.turn, again, bool(spelling)), said]
 
@@ -49,7 +49,7 @@ def finish(state: State, _: Control, now: float) -> Step:
 
 
 def cancel(state: State, _: object, now: float) -> Step:
-    return state.entering(Phase.READY, now), [DropTake(), report("ready")]
+    return replace(state.entering(Phase.READY, now), at_keyboard=False), [DropTake(), report("ready")]
 
 
 def abandon(state: State, reason: str, now: float) -> Step:

@@ -23,10 +23,6 @@ def say(state: State, pick: Pick, now: float) -> Step:
     return speaking, [Say(speaking.turn, pick.text)]
 
 
-def repeat(state: State, _: Control, now: float) -> Step:
-    return say(state, state.said[0], now) if state.said else (state, [])
-
-
 def started(state: State, event: SpeechStarted, now: float) -> Step:
     return replace(state, since=now, speech_seconds=event.seconds), [report("speaking", text=state.text)]
 
