@@ -4,11 +4,12 @@ os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_
 os.environ.update(OPENBLAS_NUM_THREADS="1")  # the tests already run side by side
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from calibration.tables import read_table, write_table
 from device.simulation.signer import simulated_takes
-from recognizer.model_file import save_model
+from recognizer.model_file import load_model, save_model
 from recognizer.training.recipe import train
 from tests.support.data import SENTENCES, shared
 
@@ -36,8 +37,14 @@ def takes():
 
 
 @pytest.fixture(scope="session")
-def model(takes):
-    return train(takes)
+def model(takes, tmp_path_factory):
+    """Trained once, by whichever of the parallel workers needs it first."""
+    own = tmp_path_factory.getbasetemp()
+    path = (own.parent if os.environ.get("PYTEST_XDIST_WORKER") else own) / "simulated.model"
+    with FileLock(f"{path}.lock"):
+        if not path.exists():
+            save_model(train(takes), path)
+    return load_model(path)
 
 
 @pytest.fixture(scope="session")

@@ -82,7 +82,7 @@ class LinkedGlove:
                 noisy = not trouble and connection.bytes_read - bytes_by_then > NOISE_BYTES
                 hint = ": is the baud rate right?" if self._spec.is_serial else ""
                 reason = f"the glove sends nothing readable{hint}" if noisy else trouble or "the glove is silent"
-                self._report(LinkChanged(up=False, reason=reason))
+                self._report(LinkChanged(up=False, reason=reason, silent=not noisy and not trouble))
                 if noisy and not worked and self._spec.is_serial:
                     self._baud = next(self._bauds)
                     return

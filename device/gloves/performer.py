@@ -70,7 +70,8 @@ class Performer:
             take = take if again and take and self._replays else self._next_take(signs)
             self._post(Performing(" ".join(take.signs) or take.name))
             self._play(take.frames)
-            self._post(Performing(""))
+            if self._cues.empty():  # or else it was cut short by the next
+                self._post(Performing(""))
 
     def _await_cue(self) -> Cue | None:
         while self._between_takes and self._cues.empty():

@@ -9,6 +9,7 @@ from typing import Protocol, runtime_checkable
 class LinkChanged:
     up: bool
     reason: str = ""
+    silent: bool = False  # it is open, and has only stopped sending
 
 
 @dataclass(frozen=True)

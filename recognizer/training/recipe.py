@@ -15,7 +15,7 @@ from recognizer.poses import calibrated
 from recognizer.scoring.gaussians import Gaussians
 from recognizer.scoring.scorer import Scorer, Stream
 from recognizer.scoring.streams import source_columns, stream_columns
-from recognizer.training.embedded import Aligned, train_embedded
+from recognizer.training.embedded import FRAME_WEIGHT, Aligned, train_embedded
 from recognizer.training.network import EncoderTrainer
 from recognizer.training.preparing import described
 from recognizer.training.progress import Progress
@@ -111,8 +111,9 @@ class _Refiner:
 
     def _fitted(self, frames: Indices) -> Scorer:
         features, states = self._sentences.features[frames], self._states[frames]
+        weight = USUAL_WEIGHT if self._trainers else FRAME_WEIGHT
         streams = [
-            Stream(name, USUAL_WEIGHT, blank.fitted(features, states, subunits, shared=False, floor=STREAM_FLOOR))
+            Stream(name, weight, blank.fitted(features, states, subunits, shared=False, floor=STREAM_FLOOR))
             for name, (blank, subunits) in self._plain.items()
         ]
         column = features.shape[1]

@@ -6,9 +6,7 @@ from calibration import CalibrationError
 from calibration.evaluation.report import Report
 from calibration.evaluation.splits import split
 from calibration.evaluation.tally import Tally, Trial
-from calibration.evaluation.trials import book_of_labels, run_fold
 from phrasebook.translator import Translation
-from recognizer.grammars.graph import free
 
 
 def test_the_tally_of_a_worked_example(takes):
@@ -40,11 +38,3 @@ def test_splits_keep_test_takes_out_of_training(takes):
     assert {(len(fold.test), len({*fold.test, *fold.training}), len(fold.training)) for fold in folds} == {(6, 60, 54)}
     with pytest.raises(CalibrationError, match="two signers"):
         split(takes[:5], "signer", 1, 0)
-
-
-def test_penslr_with_a_signer_left_out(penslr):
-    """One fold, for time. The accuracy benchmark runs them all."""
-    fold = split(penslr, "signer", 1, 0)[0]
-    result = Tally.of(run_fold(fold, book_of_labels(penslr), lambda model: free(model.signs))).summary()
-    assert result["sign_error"] <= 0.03
-    assert result["phrase_top_3"] >= 0.98

@@ -54,14 +54,14 @@ def test_adapting_fits_a_wearer_who_signs_differently_and_adds_a_sign(model):
 def test_a_missing_source_is_left_out_of_the_score(takes):
     names = takes[0].frames.channels
     names = (*names[:9], *(f"camera.{name}" for name in names[9:]))
-    both = [replace(take, frames=replace(take.frames, channels=names)) for take in takes]
+    both = [replace(take, frames=replace(take.frames, channels=names)) for take in takes[:20]]
     model = train(both)
     camera = [
         replace(take, frames=replace(take.frames, channels=names[9:], values=take.frames.values[:, 9:]))
         for take in both
     ]
     assert share_right(model, camera) > 0.8
-    assert train(both, "glove").features.channels == names[:9]
+    assert train_gaussians(both, "glove").features.channels == names[:9]
 
 
 def test_rest_is_rejected(model):

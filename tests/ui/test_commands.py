@@ -38,15 +38,16 @@ def test_a_profile_holds_its_own_takes_and_model(files):
     assert "no takes yet" in failure("train")
 
 
-def test_evaluate_reports_in_words_in_json_and_as_a_page(files, tmp_path):
-    arguments = "evaluate", files / "takes.csv", "--grammar", "free"
+def test_evaluate_reports_in_words_in_json_and_as_a_page(takes, tmp_path):
+    write_table([take for take in takes if take.signs in (("HELLO",), ("PET", "ALLOW"))], tmp_path / "takes.csv")
+    arguments = "evaluate", tmp_path / "takes.csv", "--grammar", "free"
     (result,) = objects(*arguments, "--split", "signer", "--html", tmp_path / "report.html")
     assert "Confusion matrix" in (tmp_path / "report.html").read_text()
-    assert (result["takes"], result["signs"], len(result["folds"]), result["simulated"]) == (60, 156, 3, True)
+    assert (result["takes"], result["signs"], len(result["folds"]), result["simulated"]) == (12, 18, 3, True)
     assert result["accuracy"] > 0.9
     text = output(*arguments, "--repeats", "2")
     assert text.startswith("SIMULATED")
-    assert "12 test takes in 2 folds" in text
+    assert "2 test takes in 2 folds" in text
 
 
 def test_phrases_need_no_model():

@@ -6,8 +6,12 @@ import time
 import numpy as np
 import pytest
 
+from calibration.evaluation.splits import split
+from calibration.evaluation.tally import Tally
+from calibration.evaluation.trials import book_of_labels, try_takes
 from device.simulation.signer import SimulatedSigner
 from device.speech.piper_voice import PiperVoice
+from recognizer.grammars.graph import free
 from recognizer.model_file import save_model
 from recognizer.training.recipe import train
 from tests.support.commands import Headless, failure, output, run
@@ -44,7 +48,11 @@ def sign(session, port, frames):
 
 
 def test_real_takes_of_an_unseen_signer_come_out_of_the_speaker(penslr, port, tmp_path):
-    save_model(train([take for take in penslr if take.signer != "s3"]), tmp_path / "model")
+    fold = next(fold for fold in split(penslr, "signer", 1, 0) if fold.name == "s3")
+    save_model(model := train(fold.training), tmp_path / "model")
+    result = Tally.of(try_takes(model, fold.test, book_of_labels(penslr), free(model.signs))).summary()
+    assert result["sign_error"] <= 0.02
+    assert result["phrase_top_3"] >= 0.98
     unseen = list({take.signs: take for take in penslr if take.signer == "s3" and len(take.signs) == 3}.values())
     phrases = dict(zip(TEXTS, unseen[::15], strict=False))
     rows = [f"{text},{' '.join(take.signs)}\n" for text, take in phrases.items()]
@@ -58,7 +66,7 @@ def test_real_takes_of_an_unseen_signer_come_out_of_the_speaker(penslr, port, tm
             start = sound.stat().st_size // 2
             sign(session, port, phrases[text].frames)
             session.send("press")  # doubled
-            choices = session.expect("choices")
+            choices = session.expect({"choices", "error"})
             assert (choices["phrases"][0], choices["rejected"]) == (text, False)
             assert not np.fromfile(sound, "<i2")[start:].any()
             session.send("select")

@@ -13,7 +13,7 @@ from ui.conversation.state import Phase, State, Step
 from ui.rig.controls import DOUBLE_PRESS_SECONDS, MAX_SIGNING_SECONDS, Control
 from ui.rig.front import report
 
-LINK_GRACE_SECONDS = 1.0  # for a glove that wakes as signing starts
+WAKING_SECONDS = 2.5  # for a silent glove, which may send only once it is moved
 NONE_OF_THESE = Row("None of these", Open(browsing.main, (True,)))
 
 
@@ -67,14 +67,15 @@ def take_failed(state: State, failed: TakeFailed, now: float) -> Step:
 def watch(state: State, _: Tick, now: float) -> Step:
     if now - state.since > MAX_SIGNING_SECONDS:
         return abandon(state, f"No stop press in {MAX_SIGNING_SECONDS} seconds, so that take was dropped", now)
-    if not state.link.up and now - state.since > LINK_GRACE_SECONDS:
+    if not state.link.up and not _may_be_waking(state, now):
         return _break(state, state.link.reason, now)
     return state, []
 
 
 def link_changed(state: State, link: LinkChanged, now: float) -> Step:
     state = replace(state, link=link)
-    return _break(state, link.reason, now) if state.phase is Phase.SIGNING and not link.up else (state, [])
+    lost = state.phase is Phase.SIGNING and not link.up and not _may_be_waking(state, now)
+    return _break(state, link.reason, now) if lost else (state, [])
 
 
 def offer_list(state: State, ranked: Ranked, now: float) -> Step:
@@ -92,6 +93,11 @@ def offer_list(state: State, ranked: Ranked, now: float) -> Step:
     rows = [Row.saying(Pick(text, phrase)) for text, phrase in zip(texts, phrases, strict=True)]
     menu = Menu("NOT SURE", (NONE_OF_THESE, *rows)) if result.rejected else Menu("CHOOSE", (*rows, NONE_OF_THESE))
     return showing(choosing, menu, report("choices", phrases=[row.label for row in rows], rejected=result.rejected))
+
+
+def _may_be_waking(state: State, now: float) -> bool:
+    """If it had begun to send, the listener finds the gap in its frames."""
+    return state.link.silent and now - state.since < WAKING_SECONDS
 
 
 def _break(state: State, cause: str, now: float) -> Step:
