@@ -10,10 +10,10 @@ from benchmarks._trials import DOCS, corpus, freely, shuffled
 from calibration.evaluation.tally import Tally
 from calibration.teaching.lessons import TAKES_PER_SIGN
 from device.takes import Take
-from recognizer.training.recipe import train
+from recognizer.training.embedded import train_gaussians
 
 COUNTS = (1, 2, 3, 4, 6, 8)
-WEARERS, TESTED = 3, 150
+WEARERS, TESTED = 5, 80
 PICTURE = DOCS / "images/learning-curve.png"
 
 
@@ -41,7 +41,7 @@ def main(_: Path) -> None:
                 own = [take for take in takes if take.signer == signer]
                 training = as_taught(own, count)
                 test = [take for take in own if take not in training][: TESTED * WEARERS // len(signers)]
-                trials += freely(train(training), test)
+                trials += freely(train_gaussians(training), test)
             errors.append(100 * Tally.of(trials).sign_error)
             show(f"{name}, {count} takes of each sign", errors[-1], "%")
         axes.plot(COUNTS, errors, marker="o", label=name)

@@ -18,7 +18,8 @@ from device.protocols.decoder import Battery, Discarded, Result, Sample
 RETRY_SECONDS = 0.25
 SILENT_SECONDS = 1.5  # three frames of the slowest gloves
 BOOT_SECONDS = 5.0  # opening a port resets many boards
-REOPEN_SECONDS = 12.0
+LOCKING_SECONDS = 3.0
+REOPEN_SECONDS = 30.0
 GATHER_SECONDS = 0.015  # a fast glove's frames are much cheaper in batches
 NOISE_BYTES = 100
 
@@ -68,7 +69,7 @@ class LinkedGlove:
     def _read(self, connection: Connection) -> None:
         """Until it seems better to open the link afresh."""
         heard_at, bytes_by_then, trouble = time.monotonic(), 0, ""
-        stamper, worked = Stamper(heard_at), False
+        stamper, worked, quiet_until = Stamper(heard_at), False, heard_at
         while not self._closing.wait(GATHER_SECONDS):
             results = connection.read()
             now = time.monotonic()
@@ -78,15 +79,19 @@ class LinkedGlove:
                 heard_at, bytes_by_then, worked = now, connection.bytes_read, True
                 self._report(LinkChanged(up=True))
                 self._deliver(samples, stamper, now)
-            elif now - heard_at > (SILENT_SECONDS if worked or trouble else BOOT_SECONDS):
-                noisy = not trouble and connection.bytes_read - bytes_by_then > NOISE_BYTES
+                continue
+            unread = connection.bytes_read - bytes_by_then
+            # A glove that wakes after a silence needs a few lines to be recognised, and is not noise meanwhile.
+            quiet_until = quiet_until if unread else now
+            if now - heard_at > (SILENT_SECONDS if worked or trouble else BOOT_SECONDS):
+                noisy = not trouble and unread > NOISE_BYTES and now - quiet_until > LOCKING_SECONDS
                 hint = ": is the baud rate right?" if self._spec.is_serial else ""
                 reason = f"the glove sends nothing readable{hint}" if noisy else trouble or "the glove is silent"
                 self._report(LinkChanged(up=False, reason=reason, silent=not noisy and not trouble))
                 if noisy and not worked and self._spec.is_serial:
                     self._baud = next(self._bauds)
                     return
-                if now - heard_at > REOPEN_SECONDS:
+                if now - heard_at > REOPEN_SECONDS and not (unread and now - quiet_until < LOCKING_SECONDS):
                     return
 
     def _note(self, results: list[Result]) -> str:

@@ -72,6 +72,15 @@ def test_a_silent_link_is_down_until_it_speaks_again(kind, tmp_path):
     assert [event.up for event in events.seen if isinstance(event, LinkChanged)] == [True, False, True, False]
 
 
+def test_a_slow_glove_that_starts_after_a_long_silence_is_not_taken_for_noise(tmp_path, monkeypatch):
+    monkeypatch.setattr("device.gloves.linked.BOOT_SECONDS", 0.2)
+    frames = Frames(tuple("abcdefghijklmnopqrst"), np.arange(6) / 6, np.full((6, 20), 123.456))
+    with far_end("serial", tmp_path) as (port, name), started(LinkedGlove(GloveSpec(name), frames.channels)) as events:
+        assert events.link(up=False).silent
+        port.play(frames)
+        assert len(events.frames(6)) == 6
+
+
 def test_the_echosign_logs_give_their_frames_and_drop_their_damaged_lines(tmp_path):
     with far_end("serial", tmp_path) as (port, name), started(LinkedGlove(GloveSpec(name))) as events:
         events.link(up=True)

@@ -5,6 +5,7 @@ import select
 import termios
 import time
 import tty
+from contextlib import suppress
 
 
 class Port:
@@ -36,8 +37,9 @@ class Port:
 
     def notify(self, data):
         """As a real port does, it drops what nobody is reading."""
-        if select.select([], [self._ends[0]], [], 0)[1]:
-            os.write(self._ends[0], data)
+        with suppress(OSError):  # unplugged meanwhile
+            if (ends := self._ends) and select.select([], [ends[0]], [], 0)[1]:
+                os.write(ends[0], data)
 
     def runs_at(self, baud):
         return termios.tcgetattr(self._ends[1])[4] == getattr(termios, f"B{baud}")

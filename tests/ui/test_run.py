@@ -67,6 +67,7 @@ def test_real_takes_of_an_unseen_signer_come_out_of_the_speaker(penslr, port, tm
             sign(session, port, phrases[text].frames)
             session.send("press")  # doubled
             choices = session.expect({"choices", "error"})
+            assert choices["event"] == "choices", choices
             assert (choices["phrases"][0], choices["rejected"]) == (text, False)
             assert not np.fromfile(sound, "<i2")[start:].any()
             session.send("select")
