@@ -49,11 +49,6 @@ class Camera:
         self._closing = threading.Event()
         self._thread: threading.Thread | None = None
 
-    @property
-    def plays_videos(self) -> bool:
-        """Whether a cue is answered with Performing."""
-        return isinstance(self._stand_in, Player)
-
     def start(self, post: Callable[[SourceEvent], None] | Callable[[SourceEvent | View], None]) -> None:
         """Views are posted among the usual events."""
         self._listener: Callable[..., None] = post
