@@ -6,13 +6,13 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks._trials import Figures, corpus
-from calibration.tables import read_table
+from calibration.exchange.tables import read_table
 from device.takes import Take
 from recognizer.model import Model
 from recognizer.spelling.speller import SPELLED, Speller
 from recognizer.training.adaptation import adapt
 from recognizer.training.recipe import train
-from recognizer.wearing import Wearing
+from recognizer.wearer.wearing import Wearing
 from tests.support.commands import output
 from tests.support.data import shared
 

@@ -20,7 +20,7 @@ from benchmarks._trials import (
 from calibration.evaluation.splits import Fold, split
 from calibration.evaluation.tally import Tally
 from calibration.evaluation.trials import book_of_labels, try_takes
-from calibration.tables import read_table
+from calibration.exchange.tables import read_table
 from device.frames import Frames
 from device.takes import NOT_SIGNING, Take
 from recognizer.grammars.graph import free, listed

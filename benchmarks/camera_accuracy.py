@@ -7,8 +7,8 @@ from statistics import mean
 from benchmarks._spelling import spelling
 from benchmarks._trials import Figures, corpus, error, error_with_interval, folds, freely, shuffled, write_page
 from calibration.evaluation.trials import try_takes
+from phrasebook.grammar_file import read_jsgf
 from recognizer.grammars.graph import single
-from recognizer.grammars.jsgf import read_jsgf
 from recognizer.training.recipe import train
 from tests.support.data import shared
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks._timing import seconds, show
+from calibration.corpus.store import TakeStore
 from calibration.profile import Profile
-from calibration.store import TakeStore
 from device.simulation.signer import SimulatedSigner
 from device.takes import Take
 from phrasebook.book import APARTMENT, read_phrasebook

@@ -15,7 +15,7 @@ import numpy as np
 from hmmlearn.hmm import GaussianHMM
 
 from benchmarks._timing import seconds, show
-from calibration.tables import read_table
+from calibration.exchange.tables import read_table
 from device.takes import Take
 from phrasebook.translator import Translator
 from recognizer.arrays import Floats

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks._timing import seconds, show
-from calibration.tables import read_table
+from calibration.exchange.tables import read_table
 from tests.support.commands import objects
 from tests.support.data import shared
 

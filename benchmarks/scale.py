@@ -22,7 +22,7 @@ from phrasebook.book import Phrasebook
 from phrasebook.translator import Translator
 from recognizer.model_file import load_model, save_model
 from recognizer.training.recipe import train
-from recognizer.wearing import Wearing
+from recognizer.wearer.wearing import Wearing
 
 SIZES = (40, 200, 1000, 6000)
 PHRASES_PER_SIGN, SIGNS_PER_PHRASE = 10_000 / 6000, (2, 8)

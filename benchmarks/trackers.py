@@ -11,7 +11,8 @@ import platformdirs
 
 from benchmarks._timing import show
 from device.camera.tracker import Image, Tracker
-from device.camera.trackers.colour import ColourModel, ColourTracker
+from device.camera.trackers.colour import ColourTracker
+from device.camera.trackers.colour_model import ColourModel
 from device.camera.trackers.hand_finder import HandFinder
 from device.camera.trackers.hand_models import HandModels, hand_models
 from device.camera.trackers.landmarks import LandmarkTracker

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks._timing import seconds, show
-from calibration.tables import read_table
+from calibration.exchange.tables import read_table
 from tests.support.commands import Headless, output
 from tests.support.data import shared
 from tests.support.ports import Port

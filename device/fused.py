@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from device.gloves.source import Cued, LinkChanged, Post, Source, SourceEvent
+from device.source import Cued, LinkChanged, Post, Source, SourceEvent
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from phrasebook import PhrasebookError
-from phrasebook.notation import expand, ways_in
-from phrasebook.spreadsheet import Sheet, find_sheet, read_lines
+from phrasebook.notation import Pattern, expand, ways_in
+from phrasebook.spreadsheet import Sheet, find_sheet
+from phrasebook.text_files import read_lines
 
 SHIPPED = {path.stem: path for path in sorted((Path(__file__).parent / "books").glob("*.csv"))}
 APARTMENT = SHIPPED["apartment"]
@@ -17,8 +18,6 @@ NEGATION = re.compile(r"\b(no|not|never|cannot|nothing|none)\b|n['\N{RIGHT SINGL
 MAX_BYTES = 20_000_000
 MAX_TEXT_LENGTH = 300
 MAX_SIGNS = 40
-
-Pattern = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -39,18 +38,6 @@ class Phrase:
         return Phrase(self.text, tuple(patterns), self.topic or other.topic, self.tags | other.tags, tuple(ways))
 
 
-class Way(tuple[str, Pattern]):
-    """A text and a pattern that remember their phrase, so that `Phrasebook.of(book.rows())` keeps topics and tags."""
-
-    phrase = Phrase("", ())
-
-    @classmethod
-    def of(cls, phrase: Phrase, pattern: Pattern) -> "Way":
-        way = cls((phrase.text, pattern))
-        way.phrase = phrase
-        return way
-
-
 def form_of(text: str) -> str:
     """What the face would have marked, and a glove cannot see: question, negative or statement."""
     return "question" if text.endswith("?") else "negative" if NEGATION.search(text) else "statement"
@@ -63,16 +50,12 @@ class Phrasebook:
     @classmethod
     def of(cls, rows: Iterable[tuple[str, Pattern]]) -> "Phrasebook":
         patterns: dict[str, dict[Pattern, None]] = {}
-        sources: dict[str, Phrase] = {}
-        for row in rows:
-            patterns.setdefault(row[0], {})[row[1]] = None
-            if isinstance(row, Way):
-                sources.setdefault(row[0], row.phrase)
-        found = ((text, tuple(ways), sources.get(text, Way.phrase)) for text, ways in patterns.items())
-        return cls(tuple(Phrase(text, ways, source.topic, source.tags) for text, ways, source in found))
+        for text, pattern in rows:
+            patterns.setdefault(text, {})[pattern] = None
+        return cls(tuple(Phrase(text, tuple(ways)) for text, ways in patterns.items()))
 
     def rows(self) -> list[tuple[str, Pattern]]:
-        return [Way.of(phrase, pattern) for phrase in self.phrases for pattern in phrase.patterns]
+        return [(phrase.text, pattern) for phrase in self.phrases for pattern in phrase.patterns]
 
     @property
     def signs(self) -> set[str]:

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from phrasebook.book import Mistake, Pattern, Phrasebook, Row, form_of, read_rows
+from phrasebook.book import Mistake, Phrasebook, Row, form_of, read_rows
 from phrasebook.exchange import strays
+from phrasebook.notation import Pattern
 from phrasebook.own import applied
 from phrasebook.slots import PLURAL, SLOT
 

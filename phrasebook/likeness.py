@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from phrasebook.book import Pattern, Phrase, Phrasebook
+from phrasebook.book import Phrase, Phrasebook
 from phrasebook.meanings import PRONOUNS, meanings
+from phrasebook.notation import Pattern
 from phrasebook.words import stem, words_of
 
 ORDER_SHARE = 0.3  # of a match that depends on the signs' order; the rest asks only which signs were made

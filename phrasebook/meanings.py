@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from phrasebook.book import Pattern
+from phrasebook.notation import Pattern
 from phrasebook.slots import NUMBERS
 
 NUMBER = "#"

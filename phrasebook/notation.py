@@ -13,6 +13,7 @@ MAX_PATTERNS = 200  # of one cell: each is a path that the recognizer must searc
 PART = re.compile(r"\[(?P<optional>[^\[\]]*)\]|\{(?P<slot>[^{}]*)\}|(?P<unclosed>[\[{])|(?P<sign>\S+)")
 UNOPENED = re.compile(r"[^\[{]*[\]}]")
 
+
 Pattern = tuple[str, ...]
 
 

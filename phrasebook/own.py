@@ -1,17 +1,13 @@
 """The wearer's own phrases, which lie over the shipped ones."""
 
-import csv
-import io
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from boltons.fileutils import atomic_save
-
 from phrasebook import PhrasebookError
-from phrasebook.book import TAGS, Pattern, Phrase, Phrasebook, Row, book_of, check_row, read_rows
-from phrasebook.notation import expand
-from phrasebook.spreadsheet import as_text
+from phrasebook.book import TAGS, Phrase, Phrasebook, Row, book_of, check_row, read_rows
+from phrasebook.notation import Pattern, expand
+from phrasebook.spreadsheet import write_sheet
 
 COLUMNS = ("text", "signs", "topic", "tags", "replaces", "without")
 
@@ -74,13 +70,17 @@ def _without(phrase: Phrase, unwanted: tuple[str, ...]) -> Phrase:
     return Phrase(phrase.text, patterns, phrase.topic, phrase.tags - set(map(str.lower, unwanted)), tuple(ways))
 
 
+def check_keepable(text: str, pattern: Pattern) -> None:
+    check_row(text, pattern)
+    if any("|" in sign or expand((sign,)) != ((sign,),) for sign in pattern):  # it would be read back as shorthand
+        raise PhrasebookError(f"cannot keep {' '.join(pattern)}: name its signs without |, [ ] or {{ }}")
+
+
 def add_phrases(path: Path, rows: Iterable[tuple[str, Pattern]]) -> None:
     """Add ways of signing to a book, which is made if need be. Those already there are not repeated."""
     rows = list(rows)
     for text, pattern in rows:
-        check_row(text, pattern)
-        if any("|" in sign or expand((sign,)) != ((sign,),) for sign in pattern):  # it would be read back as shorthand
-            raise PhrasebookError(f"cannot keep {' '.join(pattern)}: name its signs without |, [ ] or {{ }}")
+        check_keepable(text, pattern)
     kept = own_rows(path)
     known = {(row.phrase.text, pattern) for row in kept for pattern in row.phrase.patterns}
     added = [
@@ -94,14 +94,9 @@ def add_phrases(path: Path, rows: Iterable[tuple[str, Pattern]]) -> None:
 
 def write_rows(path: Path, rows: Iterable[Row], always: Sequence[str] = COLUMNS[:2]) -> None:
     """Columns other than `always` are left out if they are empty."""
-    table = [dict(zip(COLUMNS, map(as_text, _cells(row)), strict=True)) for row in rows]
+    table = [dict(zip(COLUMNS, _cells(row), strict=True)) for row in rows]
     columns = [name for name in COLUMNS if name in always or any(cells[name] for cells in table)]
-    text = io.StringIO()
-    writer = csv.DictWriter(text, columns, extrasaction="ignore")
-    writer.writeheader()
-    writer.writerows(table)
-    with atomic_save(str(path), overwrite_part=True) as file:
-        file.write(text.getvalue().encode("utf-8-sig"))  # without the mark, Excel misreads accents
+    write_sheet(path, [columns, *([cells[name] for name in columns] for cells in table)])
 
 
 def _cells(row: Row) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from phrasebook.book import Phrase, Phrasebook, form_of
 from phrasebook.likeness import Likeness
 from phrasebook.words import WordIndex
-from recognizer.search import Hypothesis
+from recognizer.search.viterbi import Hypothesis
 
 CLOSENESS_ORDER_SHARE = 0.35
 # A shortfall in HMM score costs its logarithm times this. It decides between near matches, but a phrase with one sign

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from itertools import dropwhile, takewhile
 
+from boltons.strutils import ordinalize
+
 DETAILS = ("my_name", "my_phone", "my_email", "my_budget")
 KINDS = ("amount", "count", "date", "time", "room", "name", *DETAILS)
 SLOT = re.compile(rf"\{{({'|'.join(KINDS)})\}}")  # other braces are only text
@@ -127,7 +129,6 @@ def dial_values(slot: str, today: date) -> dict[str, list[str]]:
                 ]
             }
             for day in (today + timedelta(ahead) for ahead in range(7, 130)):
-                suffix = "th" if 11 <= day.day <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th")
-                groups.setdefault(f"{day:%B}", []).append(f"on {day:%B} {day.day}{suffix}")
+                groups.setdefault(f"{day:%B}", []).append(f"on {day:%B} {ordinalize(day.day)}")
             return groups
     return {}

@@ -1,28 +1,33 @@
 """Finds the table in a file that a person or a spreadsheet saved. Phrasebooks and takes tables both come this way."""
 
 import csv
-import gzip
+import io
 import re
-import zlib
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import charset_normalizer
+from boltons.fileutils import atomic_save
 
 from phrasebook import PhrasebookError
 
 SEPARATORS = ",;\t|"
 MAX_LINES_ABOVE_HEADER = 50
-MAX_GZIP_RATIO = 200  # sensor tables shrink up to about 20 times
-ALWAYS_UNZIPPED_BYTES = 50_000_000
 # A spreadsheet would run a cell that starts like a formula. A leading apostrophe keeps it text.
 FORMULA = r"('*[=+\-@])"
 
 
 def as_text(cell: str) -> str:
     return f"'{cell}" if re.match(FORMULA, cell) else cell
+
+
+def write_sheet(path: Path, rows: Iterable[Iterable[object]]) -> None:
+    """The file is replaced in one step."""
+    text = io.StringIO()
+    csv.writer(text).writerows([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    with atomic_save(str(path), overwrite_part=True) as file:
+        file.write(text.getvalue().encode("utf-8-sig"))  # without the mark, Excel misreads accents
 
 
 @dataclass(frozen=True)
@@ -51,35 +56,6 @@ class Sheet:
                 line = self.first_line + reader.line_num
         except csv.Error as error:
             raise self.error(line, f"the quotes do not pair up ({error})") from None
-
-
-def read_lines(path: Path, max_bytes: int) -> list[str]:
-    """The lines of a text file, gzipped or not."""
-    return lines_in(path, read_bytes(path, max_bytes))
-
-
-def read_bytes(path: Path, max_bytes: int) -> bytes:
-    size = path.stat().st_size
-    with path.open("rb") as file:
-        zipped = file.peek(2)[:2] == b"\x1f\x8b"
-        limit = min(max_bytes, max(ALWAYS_UNZIPPED_BYTES, MAX_GZIP_RATIO * size)) if zipped else max_bytes
-        try:
-            data = b"" if size > limit else (gzip.GzipFile(fileobj=file) if zipped else file).read(limit + 1)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise PhrasebookError(f"{path} is a damaged gzip file ({error})") from None
-    if max(size, len(data)) > limit:
-        raise PhrasebookError(f"{path} is too large: it holds over {limit:,} bytes")
-    if data.startswith(b"PK\x03\x04"):
-        raise PhrasebookError(f"{path} is a workbook or a zip file: save it as CSV")
-    return data
-
-
-def lines_in(path: Path, data: bytes) -> list[str]:
-    readings = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
-    text = min(readings, key=lambda each: each.encoding != "utf_8", default=None)  # no file is UTF-8 by chance
-    if text is None:
-        raise PhrasebookError(f"{path} is not a text file: save it as CSV in UTF-8")
-    return str(text).replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
 def find_sheet(path: Path, lines: list[str], required: Collection[str]) -> Sheet:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from device.frames import Frames
 from device.takes import Take
 from phrasebook import PhrasebookError
-from phrasebook.book import Pattern, Phrasebook
+from phrasebook.book import Phrasebook
+from phrasebook.notation import Pattern
 from phrasebook.ranking import Ranker
 from recognizer.decoder import Decoder, Decoding
 from recognizer.grammars.graph import SignGraph, free, listed
@@ -15,7 +16,7 @@ from recognizer.grammars.ngram import bigram
 from recognizer.model import Model
 from recognizer.spelling.letters import only_spells
 from recognizer.spelling.speller import SPELLED, Speller
-from recognizer.wearing import Evidence, Wearing
+from recognizer.wearer.wearing import Evidence, Wearing
 
 LISTED = 5
 SEARCHED = 8  # more than are listed: several ways of signing may be one phrase

@@ -8,15 +8,15 @@ import numpy as np
 
 from device.frames import Frames
 from device.takes import NOT_SIGNING
-from recognizer.alignment import align_one, columns_of
 from recognizer.arrays import IMPOSSIBLE, Floats, Indices
 from recognizer.drift import Drift
 from recognizer.features import FeatureStream
 from recognizer.grammars.graph import SignGraph
 from recognizer.model import Model
-from recognizer.network import Network
-from recognizer.search import Hypothesis, Search
-from recognizer.wearing import Evidence, Wearing
+from recognizer.search.alignment import align_one, columns_of
+from recognizer.search.network import Network
+from recognizer.search.viterbi import Hypothesis, Search
+from recognizer.wearer.wearing import Evidence, Wearing
 
 # Early in a wearing, a take tells much about the drift, and is decoded again with that, if it is cheap to.
 SECOND_PASS_TAKES, SECOND_PASS_CELLS = 10, 3_000_000

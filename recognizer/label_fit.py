@@ -7,8 +7,8 @@ import numpy as np
 from device.takes import Take, base_glosses
 from recognizer.grammars.graph import free, listed
 from recognizer.model import Model
-from recognizer.network import Network
-from recognizer.search import Hypothesis, Search
+from recognizer.search.network import Network
+from recognizer.search.viterbi import Hypothesis, Search
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from calibration.tables import read_table, write_table
+from calibration.exchange.tables import read_table, write_table
 from device.simulation.signer import simulated_takes
 from recognizer.model_file import load_model, save_model
 from recognizer.training.recipe import train

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from calibration.evaluation.splits import Fold
 from calibration.evaluation.tally import Trial
 from device.takes import NOT_SIGNING, Take, base_glosses
-from phrasebook.book import Pattern, Phrasebook
+from phrasebook.book import Phrasebook
+from phrasebook.notation import Pattern
 from phrasebook.translator import Translator
 from recognizer.grammars.graph import SignGraph
 from recognizer.model import Model

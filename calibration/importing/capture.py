@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from calibration import CalibrationError
-from calibration.cells import MAX_READING
+from calibration.exchange.cells import MAX_READING
 from calibration.importing.clocks import clock_among, seconds_of_day
 from calibration.importing.facts import facts_in, is_comment
 from calibration.importing.log import Clock, Given, Log, Marks, readings_of
@@ -19,7 +19,7 @@ from device.protocols.decoder import Discarded, Sample
 from device.protocols.lines import MAX_LINE_BYTES
 from device.protocols.text import LINES_TO_LOCK, TextDecoder
 from device.protocols.text_shapes import VALUE, parse_line
-from phrasebook.spreadsheet import lines_in
+from phrasebook.text_files import lines_in
 
 # What the serial monitors of Arduino, PlatformIO and minicom put before each line.
 STAMP = r"^\[?(?:\d{4}-\d\d-\d\d[ T])?(\d\d?:\d\d:\d\d(?:\.\d+)?)(?:\]|\s*-?>|\s)\s*"

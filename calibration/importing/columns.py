@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from calibration import CalibrationError
-from calibration.cells import LINE, as_numbers, one_spelling, read_cells, unusable
+from calibration.exchange.cells import LINE, as_numbers, one_spelling, read_cells, unusable
 from calibration.importing.clocks import TIME_OF_DAY, clock_among, is_clock, seconds_of_day
 from calibration.importing.facts import fact_named, facts_in, is_comment, key_of
 from calibration.importing.grid import Grid

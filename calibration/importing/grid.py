@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from calibration.cells import NO_READING
+from calibration.exchange.cells import NO_READING
 from calibration.importing.clocks import TIME_OF_DAY, is_clock
 from calibration.importing.facts import fact_named, is_comment
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from calibration import CalibrationError
+from calibration.exchange.tables import HANDS
 from calibration.importing.cutting import cut
 from calibration.importing.files import files_in, stem_of
 from calibration.importing.labels import Label, label_of, spelled
@@ -16,14 +17,15 @@ from calibration.importing.log import Clock, Facts, Given, Log
 from calibration.importing.names import labels_by_name, labels_of_videos, word_in
 from calibration.importing.reading import read_file
 from calibration.importing.repeats import Known, digest_of
-from calibration.importing.report import Report, counted, some
-from calibration.tables import HANDS
+from calibration.importing.report import Report
 from device.camera.formats import is_video
 from device.frames import Frames
+from device.messages import counted, some
 from device.protocols.text import unnamed
 from device.takes import MAX_TAKE_SECONDS, NOT_SIGNING, Take, glosses
 from phrasebook import PhrasebookError
-from phrasebook.book import Pattern, check_row
+from phrasebook.book import check_row
+from phrasebook.notation import Pattern
 
 Progress = Callable[[Collection[Path]], Iterable[Path]]
 Watch = Callable[[Path], Frames]  # from a video to the readings of its hands

@@ -5,16 +5,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from calibration import CalibrationError
+from calibration.exchange.tables import MAX_BYTES, takes_in
 from calibration.importing.capture import read_capture
 from calibration.importing.columns import read_columns
 from calibration.importing.facts import fact_named
 from calibration.importing.grid import find_grid
 from calibration.importing.log import Given, Log
 from calibration.importing.report import Report
-from calibration.tables import MAX_BYTES, takes_in
 from device.takes import Take
 from phrasebook import PhrasebookError
-from phrasebook.spreadsheet import Sheet, find_sheet, lines_in, read_bytes
+from phrasebook.spreadsheet import Sheet, find_sheet
+from phrasebook.text_files import lines_in, read_bytes
 
 
 def read_file(path: Path, given: Given, report: Report) -> Log | list[Take]:

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from device.messages import counted, some
+
 SECTIONS = ("understood", "dropped", "assumed")
 
 
@@ -39,11 +41,3 @@ class Report:
         for what, count in self._counts.items():
             remarks["dropped"].append(f"{what}: {count:,} ({some(list(dict.fromkeys(self._places[what])), 3)})")
         return remarks
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def some(items: Sequence[str], limit: int) -> str:
-    return ", ".join([*items[:limit], "..."] if len(items) > limit else items)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.review import SUSPECT_SHORTFALL
+from calibration.corpus.review import SUSPECT_SHORTFALL
 from device.frames import GLOVE, Floats, Frames
 from device.takes import NOT_SIGNING, Take, base_glosses
 from recognizer.label_fit import LabelFitter

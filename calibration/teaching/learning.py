@@ -5,8 +5,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from calibration import CalibrationError
+from calibration.corpus.store import TakeStore
 from calibration.profile import Profile
-from calibration.store import TakeStore
 from recognizer.model import Model
 from recognizer.model_file import load_model, save_model
 from recognizer.training.adaptation import adapt
@@ -15,7 +15,7 @@ from recognizer.training.recipe import train
 from recognizer.training.sentences import trainable
 
 
-def learn(profile: Profile, quickly: bool = False, source: str | None = None, progress: Progress = iter) -> Model:
+def learn(profile: Profile, quickly: bool = False, progress: Progress = iter) -> Model:
     """Train afresh, unless the model holds more than the profile's takes or time is short: then only add to it."""
     takes = TakeStore(profile.takes).takes()
     model = load_model(profile.model) if profile.model.exists() else None
@@ -26,7 +26,7 @@ def learn(profile: Profile, quickly: bool = False, source: str | None = None, pr
             return model
         model = adapt(model, new, progress)
     else:
-        model = train(list(takes.values()), source, progress)
+        model = train(list(takes.values()), progress=progress)
     return keep(profile, marked(model, takes.keys(), own_only))
 
 

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from device import DeviceError
 from device.camera.tracker import Image
-from device.gloves.source import Performing
+from device.source import Performing
 
 Picture = Image | bytes  # a JPEG is decoded only if its turn comes
 

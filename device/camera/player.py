@@ -11,7 +11,7 @@ from device import DeviceError
 from device.camera.formats import is_video
 from device.camera.tracker import Image
 from device.camera.video import Video
-from device.gloves.source import Performing
+from device.source import Performing
 from device.takes import base_glosses, glosses
 
 STILL_SECONDS = 1 / 15

@@ -13,15 +13,15 @@ from device import DeviceError
 from device.camera.feed import Captured, Ended, Feed, OpenFeed, Reader
 from device.camera.pictures import decoded, upright, view_of
 from device.camera.player import Player
+from device.camera.simulated import SimulatedCamera
 from device.camera.streams import HttpStream, LinkStream, link_and_baud
 from device.camera.tracker import Tracker
 from device.camera.view import Mounting, View
 from device.camera.watchdog import Watchdog
 from device.camera.webcam import Webcam
 from device.frames import Frames
-from device.gloves.source import LinkChanged, SourceEvent
-from device.simulation.camera import SimulatedCamera
 from device.simulation.motion import Poses
+from device.source import LinkChanged, SourceEvent
 
 RETRY_SECONDS = 0.5
 POLL_SECONDS = 0.05

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from device import DeviceError
 from device.camera.jpeg import JpegSplitter
-from device.gloves.spec import GloveSpec
+from device.links.opening import open_link
 
 DEFAULT_BAUD = 921_600
 HTTP_WAIT_SECONDS = 6.0
@@ -68,7 +68,7 @@ class LinkStream:
     def __init__(self, source: str, baud: int, unwanted: threading.Event) -> None:
         self._splitter = JpegSplitter()
         try:
-            self._link = GloveSpec(source).open_link(baud, unwanted)
+            self._link = open_link(source, baud, unwanted)
         except DeviceError as error:  # the links word their advice for gloves
             raise DeviceError(str(error).replace("the glove", "the camera")) from None
 

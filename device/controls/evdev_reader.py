@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from device.controls.evdev_records import RecordDecoder
-from device.gloves.source import ButtonPressed
+from device.source import ButtonPressed
 
 RESCAN_SECONDS = 0.5
 GRAB = 0x40044590  # EVIOCGRAB

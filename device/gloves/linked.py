@@ -9,11 +9,12 @@ import numpy as np
 
 from device.frames import Frames
 from device.gloves.connection import Connection
-from device.gloves.source import BatteryChanged, ButtonPressed, Dropped, LinkChanged, Post
 from device.gloves.spec import GloveSpec
 from device.gloves.stamping import Stamper
 from device.links.link import Link, LinkLost
+from device.messages import some
 from device.protocols.decoder import Battery, Discarded, Result, Sample
+from device.source import BatteryChanged, ButtonPressed, Dropped, LinkChanged, Post
 
 RETRY_SECONDS = 0.25
 SILENT_SECONDS = 1.5  # three frames of the slowest gloves
@@ -106,7 +107,7 @@ class LinkedGlove:
 
     def _lacking(self, channels: tuple[str, ...]) -> str:
         if missing := [name for name in self._needs if name not in channels]:
-            return f"the glove lacks channels that the model needs: {_some(missing)}. It sends {_some(list(channels))}"
+            return f"the glove lacks channels that the model needs: {some(missing)}. It sends {some(channels)}"
         return ""
 
     def _deliver(self, samples: list[Sample], stamper: Stamper, now: float) -> None:
@@ -125,7 +126,3 @@ class LinkedGlove:
         if state != self._state:
             self._state = state
             self._post(state)
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if len(names) > 6 else "")

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from device.frames import Frames
-from device.gloves.source import LinkChanged, Post, Source, SourceEvent
+from device.source import LinkChanged, Post, Source, SourceEvent
 
 
 def prefix_of(name: str) -> str:

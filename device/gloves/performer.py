@@ -8,9 +8,9 @@ from dataclasses import replace
 from itertools import cycle
 
 from device.frames import Frames
-from device.gloves.source import LinkChanged, Performing, Post
 from device.simulation.motion import Poses
 from device.simulation.signer import SimulatedSigner
+from device.source import LinkChanged, Performing, Post
 from device.takes import Take
 
 Cue = tuple[Sequence[str], bool]

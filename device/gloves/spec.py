@@ -1,25 +1,18 @@
 """Which glove, and how to talk to it."""
 
 import threading
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from math import isfinite
-from pathlib import Path
 from typing import Any
-
-import charset_normalizer
 
 from device import DeviceError
 from device.frames import channel_name
 from device.links.link import Link
-from device.links.serial_link import SerialLink
-from device.links.serial_ports import path_of
+from device.links.opening import open_link
 from device.protocols.catalogue import PROTOCOLS, FirstToDecode
 from device.protocols.layout import Layout
 from device.protocols.text import TextDecoder
-
-MAX_SETTINGS_BYTES = 100_000
 
 
 @dataclass(frozen=True)
@@ -70,36 +63,22 @@ class GloveSpec:
         """Those worth trying, in order."""
         return (self.baud,) if self.baud else PROTOCOLS[self.protocol or "text"].bauds or (115200,)
 
-    def open_link(self, baud: int, cancelled: threading.Event | None = None) -> Link:
-        target = self.source.partition(":")[2]
-        if self.is_serial:
-            return SerialLink(path_of(target), baud)
-        from device.links.ble_link import BleLink  # bleak is slow to import
-
-        return BleLink(target, self.notify_uuid or None, self.write_uuid or None, cancelled)
-
-    def new_decoder(self, link: Link, plain_channels: tuple[str, ...] = ()) -> FirstToDecode:
-        layout = Layout(
+    @property
+    def layout(self) -> Layout:
+        return Layout(
             tuple(channel_name(str(name)) for name in self.channels),
             *({channel_name(name): number for name, number in table.items()} for table in (self.scale, self.offset)),
         )
+
+    def open_link(self, baud: int, cancelled: threading.Event | None = None) -> Link:
+        return open_link(self.source, baud, cancelled, self.notify_uuid, self.write_uuid)
+
+    def new_decoder(self, link: Link, plain_channels: tuple[str, ...] = ()) -> FirstToDecode:
         known = self.protocol or link.kind
         names = [known] if known else [name for name, protocol in PROTOCOLS.items() if protocol.streams_unasked]
         return FirstToDecode(
             {
-                name: TextDecoder(layout, plain_channels) if name == "text" else PROTOCOLS[name].decoder()
+                name: TextDecoder(self.layout, plain_channels) if name == "text" else PROTOCOLS[name].decoder()
                 for name in names
             }
         )
-
-
-def read_glove_settings(path: Path) -> dict[str, Any]:
-    if path.stat().st_size > MAX_SETTINGS_BYTES:
-        raise DeviceError(f"{path} is too large for a settings file: the limit is {MAX_SETTINGS_BYTES:,} bytes")
-    text = charset_normalizer.from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    try:
-        settings = tomllib.loads("\n".join(str(text or "?").splitlines()))
-        GloveSpec.of({**settings, "source": ""})
-    except (tomllib.TOMLDecodeError, RecursionError, DeviceError) as error:
-        raise DeviceError(f"{path}: {error}") from None
-    return {key.lower(): value for key, value in settings.items()}

@@ -10,13 +10,11 @@ from dataclasses import dataclass
 import pygame
 
 from device import DeviceError
-from device.speech.output import Output, OutputChanged, open_mixer
+from device.speech.output import Output, OutputChanged
 from device.speech.playback import POLL_SECONDS, Playback, SpeechEnded, SpeechStarted
 from device.speech.synthesiser import Synthesiser, VoiceChanged
 from device.speech.voice import Voice
 from device.speech.wording import as_spoken
-
-__all__ = ["OutputChanged", "Speaker", "SpeechEnded", "SpeechEvent", "SpeechFailed", "SpeechStarted", "open_mixer"]
 
 KEPT_SOUNDS = 32
 WATCH_SECONDS, REOPEN_SECONDS = 0.5, 3.0  # looking at an open output is cheap; trying to open one is not

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Mapping
 
+from boltons.strutils import ordinalize
+
 DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 MARKS = {".": "dot", "_": "underscore", "-": "dash", "+": "plus", "@": "at"}
 MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
@@ -71,8 +73,7 @@ def _time(match: re.Match[str]) -> str:
 
 
 def _date(match: re.Match[str]) -> str:
-    day = int(match[2])
-    return f"{match[1]} {day}{'th' if day // 10 == 1 else {1: 'st', 2: 'nd', 3: 'rd'}.get(day % 10, 'th')}"
+    return f"{match[1]} {ordinalize(int(match[2]))}"
 
 
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")

@@ -5,16 +5,13 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import cache
 from math import isfinite, log
-from pathlib import Path
 
-import charset_normalizer
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
 from device.takes import glosses
 from recognizer import RecognizerError
 from recognizer.grammars.graph import BEGINNING, SignGraph
 
-MAX_BYTES = 1_000_000
 MAX_DEPTH = 100
 MAX_LINKS = 300_000
 
@@ -38,18 +35,8 @@ WEIGHT: /\/\s*(\d+\.?\d*|\.\d+)(e[-+]?\d+)?f?\s*\//i
 Node = Tree[Token]
 
 
-def read_jsgf(path: Path, known_signs: Collection[str] | None = None) -> SignGraph:
-    """The sentences of all public rules. A sign outside `known_signs`, if given, is an error."""
-    if path.stat().st_size > MAX_BYTES:
-        raise RecognizerError(f"{path} is too large for a grammar: the limit is {MAX_BYTES:,} bytes")
-    text = charset_normalizer.from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    try:
-        return parse_jsgf(str(text or ""), known_signs)
-    except RecognizerError as error:
-        raise RecognizerError(f"{path}: {error}") from None
-
-
 def parse_jsgf(text: str, known_signs: Collection[str] | None = None) -> SignGraph:
+    """The sentences of all public rules. A sign outside `known_signs`, if given, is an error."""
     try:
         tree = _parser().parse("\n".join(text.splitlines()))
     except UnexpectedInput as error:

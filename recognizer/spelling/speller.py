@@ -6,19 +6,19 @@ import numpy as np
 
 from device.frames import CAMERA, GLOVE, Frames
 from recognizer import RecognizerError
-from recognizer.alignment import align_one
 from recognizer.arrays import Floats
 from recognizer.decoder import Decoded, Decoder, Decoding
 from recognizer.hands.describe import describe
 from recognizer.model import Model
-from recognizer.network import Network
-from recognizer.search import Hypothesis, Search
+from recognizer.search.alignment import align_one
+from recognizer.search.network import Network
+from recognizer.search.viterbi import Hypothesis, Search
 from recognizer.spelling.grammar import letter_bigram
 from recognizer.spelling.letters import taught_letters
 from recognizer.spelling.segments import Path, segment_evidence
 from recognizer.spelling.shapes import Shapes, shape_scores
 from recognizer.topology import END, START, STAY
-from recognizer.wearing import Wearing
+from recognizer.wearer.wearing import Wearing
 
 SPELLED = "spelled"
 RESCORED = 40

@@ -11,8 +11,8 @@ from recognizer.drift import Levels
 from recognizer.model import Model
 from recognizer.poses import calibrated
 from recognizer.scoring.scorer import Scorer, Stream
-from recognizer.spelling.alphabet import OWN, with_own_letters
 from recognizer.topology import SHARED_STATES
+from recognizer.training.alphabet import OWN, with_own_letters
 from recognizer.training.preparing import described
 from recognizer.training.progress import Progress
 from recognizer.training.sentences import Sentences, require_signing, trainable, with_new_signs

@@ -16,7 +16,7 @@ from recognizer.scoring.gaussians import Gaussians
 from recognizer.scoring.scorer import Scorer, Stream
 from recognizer.scoring.streams import source_columns, stream_columns
 from recognizer.training.embedded import FRAME_WEIGHT, Aligned, train_embedded
-from recognizer.training.network import EncoderTrainer
+from recognizer.training.encoders import EncoderTrainer
 from recognizer.training.preparing import described
 from recognizer.training.progress import Progress
 from recognizer.training.sentences import trainable

@@ -8,11 +8,11 @@ import numpy as np
 
 from device.takes import NOT_SIGNING, Take
 from recognizer import RecognizerError
-from recognizer.alignment import align
 from recognizer.arrays import Floats, Indices
 from recognizer.drift import Drift, Levels
 from recognizer.features import FeatureSpec
 from recognizer.scoring.scorer import Scorer
+from recognizer.search.alignment import align
 from recognizer.topology import Topology
 
 FRAMES_PER_BATCH = 3000

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from device.takes import base_glosses
-from recognizer.alignment import align_one
 from recognizer.arrays import Floats, Mask, log_softmax
 from recognizer.grammars.graph import free
 from recognizer.model import Model
-from recognizer.network import Network
-from recognizer.search import Search
+from recognizer.search.alignment import align_one
+from recognizer.search.network import Network
+from recognizer.search.viterbi import Search
 from recognizer.training.augmentation import another_day
 
 RIVALS = 5

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from calibration import CalibrationError, backup
-from calibration.backup import MANIFEST, back_up
+from calibration import CalibrationError
+from calibration.corpus.store import TakeStore
+from calibration.exchange import backup
+from calibration.exchange.backup import MANIFEST, back_up
+from calibration.exchange.restore import restore
 from calibration.profile import Profile
-from calibration.restore import restore
-from calibration.store import TakeStore
 from device.simulation.signer import SimulatedSigner
 from tests.support.commands import output
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from calibration import CalibrationError
-from calibration.htk import write_htk
+from calibration.exchange.htk import write_htk
 from device.frames import Frames
 from device.takes import Take
 

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from calibration import CalibrationError
+from calibration.exchange.tables import read_table, write_table
 from calibration.importing.importer import import_files
 from calibration.importing.labels import Label, label_of
 from calibration.importing.log import Given
 from calibration.importing.names import labels_by_name
-from calibration.tables import read_table, write_table
 from device.protocols.decoder import Sample
 from device.protocols.layout import Layout
 from device.protocols.text import TextDecoder

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from calibration.review import Review, duplicates
+from calibration.corpus.review import Review, duplicates
 from device.frames import Frames
 from device.takes import Take
 

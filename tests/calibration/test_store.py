@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 
 from calibration import CalibrationError
-from calibration import store as store_module
-from calibration.store import VERSION, TakeStore
+from calibration.corpus import store as store_module
+from calibration.corpus.store import VERSION, TakeStore
 
 WRITER = """
 import sys
 from pathlib import Path
 from calibration import CalibrationError
-from calibration.store import TakeStore
+from calibration.corpus.store import TakeStore
 from device.simulation.signer import SimulatedSigner
 
 store, signer = TakeStore(Path(sys.argv[1])), SimulatedSigner(int(sys.argv[2]))

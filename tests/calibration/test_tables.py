@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from calibration import CalibrationError
-from calibration.tables import read_table, write_table
+from calibration.exchange.tables import read_table, write_table
 from phrasebook import PhrasebookError
 
 CLEAN = "take,signer,signs,time,a,b\nt1,s1,X Y,0,1.5,2\nt1,s1,X Y,0.5,,-3\nt2,s1,,0,4,5\n"

@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 
 from calibration import CalibrationError
+from calibration.corpus.store import TakeStore
 from calibration.profile import Profile
-from calibration.sensor_health import sensor_faults
-from calibration.store import TakeStore
+from calibration.sensors.health import sensor_faults
+from calibration.sensors.ranges import sensor_ranges
 from calibration.teaching.grading import Grader
 from calibration.teaching.learning import learn, undo
 from calibration.teaching.lessons import TAKES_PER_SIGN, lessons
 from calibration.teaching.own_signs import plan_teaching
 from calibration.teaching.prompts import grammar_prompts
-from calibration.teaching.sensor_ranges import sensor_ranges
 from device.frames import Frames
 from device.hand import CALIBRATION_POSES
 from device.simulation.signer import SimulatedSigner

@@ -12,8 +12,8 @@ from device.frames import Frames
 from device.gloves.linked import LinkedGlove
 from device.gloves.merged import MergedGloves
 from device.gloves.performer import Performer
-from device.gloves.source import BatteryChanged, ButtonPressed, Dropped, LinkChanged
 from device.gloves.spec import GloveSpec
+from device.source import BatteryChanged, ButtonPressed, Dropped, LinkChanged
 from device.takes import Take
 from tests.support.data import shared
 from tests.support.gloves import far_end, started

@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 
 from device.speech import output, speaker
+from device.speech.output import OutputChanged
 from device.speech.piper_voice import MODELS
-from device.speech.speaker import OutputChanged, Speaker, SpeechEnded, SpeechFailed, SpeechStarted
+from device.speech.playback import SpeechEnded, SpeechStarted
+from device.speech.speaker import Speaker, SpeechFailed
 from device.speech.synthesiser import Synthesiser, VoiceChanged
 from device.speech.system_voice import SystemVoice
 from device.speech.voice import VOICES, Voice

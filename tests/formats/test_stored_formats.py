@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from calibration.profile import Profile
-from recognizer.confirmed import Confirmed
 from recognizer.model_file import load_model
+from recognizer.wearer.confirmed import Confirmed
 from tests.support.commands import objects, output
-from ui.settings import load_settings
+from ui.settings.stored import load_settings
 from ui.study.record import Record
 from ui.study.turns import turns_in
 

@@ -5,7 +5,7 @@ import random
 from pathlib import Path
 
 from phrasebook.ranking import Ranker
-from recognizer.search import Hypothesis
+from recognizer.search.viterbi import Hypothesis
 
 KINDS = ("dropped", "replaced", "moved")
 

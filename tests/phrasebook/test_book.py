@@ -1,7 +1,7 @@
 import pytest
 
 from phrasebook import PhrasebookError
-from phrasebook.book import Phrase, Phrasebook, read_phrasebook
+from phrasebook.book import Phrase, read_phrasebook
 
 EXPECTED = (Phrase("Café, or tea?", (("CAFE", "TEA"), ("TEA",))), Phrase("Yes.", (("YES",),)))
 
@@ -62,7 +62,7 @@ def test_topics_and_tags_come_from_any_row_and_are_never_lost(tmp_path):
     (tmp_path / "book.csv").write_text("text,signs,Topic,Tags\nYes.,YES,,QUICK\nYes.,OK,Talk,Commits\nNo.,NO,,hidden")
     book = read_phrasebook(tmp_path / "book.csv")
     assert book.phrases == (Phrase("Yes.", (("YES",), ("OK",)), "Talk", frozenset({"quick", "commits"})),)
-    assert Phrasebook.of(book.rows()) == book.taught({"YES", "OK"}) == book
+    assert book.taught({"YES", "OK"}) == book
 
 
 def test_a_topic_is_one_topic_in_any_letter_case(tmp_path):

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from calibration.tables import read_table
+from calibration.exchange.tables import read_table
 from calibration.teaching.lessons import lessons
 from phrasebook.book import APARTMENT, COMMITS, MUST_ASK, QUICK, SHIPPED, form_of, read_phrasebook
 from phrasebook.checking import false_slots, signed_alike

@@ -5,10 +5,10 @@ import pytest
 from hmmlearn.hmm import GaussianHMM
 from numpy.testing import assert_allclose, assert_array_equal
 
-from recognizer.alignment import align
 from recognizer.grammars.graph import listed
-from recognizer.network import Network
-from recognizer.search import Search
+from recognizer.search.alignment import align
+from recognizer.search.network import Network
+from recognizer.search.viterbi import Search
 from recognizer.training.embedded import train_gaussians
 
 FAR = 1e3

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from phrasebook.grammar_file import read_jsgf
 from recognizer import RecognizerError
-from recognizer.grammars.jsgf import parse_jsgf, read_jsgf
+from recognizer.grammars.jsgf import parse_jsgf
 from recognizer.grammars.ngram import bigram
 from tests.support.data import shared
 from tests.support.grammars import sentences_of

@@ -3,12 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recognizer import trellis
 from recognizer.grammars.graph import free, listed, single
 from recognizer.grammars.jsgf import parse_jsgf
 from recognizer.grammars.ngram import bigram
-from recognizer.network import Network
-from recognizer.search import EXACT_NODES, Search
+from recognizer.search import trellis
+from recognizer.search.network import Network
+from recognizer.search.viterbi import EXACT_NODES, Search
 from recognizer.topology import Topology
 from tests.support.grammars import sentences_of
 

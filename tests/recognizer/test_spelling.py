@@ -8,12 +8,12 @@ from device.simulation.signer import SimulatedSigner, simulated_takes
 from phrasebook.translator import Translator
 from recognizer import RecognizerError
 from recognizer.model_file import load_model, save_model
-from recognizer.spelling.alphabet import swapped_letters
 from recognizer.spelling.grammar import pair_weights
 from recognizer.spelling.letters import LETTERS, can_spell
 from recognizer.training import recipe
 from recognizer.training.adaptation import adapt
-from recognizer.wearing import Wearing
+from recognizer.training.alphabet import swapped_letters
+from recognizer.wearer.wearing import Wearing
 
 NAMES = ["MAPLE", "JO", "XQZV", "KOWALCZYK", "BRIGHTON", "DUFY", "SCHWARZENBERGSTRASE"]
 DOUBLED = ["ANNA", "LLOYD", "LEE", "MISSISSIPPI"]

@@ -9,10 +9,10 @@ from device.frames import Frames
 from device.simulation.signer import SimulatedSigner
 from phrasebook.book import Phrasebook
 from phrasebook.translator import Translator
-from recognizer.confirmed import Confirmed
 from recognizer.grammars.graph import free
 from recognizer.training.recipe import train
-from recognizer.wearing import Wearing
+from recognizer.wearer.confirmed import Confirmed
+from recognizer.wearer.wearing import Wearing
 from tests.support.data import SENTENCES
 
 BOOK = Phrasebook.of((" ".join(signs), signs) for signs in SENTENCES)

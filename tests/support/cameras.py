@@ -8,10 +8,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 
 from device.camera.opencv import cv2
+from device.camera.simulated import RATE_HZ, SimulatedCamera, colour_model, draw_picture
 from device.camera.tracker import Tracked
 from device.camera.trackers.colour import ColourTracker
 from device.frames import Frames
-from device.simulation.camera import RATE_HZ, SimulatedCamera, colour_model, draw_picture
 from device.simulation.motion import seeded
 
 

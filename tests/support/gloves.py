@@ -6,7 +6,7 @@ import time
 from contextlib import closing, contextmanager
 
 from device.frames import Frames
-from device.gloves.source import LinkChanged
+from device.source import LinkChanged
 from tests.support.bluez import FakeBluez
 from tests.support.ports import Port
 

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from types import SimpleNamespace
 
-from calibration.store import TakeStore
+from calibration.corpus.store import TakeStore
 from device.simulation.signer import SimulatedSigner
 from ui.rig.dialogue import Captured
 from ui.teaching.calibrating import Wearer

@@ -8,9 +8,10 @@ from statistics import median
 import click
 import pygame
 
+from calibration.teaching.simulated import simulated_model
 from device.gloves.performer import Performer
-from device.gloves.source import LinkChanged
 from device.simulation.signer import SimulatedSigner
+from device.source import LinkChanged
 from phrasebook.book import APARTMENT, COMMITS, read_phrasebook
 from phrasebook.slots import first_slot, shown
 from ui.cli.conversing import Occasion, converse
@@ -18,7 +19,6 @@ from ui.hud.window import Window
 from ui.rig.controls import Control
 from ui.rig.front import SIMULATED
 from ui.rig.rig import Rig
-from ui.staging import simulated_model
 
 TURNS = 40
 READING_SECONDS, ACTION_SECONDS = 1.0, 0.4

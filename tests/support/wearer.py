@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from device.frames import Frames
 from device.gloves.performer import Performer
-from device.gloves.source import Performing
 from device.simulation.signer import SimulatedSigner
+from device.source import Performing
 from tests.support.ports import Port
 
 

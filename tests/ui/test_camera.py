@@ -5,7 +5,7 @@ import time
 import pytest
 
 from calibration.profile import Profile
-from device.simulation.camera import colour_model
+from device.camera.simulated import colour_model
 from device.simulation.signer import SimulatedSigner
 from recognizer.model_file import save_model
 from recognizer.training.recipe import train
@@ -13,8 +13,8 @@ from tests.support.cameras import MjpegServer, filmed, with_camera, write_video
 from tests.support.commands import Headless, objects
 from tests.support.ports import Port
 from tests.support.wearer import pause
-from ui.camera_spec import CameraSpec
-from ui.settings import Settings, load_settings, save_settings
+from ui.settings.camera import CameraSpec
+from ui.settings.stored import Settings, load_settings, save_settings
 
 PHRASES = {"Hello.": ("HELLO",), "Are pets allowed?": ("PET", "ALLOW"), "How much is it?": ("HOW", "MUCH")}
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from calibration.tables import write_table
+from calibration.exchange.tables import write_table
 from tests.support.commands import failure, objects, output, run
 
 

@@ -8,17 +8,17 @@ import numpy as np
 import pygame
 import pytest
 
+from calibration.corpus.store import TakeStore
+from calibration.exchange.tables import read_table, write_table
 from calibration.profile import Profile
-from calibration.store import TakeStore
-from calibration.tables import read_table, write_table
 from device.frames import Frames
 from device.takes import Take
 from tests.support.commands import failure, objects, output, run
 from tests.support.data import shared
-from ui.hud.canvas import BLUE, GREEN, WHITE, YELLOW
+from ui.drawing.canvas import BLUE, GREEN, WHITE, YELLOW
+from ui.equipment.take_viewer import plot_png, replay
 from ui.rig.controls import Control
 from ui.rig.front import Status
-from ui.take_viewer import plot_png, replay
 
 CORPUS = [
     ("POSE:REST", "POSE:REST", "ann", "monday"),

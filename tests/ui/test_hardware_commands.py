@@ -3,16 +3,16 @@ import time
 
 import pytest
 
-from device.simulation.firmwares.acceleglove import AcceleGloveFirmware
-from device.simulation.firmwares.fifth_dimension import FifthDimensionFirmware
-from device.simulation.firmwares.lucid import LucidFirmware
-from device.simulation.firmwares.tap import TapFirmware
-from device.simulation.firmwares.text import TextFirmware
-from device.simulation.firmwares.witmotion import WitMotionBleFirmware, WitMotionSerialFirmware
 from device.simulation.motion import idle_signing
 from device.simulation.signer import SimulatedSigner
 from tests.support.bluez import FakeBluez
 from tests.support.commands import Headless, failure, output, run
+from tests.support.firmwares.acceleglove import AcceleGloveFirmware
+from tests.support.firmwares.fifth_dimension import FifthDimensionFirmware
+from tests.support.firmwares.lucid import LucidFirmware
+from tests.support.firmwares.tap import TapFirmware
+from tests.support.firmwares.text import TextFirmware
+from tests.support.firmwares.witmotion import WitMotionBleFirmware, WitMotionSerialFirmware
 from tests.support.gloves import far_end, running
 from tests.support.input_devices import InputDevice
 

@@ -6,20 +6,20 @@ import numpy as np
 import pygame
 import pytest
 
-from device.gloves.source import ButtonPressed
+from device.source import ButtonPressed
 from phrasebook.book import SHIPPED, read_phrasebook
 from ui.conversation.menu import Pick
 from ui.conversation.menus import browsing
 from ui.conversation.state import Phase, State, World
-from ui.hud import canvas as drawing
-from ui.hud.canvas import GREEN, Canvas
+from ui.drawing import canvas as drawing
+from ui.drawing.canvas import GREEN, Canvas
 from ui.hud.menu_screen import MARKS
 from ui.hud.partner import BUTTONS
 from ui.hud.screens import Trimmings, draw
 from ui.hud.window import Window
-from ui.preferences import TEXT_SIZES, Preferences
 from ui.rig.controls import Bindings, Control
 from ui.rig.front import Picture, Replied, Status, Typed
+from ui.settings.preferences import TEXT_SIZES, Preferences
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from device.takes import Take
 from recognizer.hands.landmarks import CHANNELS
 from recognizer.training.embedded import train_gaussians
 from recognizer.training.preparing import described
-from ui.hud.icon_sketch import Sketcher
-from ui.hud.icons import SignIcons
+from ui.hud.icons.signs import SignIcons
+from ui.hud.icons.sketch import Sketcher
 
 # Each sign's curls, and where it moves: to the right, and upwards.
 FORMS = {"POINT": ([1, 0, 1, 1, 1], [1, 0]), "PHONE": ([0, 1, 1, 1, 0], [0, -1]), "WAVE": ([0, 0, 0, 0, 0], [-1, 0])}
@@ -122,6 +122,6 @@ def test_a_bad_picture_is_ignored(simulated, tmp_path, fault):
 
 @pytest.mark.parametrize("name", ["A.png", "A.jpg"])
 def test_a_sound_picture_of_too_many_pixels_is_ignored(tmp_path, monkeypatch, name):
-    monkeypatch.setattr("ui.hud.icons.MOST_PIXELS", 799)
+    monkeypatch.setattr("ui.hud.icons.signs.MOST_PIXELS", 799)
     save_picture(tmp_path / name, (40, 20))
     assert SignIcons(None, tmp_path, left_handed=False).icon("A", 56) is None

@@ -5,19 +5,19 @@ import pytest
 from numpy.testing import assert_allclose
 
 from calibration import CalibrationError
+from calibration.exchange.tables import read_table
 from calibration.importing.importer import import_files
 from calibration.importing.log import Given
 from calibration.importing.videos import Watcher
 from calibration.profile import Profile
-from calibration.tables import read_table
+from device.camera.simulated import colour_model
 from device.camera.tracker import Tracked
 from device.camera.view import Mounting
-from device.simulation.camera import colour_model
 from device.simulation.signer import SimulatedSigner
 from tests.support.cameras import filmed, grey, write_video
 from tests.support.commands import failure, objects
-from ui.camera_spec import CameraSpec
-from ui.settings import Settings, save_settings
+from ui.settings.camera import CameraSpec
+from ui.settings.stored import Settings, save_settings
 
 
 class Corner:

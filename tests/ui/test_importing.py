@@ -5,7 +5,7 @@ import shutil
 import threading
 import time
 
-from calibration.tables import read_table
+from calibration.exchange.tables import read_table
 from phrasebook.book import read_phrasebook
 from tests.support.commands import Headless, failure, objects, output, run
 from tests.support.data import shared

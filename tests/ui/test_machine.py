@@ -5,16 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from device.gloves.source import LinkChanged
-from device.speech.speaker import SpeechEnded, SpeechFailed, SpeechStarted
+from device.source import LinkChanged
+from device.speech.playback import SpeechEnded, SpeechStarted
+from device.speech.speaker import SpeechFailed
 from phrasebook.book import Phrase, Phrasebook
 from phrasebook.translator import Translation
 from ui.conversation.events import Hush, Note, Ranked, Say, Tick
 from ui.conversation.machine import step
 from ui.conversation.state import Phase, State, World
-from ui.preferences import Preferences
 from ui.rig.controls import Control
 from ui.rig.front import Replied, Report, Typed
+from ui.settings.preferences import Preferences
 
 TRANSCRIPTS = sorted((Path(__file__).parent / "transcripts").glob("*.txt"))
 

@@ -5,8 +5,8 @@ import subprocess
 import sys
 import time
 
+from calibration.corpus.store import TakeStore
 from calibration.profile import Profile
-from calibration.store import TakeStore
 from calibration.teaching.lessons import SECONDS_A_PROMPT, SECONDS_A_SIGN
 from tests.support.commands import Headless, failure, objects, output
 from tests.support.wearer import QuickSigner, pause, wearing

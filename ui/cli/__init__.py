@@ -1,1 +1,1 @@
-"""The `handsay` command. Commands import what they need when they run, so that starting is quick."""
+"""The `handsay` command: from arguments to the parts that they name, put together."""

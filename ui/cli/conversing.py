@@ -6,27 +6,28 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
-from calibration.store import TakeStore
-from device.gloves.source import LinkChanged
+from calibration.corpus.store import TakeStore
+from device.source import LinkChanged
 from device.speech.speaker import Speaker
-from phrasebook.book import SHIPPED, Pattern, Phrasebook
-from recognizer.confirmed import Confirmed
+from phrasebook.book import SHIPPED, Phrasebook
+from phrasebook.notation import Pattern
 from recognizer.model import Model
 from recognizer.spelling.letters import can_spell
-from recognizer.wearing import Wearing
+from recognizer.wearer.confirmed import Confirmed
+from recognizer.wearer.wearing import Wearing
 from ui.cli import inputs, wiring
-from ui.conversation.listener import Listener, Ranks
-from ui.conversation.loop import Conversation, Workers
-from ui.conversation.notes import Notes
 from ui.conversation.state import State, World
-from ui.hud.icons import SignIcons
+from ui.hud.icons.signs import SignIcons
 from ui.hud.screens import Trimmings
-from ui.preferences import Preferences
+from ui.live.listener import Listener, Ranks
+from ui.live.loop import Conversation, Workers
+from ui.live.notes import Notes
+from ui.live.picker import PhrasePicker
 from ui.rig.dialogue import Dialogue, Left
 from ui.rig.front import STAND_INS
 from ui.rig.rig import Rig
-from ui.settings import load_settings, save_settings
-from ui.staging import PhrasePicker
+from ui.settings.preferences import Preferences
+from ui.settings.stored import load_settings, save_settings
 from ui.teaching.calibrating import calibrate, latest_poses
 from ui.teaching.sitting import next_lesson
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from calibration import CalibrationError
+from calibration.corpus.store import TakeStore
 from calibration.profile import Profile
-from calibration.store import TakeStore
 from calibration.teaching.learning import keep, marked
 from device.takes import Take
 from phrasebook.book import SHIPPED, Phrasebook, read_phrasebook
@@ -18,6 +18,7 @@ from recognizer.grammars.graph import SignGraph, free, single
 from recognizer.grammars.ngram import bigram
 from recognizer.model import Model
 from recognizer.model_file import load_model, save_model
+from ui.cli.output import progress
 
 if TYPE_CHECKING:
     from device.camera.tracker import Tracker
@@ -30,7 +31,7 @@ def profile() -> Profile:
 
 def takes(data: Sequence[Path]) -> list[Take]:
     if data:
-        from calibration.tables import read_tables
+        from calibration.exchange.tables import read_tables
 
         return read_tables(data)
     if own := TakeStore(profile().takes).takes():
@@ -48,6 +49,12 @@ def model_if_any() -> Model | None:
     return model(None) if profile().model.exists() else None
 
 
+def simulated_model(of_book: Phrasebook) -> Model:
+    from calibration.teaching import simulated
+
+    return simulated.simulated_model(of_book, progress("Teaching the simulated signs"))
+
+
 def keep_model(trained: Model, path: Path | None, own_takes_only: bool) -> Path:
     if path:
         save_model(trained, path)
@@ -59,7 +66,7 @@ def keep_model(trained: Model, path: Path | None, own_takes_only: bool) -> Path:
 
 def camera_tracker() -> tuple[Callable[[], "Tracker"], "Mounting"]:
     """By the colour of the wearer's glove if that was calibrated, and otherwise by landmarks."""
-    from ui.settings import load_settings
+    from ui.settings.stored import load_settings
 
     camera = load_settings(profile()).camera
     return camera.new_tracker, camera.mounting
@@ -75,7 +82,7 @@ def check_output(path: Path | None, sources: Sequence[Path]) -> None:
 
 def book_name() -> str:
     """The shipped book in use."""
-    from ui.settings import load_settings
+    from ui.settings.stored import load_settings
 
     return load_settings(profile()).preferences.book
 
@@ -102,7 +109,7 @@ def grammar(name: str | None, known_signs: Collection[str]) -> Callable[[Model],
             return lambda model: bigram(model.trained_on.sentences, model.signs)
     if not Path(name).is_file():
         raise RecognizerError(f"the grammar {name} is not free, single, ngram, letters or a JSGF file that exists")
-    from recognizer.grammars.jsgf import read_jsgf
+    from phrasebook.grammar_file import read_jsgf
 
     graph = read_jsgf(Path(name), known_signs)
     return lambda model: graph.only(model.signs)

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from importlib import import_module
 
 import click
 
@@ -10,26 +9,25 @@ from calibration import CalibrationError
 from device import DeviceError
 from phrasebook import PhrasebookError
 from recognizer import RecognizerError
+from ui.cli.commands import (
+    archive,
+    camera,
+    converse,
+    corpus,
+    evaluate,
+    first_run,
+    hardware,
+    importing,
+    models,
+    own_signs,
+    personal,
+    phrases,
+    simulate,
+    study,
+    teaching,
+)
 from ui.cli.options import profile_option
 from ui.study import StudyError
-
-COMMAND_MODULES = (
-    "archive",
-    "camera",
-    "converse",
-    "corpus",
-    "evaluate",
-    "first_run",
-    "hardware",
-    "importing",
-    "models",
-    "own_signs",
-    "personal",
-    "phrases",
-    "simulate",
-    "study",
-    "teaching",
-)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -39,12 +37,14 @@ def handsay() -> None:
     """Sign a phrase, pick it from a list, and have it spoken. Start with `handsay demo`."""
 
 
-for module in COMMAND_MODULES:
-    commands = [each for each in vars(import_module(f"ui.cli.{module}")).values() if isinstance(each, click.Command)]
-    nested = [inner for each in commands if isinstance(each, click.Group) for inner in each.commands.values()]
-    for command in commands:
-        if command not in nested:
-            handsay.add_command(command)
+for command in (
+    *(archive.backup, archive.export, archive.restore, camera.camera, converse.demo, converse.run, corpus.takes),
+    *(evaluate.evaluate, first_run.calibrate, first_run.setup, importing.import_takes, simulate.simulate),
+    *(hardware.controls, hardware.devices, hardware.doctor, hardware.monitor, own_signs.teach, own_signs.undo),
+    *(models.adapt, models.forget, models.recognize, models.train, personal.me, personal.notes),
+    *(phrases.book, phrases.phrases, study.study, teaching.lessons, teaching.record),
+):
+    handsay.add_command(command)
 
 
 def main() -> None:

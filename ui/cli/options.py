@@ -60,4 +60,10 @@ sensor_options = together(
         help="A camera's number, a video, an MJPEG address, serial:PORT, ble:NAME or sim. By default, the saved one.",
     ),
 )
+filter_options = together(
+    click.option("--sign", "signs", metavar="SIGN", multiple=True, help="Only takes with this sign."),
+    click.option("--signer", help="Only takes by this signer."),
+    click.option("--session", help="Only takes of this session."),
+)
+study_argument = click.argument("study_path", metavar="STUDY", type=click.Path(path_type=Path))
 count_option = click.option("--count", type=click.IntRange(1, 200), help="Takes of each sign.")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from calibration import CalibrationError
-from calibration.selection import Selection, named
-from calibration.store import Record, TakeStore
+from calibration.corpus.selection import Selection, named
+from calibration.corpus.store import Record, TakeStore
 from device.takes import Take
 from ui.cli import inputs
 

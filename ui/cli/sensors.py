@@ -13,16 +13,17 @@ from device.fused import Fused
 from device.gloves.linked import LinkedGlove
 from device.gloves.merged import MergedGloves, prefix_of
 from device.gloves.performer import Performer
-from device.gloves.source import Source
-from device.gloves.spec import GloveSpec, read_glove_settings
+from device.gloves.spec import GloveSpec
 from device.links.serial_ports import identity_of
 from device.simulation.signer import CHANNELS, SimulatedSigner
+from device.source import Source
 from recognizer import RecognizerError
 from recognizer.model import Model
-from ui.camera_spec import CameraSpec
 from ui.cli import inputs
 from ui.rig.front import REPLAY, SIMULATED
-from ui.settings import load_settings
+from ui.settings.camera import CameraSpec
+from ui.settings.glove_file import read_glove_settings
+from ui.settings.stored import load_settings
 
 if TYPE_CHECKING:
     from device.camera.source import Camera

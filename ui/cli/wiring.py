@@ -11,7 +11,7 @@ from ui.rig.dialogue import Dialogue, Left
 from ui.rig.front import SIMULATED, Front
 from ui.rig.headless import StandardStreams
 from ui.rig.rig import Rig
-from ui.settings import load_settings
+from ui.settings.stored import load_settings
 from ui.teaching.calibrating import Wearer
 
 

@@ -1,1 +1,1 @@
-"""The conversation: a state machine without I/O, and the one loop that runs it."""
+"""The conversation: a state machine without I/O."""

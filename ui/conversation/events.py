@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from phrasebook.translator import Translation
-from ui.preferences import Preferences
 from ui.rig.front import Report
+from ui.settings.preferences import Preferences
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from device.gloves.source import LinkChanged
-from device.speech.speaker import OutputChanged, SpeechEnded, SpeechFailed, SpeechStarted
+from device.source import LinkChanged
+from device.speech.output import OutputChanged
+from device.speech.playback import SpeechEnded, SpeechStarted
+from device.speech.speaker import SpeechFailed
 from device.speech.synthesiser import VoiceChanged
 from ui.conversation.events import Ranked, TakeFailed, Tick, Trouble
 from ui.conversation.menu import Open

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from phrasebook.book import Phrase
 from phrasebook.slots import first_slot, shown
 from ui.conversation.events import Effect
-from ui.preferences import Preferences
+from ui.settings.preferences import Preferences
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from enum import Enum, auto
 from math import inf
 from string import ascii_lowercase, printable
 
-from device.gloves.source import LinkChanged
+from device.source import LinkChanged
 from device.speech.synthesiser import VoiceChanged
 from phrasebook.book import MUST_ASK, Phrase, Phrasebook
 from ui.conversation.events import Effect
 from ui.conversation.menu import Menu, Pick
-from ui.preferences import Preferences
 from ui.rig.front import CONNECTING
+from ui.settings.preferences import Preferences
 
 SAY_AGAIN, START_AGAIN, QUICK_PHRASES, MENU = "Say again", "Start again", "Quick", "Menu"
 ALL_TEXT = printable[:95] + "\b"

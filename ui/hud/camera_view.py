@@ -3,7 +3,7 @@
 import pygame
 from pygame import Rect
 
-from ui.hud.canvas import BLACK, GREEN, GREY, RED, Canvas
+from ui.drawing.canvas import BLACK, GREEN, GREY, RED, Canvas
 from ui.rig.front import Status
 
 STALE_SECONDS = 1.0

@@ -4,8 +4,8 @@ from pygame import Rect
 
 from phrasebook.book import COMMITS, form_of
 from ui.conversation.menu import Menu, Pick, Row
-from ui.hud.canvas import BLACK, BLUE, GREEN, GREY, RED, WHITE, YELLOW, Canvas
-from ui.hud.icons import SignIcons
+from ui.drawing.canvas import BLACK, BLUE, GREEN, GREY, RED, WHITE, YELLOW, Canvas
+from ui.hud.icons.signs import SignIcons
 
 # A glove cannot see the face that tells these apart, so each is marked by a word as well as a colour.
 MARKS = {"question": ("ASK", BLUE), "statement": ("TELL", GREEN), "negative": ("NOT", RED)}

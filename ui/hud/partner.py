@@ -4,7 +4,7 @@ import pygame
 from pygame import Rect
 
 from phrasebook.book import MAX_TEXT_LENGTH
-from ui.hud.canvas import BLACK, GREEN, GREY, SIZE, WHITE, YELLOW, Canvas
+from ui.drawing.canvas import BLACK, GREEN, GREY, SIZE, WHITE, YELLOW, Canvas
 from ui.rig.front import Replied
 
 SEND, DELETE = "Send", "Delete"

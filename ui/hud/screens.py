@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pygame import Rect
 
 from ui.conversation.state import Phase, State
+from ui.drawing.canvas import BLACK, BLUE, FOOTER, GREEN, GREY, RED, WHITE, YELLOW, Canvas
 from ui.hud.camera_view import draw_view
-from ui.hud.canvas import BLACK, BLUE, FOOTER, GREEN, GREY, RED, WHITE, YELLOW, Canvas
-from ui.hud.icons import SignIcons
+from ui.hud.icons.signs import SignIcons
 from ui.hud.menu_screen import draw_menu
 from ui.hud.traces import draw_traces
-from ui.preferences import TEXT_SIZES
 from ui.rig.front import Status
+from ui.settings.preferences import TEXT_SIZES
 
 KEYS = {
     Phase.READY: "Space: sign     Down, Enter: menus     R: say again     Q: quit",

@@ -8,12 +8,20 @@ import pygame
 from pygame import Rect
 
 from device.frames import Floats, Frames
-from ui.hud.canvas import BLUE, GREEN, RED, WHITE, YELLOW, Canvas
+from ui.drawing.canvas import BLUE, GREEN, RED, WHITE, YELLOW, Canvas
 from ui.rig.front import RECENT_SECONDS, Status
 
 MAX_LINES = 24
 MAX_POINTS = 160
 LABEL_WIDTH = 200
+CHANNELS_A_PAGE = 12
+
+
+def page_of(channels: tuple[str, ...], turned: int) -> tuple[tuple[str, ...], str]:
+    """The channels on show after turning that many pages, and which page that is."""
+    pages = -(-len(channels) // CHANNELS_A_PAGE)
+    first = turned % pages * CHANNELS_A_PAGE
+    return channels[first : first + CHANNELS_A_PAGE], f"Page {turned % pages + 1} of {pages}"
 
 
 def draw_traces(canvas: Canvas, box: Rect, status: Status, named: Sequence[str] = ()) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import pygame
 
 from device import DeviceError
-from device.gloves.source import ButtonPressed
-from ui.hud.canvas import SIZE, Canvas
+from device.source import ButtonPressed
+from ui.drawing.canvas import SIZE, Canvas
 from ui.hud.partner import PartnerView
 from ui.hud.status_bar import draw_status
 from ui.rig.controls import Control

@@ -11,11 +11,11 @@ import numpy as np
 from pygame import Rect
 
 from device.frames import LONGEST_GAP_SECONDS, Frames
-from device.gloves.source import LinkChanged
-from device.speech.speaker import OutputChanged
+from device.source import LinkChanged
+from device.speech.output import OutputChanged
 from device.speech.synthesiser import VoiceChanged
 from recognizer.training.progress import Progress
-from ui.hud.canvas import BLUE, GREEN, Canvas
+from ui.drawing.canvas import BLUE, GREEN, Canvas
 from ui.rig.controls import DOUBLE_PRESS_SECONDS, MAX_SIGNING_SECONDS, Control
 from ui.rig.front import Picture, Report, report
 from ui.rig.rig import Rig

@@ -7,8 +7,8 @@ from typing import Protocol
 
 from device.camera.view import View
 from device.frames import Frames
-from device.gloves.source import ButtonPressed, LinkChanged
-from ui.hud.canvas import Canvas
+from device.source import ButtonPressed, LinkChanged
+from ui.drawing.canvas import Canvas
 from ui.rig.controls import Control
 
 CONNECTING = LinkChanged(up=False, reason="connecting")

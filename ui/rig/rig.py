@@ -9,8 +9,8 @@ from device.camera.view import View
 from device.controls.evdev_reader import EvdevReader
 from device.frames import GLOVE, Frames, source_of
 from device.fused import Fused, PartChanged
-from device.gloves.source import BatteryChanged, ButtonPressed, Cued, LinkChanged, Performing, Source
 from device.power import computer_battery
+from device.source import BatteryChanged, ButtonPressed, Cued, LinkChanged, Performing, Source
 from ui.rig.controls import Bindings, Control
 from ui.rig.front import (
     CONNECTING,

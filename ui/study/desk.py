@@ -8,7 +8,7 @@ from typing import Any
 from device.takes import glosses
 from phrasebook.book import Phrasebook
 from phrasebook.ranking import Ranker, search
-from recognizer.search import Hypothesis
+from recognizer.search.viterbi import Hypothesis
 
 FOUND = 8
 PICTURES = ("hat", "face", "hud")

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-import charset_normalizer
-
 from phrasebook.book import SHIPPED
+from phrasebook.text_files import read_text
 from ui.study import StudyError
 
 SAMPLE = Path(__file__).parent / "sample.toml"
@@ -72,11 +71,8 @@ class Study:
 def read_study(path: Path) -> Study:
     """`demo` names the sample."""
     path = SAMPLE if str(path) == "demo" else path
-    if path.stat().st_size > MAX_BYTES:
-        raise StudyError(f"{path} is too large for a study file: the limit is {MAX_BYTES:,} bytes")
-    text = charset_normalizer.from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     try:
-        study = _built(Study, tomllib.loads("\n".join(str(text or "?").splitlines())), path.parent)
+        study = _built(Study, tomllib.loads(read_text(path, MAX_BYTES)), path.parent)
         _check(study)
     except (tomllib.TOMLDecodeError, RecursionError, StudyError) as error:
         raise StudyError(f"{path}: {error}") from None

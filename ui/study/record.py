@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from calibration.corpus.packing import packed, unpacked
 from calibration.profile import Profile
 from device.frames import Frames
 from ui.study import StudyError
@@ -33,7 +32,7 @@ STATEMENTS = [
     ),
 ]
 SCHEMA = f"BEGIN IMMEDIATE; {'; '.join(STATEMENTS)}; PRAGMA user_version = {VERSION}; COMMIT;"
-FLOAT = "<f8"
+CAMERAS = ("hat", "face")
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class Event:
 @dataclass(frozen=True)
 class Picture:
     time: float
-    camera: str  # "hat" or "face"
+    camera: str  # one of CAMERAS
     jpeg: bytes
 
 
@@ -83,10 +82,7 @@ class Record:
                     case Picture(time, camera, jpeg):
                         database.execute("INSERT INTO pictures VALUES (?, ?, ?)", (time, camera, jpeg))
                     case turn, frames:
-                        blobs = (each.astype(FLOAT).tobytes() for each in (frames.times, frames.values))
-                        database.execute(
-                            "INSERT INTO frames VALUES (?, ?, ?, ?)", (turn, json.dumps(frames.channels), *blobs)
-                        )
+                        database.execute("INSERT INTO frames VALUES (?, ?, ?, ?)", (turn, *packed(frames)))
 
     def events(self) -> list[Event]:
         """In the order written."""
@@ -94,12 +90,8 @@ class Record:
         return [Event(time, kind, json.loads(data)) for time, kind, data in rows]
 
     def frames(self, turn: int) -> Frames | None:
-        for channels, times, readings in self._rows(
-            "SELECT channels, times, readings FROM frames WHERE turn = ?", [turn]
-        ):
-            names = tuple(json.loads(channels))
-            return Frames(names, np.frombuffer(times, FLOAT), np.frombuffer(readings, FLOAT).reshape(-1, len(names)))
-        return None
+        rows = self._rows("SELECT channels, times, readings FROM frames WHERE turn = ?", [turn])
+        return unpacked(*rows[0]) if rows else None
 
     def pictures(self, camera: str, start: float = 0.0, end: float = float("inf")) -> Iterator[Picture]:
         with self._transaction() as database:

@@ -7,13 +7,13 @@ from functools import partial
 
 from pygame import Rect
 
-from calibration.sensor_health import Fault, sensor_faults
-from calibration.store import TakeStore
+from calibration.corpus.store import TakeStore
+from calibration.sensors.health import Fault, sensor_faults
 from device.frames import GLOVE, Frames
 from device.hand import CALIBRATION_POSES
 from device.takes import POSE_PREFIX, Take
-from ui.hud.canvas import GREEN, RED, YELLOW, Canvas
-from ui.hud.pictures import draw_hand
+from ui.drawing.canvas import GREEN, RED, YELLOW, Canvas
+from ui.drawing.pictures import draw_hand
 from ui.rig.dialogue import Dialogue
 from ui.rig.front import Status, report
 

@@ -6,12 +6,12 @@ from functools import partial
 from pygame import Rect
 
 from device import DeviceError
+from device.gloves.discovery import discover
 from device.gloves.identify import identify_or_fail
 from device.gloves.spec import GloveSpec
 from device.hand import CALIBRATION_POSES
-from ui.discovery import discover
-from ui.hud.canvas import GREY, WHITE, YELLOW, Canvas
-from ui.hud.pictures import draw_hand, draw_head
+from ui.drawing.canvas import GREY, WHITE, YELLOW, Canvas
+from ui.drawing.pictures import draw_hand, draw_head
 from ui.rig.dialogue import Dialogue
 from ui.rig.front import report
 

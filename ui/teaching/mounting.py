@@ -7,13 +7,13 @@ from pygame import Rect
 
 from device import DeviceError
 from device.camera.source import Camera
-from device.camera.trackers.colour import CALIBRATION_REGION, ColourModel
+from device.camera.trackers.colour_model import CALIBRATION_REGION, ColourModel
 from device.camera.view import View
-from ui.camera_spec import CameraSpec
+from ui.drawing.canvas import RED, WHITE, YELLOW, Canvas
 from ui.hud.camera_view import draw_view
-from ui.hud.canvas import RED, WHITE, YELLOW, Canvas
 from ui.rig.dialogue import Dialogue
 from ui.rig.front import Status, report
+from ui.settings.camera import CameraSpec
 
 PLACES = {"Facing me": False, "On my hat": True}
 HANDS = ("Bare hands", "Gloved, or find them by colour")

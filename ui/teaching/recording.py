@@ -9,12 +9,12 @@ from functools import partial
 from pygame import Rect
 
 from calibration import CalibrationError
-from calibration.store import TakeStore
+from calibration.corpus.store import TakeStore
 from calibration.teaching.grading import Grade, Grader
 from calibration.teaching.prompts import Sentence
 from device.takes import NOT_SIGNING, POSE_PREFIX, base_glosses
+from ui.drawing.canvas import GREEN, GREY, RED, WHITE, YELLOW, Canvas
 from ui.hud.camera_view import draw_view
-from ui.hud.canvas import GREEN, GREY, RED, WHITE, YELLOW, Canvas
 from ui.hud.traces import draw_traces
 from ui.rig.dialogue import REDO, Dialogue
 from ui.rig.front import Status, report

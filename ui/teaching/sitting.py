@@ -7,15 +7,15 @@ from functools import partial
 
 from pygame import Rect
 
+from calibration.corpus.store import TakeStore
 from calibration.profile import Profile
-from calibration.store import TakeStore
 from calibration.teaching.learning import learn
 from calibration.teaching.lessons import TAKES_PER_SIGN, Lesson, lessons, prompts_for
 from calibration.teaching.prompts import Sentence
 from device.takes import NOT_SIGNING, base_glosses
 from phrasebook.book import Phrasebook
 from recognizer.model import Model
-from ui.hud.canvas import BLUE, GREEN, WHITE, YELLOW, Canvas
+from ui.drawing.canvas import BLUE, GREEN, WHITE, YELLOW, Canvas
 from ui.rig.dialogue import Dialogue
 from ui.rig.front import report
 from ui.teaching.calibrating import SKIP, Wearer, calibrate, latest_poses

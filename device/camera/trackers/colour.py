@@ -6,11 +6,9 @@ from numpy.typing import NDArray
 
 from device.camera.tracker import Image, Tracked
 from device.camera.trackers.blobs import SHAPE_LENGTH, blobs_in
-from device.camera.trackers.colour_model import CALIBRATION_REGION, ColourModel, lab, light_of, shrunk
+from device.camera.trackers.colour_model import ColourModel, lab, light_of, shrunk
 from device.camera.trackers.slots import Sighting, Slots
 from device.frames import CAMERA, Floats
-
-__all__ = ["CALIBRATION_REGION", "CHANNELS", "ColourModel", "ColourTracker"]
 
 READINGS = ("x", "y", "size", "cos", "sin", *(f"shape_{index}" for index in range(SHAPE_LENGTH)))
 CHANNELS = tuple(f"{CAMERA}.blob{slot}_{reading}" for slot in range(2) for reading in READINGS)

@@ -7,7 +7,6 @@ import tempfile
 import urllib.request
 import zipfile
 import zlib
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,16 +33,14 @@ class HandModels:
     landmark: bytes
 
 
-def hand_models(
-    cache: Path, folder: Path | None = None, on_progress: Callable[[float], None] = lambda _: None
-) -> HandModels:
+def hand_models(cache: Path, folder: Path | None = None) -> HandModels:
     """The network is touched only if no folder is named and the cache lacks a sound copy."""
     if folder is not None:
         return _read(folder)
     try:
         return _read(cache)
     except DeviceError:
-        _store(_unpack(_download(on_progress)), cache)
+        _store(_unpack(_download()), cache)
     return _read(cache)
 
 
@@ -60,20 +57,15 @@ def _checked(name: str, content: bytes, origin: Path | str) -> bytes:
     return content
 
 
-def _download(on_progress: Callable[[float], None]) -> io.BytesIO:
-    wheel = io.BytesIO()
+def _download() -> io.BytesIO:
     try:
         with urllib.request.urlopen(WHEEL_URL, timeout=TIMEOUT_SECONDS) as response:
-            total = response.length
-            while block := response.read(1 << 18):
-                wheel.write(block)
-                on_progress(wheel.tell() / total if total else 0.0)
+            return io.BytesIO(response.read())
     except (OSError, http.client.HTTPException) as error:
         raise DeviceError(
             f"Cannot download the hand models ({getattr(error, 'reason', error)}). Connect to the internet once, "
             f"or name a folder with {PALM} and {LANDMARK} from the mediapipe 0.10.21 wheel."
         ) from error
-    return wheel
 
 
 def _unpack(wheel: io.BytesIO) -> dict[str, bytes]:

@@ -13,11 +13,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 from device.camera.jpeg import MAX_JPEG_BYTES, START, JpegSplitter
 from device.camera.opencv import cv2
 from device.camera.pictures import decoded, upright, view_of
+from device.camera.simulated import SimulatedCamera, draw_picture
 from device.camera.tracker import Tracked
 from device.camera.view import Mounting
 from device.camera.watchdog import Watchdog
 from device.hand import POSITION, REST
-from device.simulation.camera import SimulatedCamera, draw_picture
 from device.simulation.signer import SimulatedSigner
 from tests.support.cameras import grey, jpeg, with_camera
 

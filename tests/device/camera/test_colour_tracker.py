@@ -9,7 +9,8 @@ import pytest
 
 from benchmarks.trackers import pictures
 from device import DeviceError
-from device.camera.trackers.colour import ColourModel, ColourTracker
+from device.camera.trackers.colour import ColourTracker
+from device.camera.trackers.colour_model import ColourModel
 from device.camera.trackers.hand_models import hand_models
 from device.camera.trackers.landmarks import BONES, LandmarkTracker
 

@@ -37,9 +37,7 @@ def write_wheel(path, palm, landmark):
 
 
 def test_the_models_are_fetched_once_and_nothing_else_is_kept(wheel, real, tmp_path):
-    progress = []
-    assert hand_models(tmp_path / "cache", on_progress=progress.append) == real
-    assert progress == sorted(progress) and progress[0] < progress[-1] == 1
+    assert hand_models(tmp_path / "cache") == real
     assert {path.name for path in (tmp_path / "cache").iterdir()} == {PALM, LANDMARK}
     wheel.unlink()
     assert hand_models(tmp_path / "cache") == real

@@ -13,12 +13,12 @@ import pytest
 
 from device import DeviceError
 from device.camera.opencv import cv2
+from device.camera.simulated import SHOWN_HAND
 from device.camera.source import Camera
 from device.camera.tracker import Tracked
 from device.camera.view import Mounting, View
 from device.frames import Frames
-from device.gloves.source import LinkChanged, Performing
-from device.simulation.camera import SHOWN_HAND
+from device.source import LinkChanged, Performing
 from tests.support.cameras import Brightness, MjpegServer, grey, jpeg, write_video
 from tests.support.gloves import far_end, started
 

@@ -19,12 +19,12 @@ from device.protocols.fifth_dimension import FifthDimensionDecoder
 from device.protocols.lucid import LucidDecoder
 from device.protocols.tap import TapDecoder
 from device.protocols.witmotion import WitMotionBleDecoder, WitMotionSerialDecoder
-from device.simulation.firmwares.acceleglove import AcceleGloveFirmware
-from device.simulation.firmwares.fifth_dimension import FifthDimensionFirmware
-from device.simulation.firmwares.lucid import LucidFirmware
-from device.simulation.firmwares.tap import TapFirmware
-from device.simulation.firmwares.witmotion import WitMotionBleFirmware, WitMotionSerialFirmware
 from device.simulation.motion import idle_signing
+from tests.support.firmwares.acceleglove import AcceleGloveFirmware
+from tests.support.firmwares.fifth_dimension import FifthDimensionFirmware
+from tests.support.firmwares.lucid import LucidFirmware
+from tests.support.firmwares.tap import TapFirmware
+from tests.support.firmwares.witmotion import WitMotionBleFirmware, WitMotionSerialFirmware
 
 TICK = 0.02
 ACCELE = {"thumb_z": 460, "index_y": 200, "palm_z": 200}

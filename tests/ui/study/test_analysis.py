@@ -2,9 +2,9 @@ from html.parser import HTMLParser
 
 import pytest
 
+from calibration.corpus.store import TakeStore
+from calibration.exchange.tables import read_table, write_table
 from calibration.profile import Profile
-from calibration.store import TakeStore
-from calibration.tables import read_table, write_table
 from device.simulation.signer import SimulatedSigner
 from phrasebook.book import APARTMENT, read_phrasebook
 from tests.support.commands import failure, objects, output, run

@@ -15,7 +15,7 @@ from device.simulation.signer import SimulatedSigner
 from tests.support.cameras import filmed, write_video
 from tests.support.commands import Headless, failure, output
 from tests.support.data import program
-from ui.cli import staging_a_study
+from ui.cli import staging as staging_a_study
 from ui.cli.sensors import SensorChoice
 from ui.rig.controls import Control
 from ui.study import StudyError

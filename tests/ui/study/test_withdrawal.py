@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from calibration.corpus.store import TakeStore
 from calibration.profile import Profile
-from calibration.store import TakeStore
 from calibration.teaching.learning import remember
 from device.simulation.signer import SimulatedSigner
 from phrasebook.own import add_phrases, own_rows

@@ -7,7 +7,7 @@ from typing import Any
 from device.speech.voice import VOICES
 from ui.conversation.menu import Change, Menu, Open, Row
 from ui.conversation.state import State
-from ui.preferences import TEXT_SIZES
+from ui.settings.preferences import TEXT_SIZES
 
 VOLUMES, SPEEDS = (1.0, 0.75, 0.5, 0.25), (1.0, 1.15, 1.3, 0.7, 0.85)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from device.gloves.source import LinkChanged
+from device.source import LinkChanged
 from phrasebook.book import Phrase
 from phrasebook.slots import with_details, with_signs
 from ui.conversation.events import BeginTake, DropTake, FinishTake, Ranked, TakeFailed, Tick

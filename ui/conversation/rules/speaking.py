@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
-from device.speech.speaker import OutputChanged, SpeechEnded, SpeechFailed, SpeechStarted
+from device.speech.output import OutputChanged
+from device.speech.playback import SpeechEnded, SpeechStarted
+from device.speech.speaker import SpeechFailed
 from device.speech.synthesiser import VoiceChanged
 from ui.conversation.events import Effect, Hush, Note, Say
 from ui.conversation.menu import Pick

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from boltons.fileutils import atomic_save
 
+from calibration.corpus.store import TakeStore
 from calibration.profile import Profile
-from calibration.store import TakeStore
 from calibration.teaching.learning import remember
 from device.takes import Take
-from phrasebook.book import Pattern, Phrase, Row
+from phrasebook.book import Phrase, Row
+from phrasebook.notation import Pattern
 from phrasebook.own import add_phrases, own_rows, write_rows
 from ui.study import StudyError
 from ui.study.analysis.proposals import Proposal

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from device.takes import MAX_TAKE_SECONDS, NOT_SIGNING, POSE_PREFIX, Take, base_glosses, gloss_of, glosses
 from phrasebook import PhrasebookError
-from phrasebook.book import SHIPPED, Pattern, Phrasebook, check_row, read_phrasebook
-from phrasebook.notation import expand
+from phrasebook.book import SHIPPED, Phrasebook, read_phrasebook
+from phrasebook.notation import Pattern
+from phrasebook.own import check_keepable
 from ui.study.analysis.participants import Participant, chosen_in, phrase_of, plain
 from ui.study.analysis.signers import signer_of
 from ui.study.plan import Study
@@ -26,11 +27,10 @@ class Proposal(NamedTuple):
     def fault(self) -> str:
         """Why a phrasebook cannot hold it, if so."""
         try:
-            check_row(self.text, self.signs)
-            shorthand = any("|" in sign or expand((sign,)) != ((sign,),) for sign in self.signs)
+            check_keepable(self.text, self.signs)
         except PhrasebookError as error:
             return str(error)
-        return "name its signs without |, [ ] or { }" if shorthand else ""
+        return ""
 
 
 def proposals(study: Study, participants: Sequence[Participant]) -> list[Proposal]:

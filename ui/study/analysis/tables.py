@@ -1,14 +1,10 @@
 """The records as tidy CSV files, with a row per turn, event, rating or answer about consent."""
 
-import csv
-import io
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from boltons.fileutils import atomic_save
-
-from phrasebook.spreadsheet import as_text
+from phrasebook.spreadsheet import write_sheet
 from ui.study.analysis.participants import Participant, plain
 
 TURN_COLUMNS = (
@@ -45,18 +41,14 @@ def write_tables(participants: Sequence[Participant], folder: Path) -> None:
 
 
 def _write(path: Path, columns: Sequence[str], rows: Rows) -> None:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["participant", "simulated", *columns])
-    writer.writerows(map(_cell, [who.name, who.simulated, *cells]) for who, cells in rows)
-    with atomic_save(str(path), overwrite_part=True) as file:
-        file.write(text.getvalue().encode("utf-8-sig"))  # without the mark, Excel misreads accents
+    body = (map(_cell, [who.name, who.simulated, *cells]) for who, cells in rows)
+    write_sheet(path, [["participant", "simulated", *columns], *body])
 
 
 def _cell(value: object) -> object:
     match value:
         case str():
-            return as_text(plain(value))
+            return plain(value)
         case bool() | list() | dict():
             return json.dumps(value)  # which escapes every control character, and so keeps the exact text
         case float():

@@ -8,7 +8,6 @@ from device.camera.opencv import cv2
 from ui.study import StudyError
 from ui.study.analysis.participants import Participant
 
-CAMERAS = ("hat", "face")
 RATE = 15
 HELD_SECONDS = 1.0  # after that, black is more honest than an old picture
 

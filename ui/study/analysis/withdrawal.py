@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from calibration.corpus.store import TakeStore
 from calibration.profile import Profile
-from calibration.store import TakeStore
 from device.takes import SIMULATED_SIGNER_PREFIX
 from ui.study import StudyError
 from ui.study.analysis.contributions import givers_in, take_back_phrases

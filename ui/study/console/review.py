@@ -13,10 +13,9 @@ from device.frames import Frames
 from device.takes import glosses
 from ui.study import StudyError
 from ui.study.console.messages import read_message
-from ui.study.record import Event, Record
+from ui.study.record import CAMERAS, Event, Record
 from ui.study.turns import Turn, turns_in
 
-CAMERAS = ("hat", "face")
 MAX_POINTS = 600
 UNFINISHED_SECONDS = 30.0  # shown of a turn that a crash cut short
 

@@ -8,7 +8,7 @@ import cv2
 import pygame
 
 from device.camera.view import View
-from ui.hud.canvas import Canvas
+from ui.drawing.canvas import Canvas
 from ui.hud.status_bar import draw_status
 from ui.rig.controls import Control
 from ui.rig.front import Front, Input, Picture, Report, Status

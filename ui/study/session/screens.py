@@ -9,8 +9,8 @@ from pygame import Rect
 
 from device.camera.source import Camera
 from device.camera.view import Mounting, View
+from ui.drawing.canvas import YELLOW, Canvas
 from ui.hud.camera_view import draw_view
-from ui.hud.canvas import YELLOW, Canvas
 from ui.rig.dialogue import Dialogue
 from ui.rig.front import Status, report
 from ui.study.plan import Notice, Task

@@ -5,7 +5,8 @@ import time
 from collections import deque
 from collections.abc import Sequence
 
-from phrasebook.book import COMMITS, Pattern, Phrasebook
+from phrasebook.book import COMMITS, Phrasebook
+from phrasebook.notation import Pattern
 from phrasebook.slots import first_slot
 from ui.rig.controls import Control
 from ui.rig.front import Front, Input, Picture, Report, Status

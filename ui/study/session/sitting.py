@@ -7,7 +7,7 @@ from itertools import count
 
 from calibration.profile import Profile
 from phrasebook.book import QUICK
-from ui.conversation.listener import Listener
+from ui.live.listener import Listener
 from ui.rig.dialogue import Dialogue, Left
 from ui.rig.front import SIMULATED
 from ui.rig.rig import Rig

@@ -11,7 +11,7 @@ from device.takes import glosses
 from phrasebook.book import MAX_TEXT_LENGTH
 from phrasebook.translator import LISTED, Translation
 from ui.conversation.events import Ranked, TakeFailed
-from ui.conversation.listener import Listener
+from ui.live.listener import Listener
 from ui.rig.front import Report
 from ui.study.desk import Command, Desk
 from ui.study.plan import Condition, Task

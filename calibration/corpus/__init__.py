@@ -1,0 +1,1 @@
+"""A wearer's stored takes: keeping, picking, counting and checking them."""

@@ -1,0 +1,1 @@
+"""What a few poses tell of each sensor."""

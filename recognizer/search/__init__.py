@@ -1,0 +1,1 @@
+"""Finding the best paths through HMM states. It knows only their scores."""

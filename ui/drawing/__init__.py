@@ -1,0 +1,1 @@
+"""Shapes and text on the display's canvas, for every screen."""

@@ -1,0 +1,1 @@
+"""Screens and checks that look at the equipment and its readings."""

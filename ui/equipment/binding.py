@@ -1,0 +1,88 @@
+"""The wearer binds each action by working the control for it."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from pygame import Rect
+
+from device.source import ButtonPressed
+from ui.drawing.canvas import GREEN, GREY, YELLOW, Canvas
+from ui.rig.controls import WINDOW_DEVICES, Control
+from ui.rig.front import Picture, report
+from ui.rig.rig import Rig
+
+QUESTIONS = {
+    Control.PRESS: "Press the button that starts and stops signing",
+    Control.NEXT: "Turn the dial forward, or press a second button",
+    Control.PREVIOUS: "Turn the dial back",
+    Control.SELECT: "Press the dial, or a button to select with",
+    Control.RESTART: "Press a button for starting again",
+}
+REQUIRED = 2
+QUIET_SECONDS = 0.3
+
+
+@dataclass
+class Binder:
+    """Each control is asked for twice, since some send two different keys by turns."""
+
+    bindings: dict[str, Control] = field(default_factory=dict)
+    step: int = 0
+    again: bool = False
+    _burst: list[str] = field(default_factory=list)
+    _last_at: float = 0.0
+
+    @property
+    def action(self) -> Control | None:
+        return list(QUESTIONS)[self.step] if self.step < len(QUESTIONS) else None
+
+    def hear(self, name: str, now: float) -> None:
+        self._burst.append(name)
+        self._last_at = now
+
+    def tick(self, now: float) -> None:
+        """One press can arrive under several names, so they are weighed together once all is quiet."""
+        if not self._burst or now - self._last_at < QUIET_SECONDS or self.action is None:
+            return
+        # The window's name works only while it has the focus, which is safer. But desktops swallow volume keys.
+        name = min(self._burst, key=lambda each: each.startswith(WINDOW_DEVICES) == ("volume" in "".join(self._burst)))
+        self._burst = []
+        if self.bindings.setdefault(name, self.action) is self.action:
+            self.step, self.again = self.step + self.again, not self.again
+        elif self.bindings[name] is Control.PRESS and self.step >= REQUIRED:
+            self.step, self.again = self.step + 1, False
+
+    def result(self) -> dict[str, Control]:
+        """With nothing to select with, the signing button does that too."""
+        main = Control.PRESS if Control.SELECT in self.bindings.values() else Control.BUTTON
+        return {name: main if action is Control.PRESS else action for name, action in self.bindings.items()}
+
+
+def bind_controls(rig: Rig) -> dict[str, Control] | None:
+    """None if the wearer left before the end."""
+    rig.bind(None)
+    binder, asked = Binder(), None
+    while action := binder.action:
+        asking = binder.step, binder.again
+        reports = [report("bind", action=action, again=binder.again)] if asking != asked else []
+        asked = asking
+        rig.show(Picture(partial(_draw, binder, action), asking), reports)
+        for event in rig.events():
+            if event in (Control.QUIT, ButtonPressed("keyboard: q")):
+                return None
+            if isinstance(event, ButtonPressed):
+                binder.hear(event.control, rig.status.now)
+        binder.tick(rig.status.now)
+    rig.bind(binder.result())
+    return binder.result()
+
+
+def _draw(binder: Binder, action: Control, canvas: Canvas) -> None:
+    canvas.title(f"CONTROLS {binder.step + 1}/{len(QUESTIONS)}")
+    canvas.text(QUESTIONS[action], Rect(20, 70, 600, 200), 50)
+    if binder.again:
+        canvas.text("Once more", Rect(20, 270, 600, 70), 50, YELLOW)
+        canvas.text(f"Got {list(binder.bindings)[-1]}", Rect(20, 350, 600, 70), 26, GREEN)
+    elif binder.step >= REQUIRED:
+        canvas.text("Have none? Press the signing button", Rect(20, 320, 600, 70), 30, GREY)
+    canvas.footer("Q: leave without saving")

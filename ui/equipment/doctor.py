@@ -1,0 +1,135 @@
+"""Checks each part of the device, and says how to mend what is wrong."""
+
+import os
+import queue
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+
+import pygame
+
+from calibration.sensors.health import sensor_faults
+from device import DeviceError
+from device.controls.evdev_reader import device_of, input_devices
+from device.frames import Frames
+from device.gloves.identify import identify
+from device.gloves.linked import LinkedGlove
+from device.gloves.merged import prefix_of
+from device.gloves.spec import GloveSpec
+from device.source import BatteryChanged, Dropped, SourceEvent
+from device.speech.output import open_mixer
+from device.speech.synthesiser import Synthesiser, VoiceChanged
+from phrasebook.book import Phrasebook
+from recognizer.model import Model
+from ui.rig.controls import WINDOW_DEVICES, Control
+from ui.rig.front import LOW_BATTERY
+
+LISTEN_SECONDS = 4.0
+MAX_DROPPED_SHARE = 0.02
+
+
+@dataclass(frozen=True)
+class Finding:
+    part: str
+    ok: bool
+    message: str
+
+
+def check_glove(spec: GloveSpec, needs: tuple[str, ...], ask: Callable[[str], None]) -> Iterator[Finding]:
+    part = spec.title
+    try:
+        found = identify(spec, may_write=True)
+        other = None if found or not spec.is_serial else identify(replace(spec, baud=0, protocol=""), may_write=True)
+    except DeviceError as error:
+        yield Finding(part, False, str(error))
+        return
+    if not found:
+        mend = "check its power, its cable and its firmware, or set its baud rate or protocol"
+        mend = f"the baud rate or protocol is wrong. It is {other}: run `handsay devices` again" if other else mend
+        yield Finding(part, False, f"nothing readable comes from {spec.source}: {mend}")
+        return
+    yield Finding(part, True, f"{spec.source} is {found}")
+    ask("Open, close and turn your hand for a few seconds.")
+    events = _listen(LinkedGlove(found.spec))
+    pieces = [event for event in events if isinstance(event, Frames)]
+    if not pieces:
+        yield Finding(part, False, "it stopped sending: check its cable and its battery")
+        return
+    frames = Frames.joined(pieces)
+    dropped = sum(event.count for event in events if isinstance(event, Dropped))
+    steady = dropped <= 1 + MAX_DROPPED_SHARE * len(frames)
+    rate = f"{(len(frames) - 1) / (frames.seconds or 1):.0f} frames a second, {dropped} dropped"
+    yield Finding(part, steady, rate if steady else f"{rate}: send fewer, raise the baud rate, or move closer")
+    unlabelled = frames.channels[0] == "channel_0" and len(frames.channels) == len(needs)
+    frames = replace(frames, channels=needs) if unlabelled else frames
+    if missing := [prefix_of(spec.name) + name for name in needs if name not in frames.channels]:
+        yield Finding(part, False, f"the model needs {', '.join(missing)}: name the channels, or train on this glove")
+    for fault in sensor_faults(frames):
+        yield Finding(part, False, str(fault))
+    for battery in [event.share for event in events if isinstance(event, BatteryChanged)][-1:]:
+        if battery is not None:
+            yield Finding(
+                part, battery > LOW_BATTERY, f"battery at {battery:.0%}{': charge it' * (battery <= LOW_BATTERY)}"
+            )
+
+
+def check_controls(bindings: Mapping[str, Control]) -> Iterator[Finding]:
+    present = {device.identity: device for device in input_devices()}
+    devices = {device_of(name) for name in bindings if not name.startswith(WINDOW_DEVICES)}
+    for identity in sorted(device for device in devices if not device.endswith("glove")):
+        if identity not in present:
+            yield Finding("controls", False, f"{identity} is not connected: wake it with a press, or pair it again")
+        elif not os.access(present[identity].path, os.R_OK):
+            mend = "run `sudo usermod -aG input $USER`, then log in again"
+            yield Finding("controls", False, f"no permission to read {identity}: {mend}")
+        else:
+            yield Finding("controls", True, f"{identity} is connected")
+    yield Finding(
+        "controls",
+        True,
+        f"{len(bindings)} bound" if bindings else "keyboard and mouse; `handsay controls` binds others",
+    )
+
+
+def check_voice(voice: str) -> Iterator[Finding]:
+    """Makes a sound, and opens the output, but plays nothing: the wearer has not chosen to speak."""
+    changes: list[VoiceChanged] = []
+    try:
+        with closing(Synthesiser(voice, changes.append)) as synthesiser:
+            synthesiser.synthesise("Test.")
+        note = changes[-1].note and f"; {changes[-1].note}. Go online once to download it"
+        yield Finding("voice", True, f"the {changes[-1].name} voice works{note}")
+    except DeviceError as error:
+        yield Finding("voice", False, str(error))
+    try:
+        open_mixer()
+        pygame.mixer.quit()
+        yield Finding("speaker", True, "the sound output opens")
+    except pygame.error as error:
+        yield Finding(
+            "speaker", False, f"no sound output ({error}): connect a speaker and pick it in the system's settings"
+        )
+
+
+def check_model(model: Model, book: Phrasebook) -> Finding:
+    usable = len(book.taught(model.signs).phrases)
+    kind = "simulated signs" if model.trained_on.simulated else "signs"
+    summary = f"{len(model.signs)} {kind}, for {usable} of {len(book.phrases)} phrases"
+    return Finding(
+        "model", usable > 0, summary if usable else f"{summary}: teach the book's signs, or use another book"
+    )
+
+
+def _listen(glove: LinkedGlove) -> Sequence[SourceEvent]:
+    """From the first frame on, since opening the port may have reset the board."""
+    inbox: queue.SimpleQueue[SourceEvent] = queue.SimpleQueue()
+    events: list[SourceEvent] = []
+    with closing(glove), suppress(queue.Empty):
+        glove.start(inbox.put)
+        deadline = time.monotonic() + 3 * LISTEN_SECONDS
+        while (left := deadline - time.monotonic()) > 0:
+            events.append(inbox.get(timeout=left))
+            if isinstance(events[-1], Frames):
+                deadline = min(deadline, time.monotonic() + LISTEN_SECONDS)
+    return events

@@ -1,0 +1,80 @@
+"""The live channels, with their rate and dropped frames."""
+
+from dataclasses import dataclass
+from functools import partial
+from math import inf
+
+import numpy as np
+from pygame import Rect
+
+from device.frames import Frames
+from device.source import Dropped
+from ui.drawing.canvas import RED, WHITE, Canvas
+from ui.hud.traces import draw_traces, page_of
+from ui.rig.controls import Control
+from ui.rig.front import RECENT_SECONDS, Picture, Report, Status, report
+from ui.rig.rig import Rig
+
+
+@dataclass
+class Counts:
+    frames: int = 0
+    damaged: int = 0
+    missed: int = 0
+
+
+def monitor(rig: Rig, seconds: float = inf) -> None:
+    counts, page, ends_at, reported_at, done = Counts(), 0, inf, -inf, False
+    while not done:
+        for event in rig.events(busy=seconds < inf):
+            match event:
+                case Frames():
+                    counts.frames += len(event)
+                case Dropped(count, missed=True):
+                    counts.missed += count
+                case Dropped(count):
+                    counts.damaged += count
+                case Control.NEXT | Control.PREVIOUS:
+                    page += 1 if event is Control.NEXT else -1
+                case Control.PRESS:
+                    rig.cue(["HELLO"])
+                case Control.QUIT:
+                    done = True
+        now = rig.status.now
+        ends_at = min(ends_at, now + seconds)
+        done = done or now >= ends_at
+        due = done or now - reported_at >= 1
+        reported_at = now if due else reported_at
+        picture = Picture(partial(_draw, rig.status, counts, page), page, moving=True)
+        rig.show(picture, [_summary(rig.status, counts)] if due else [])
+
+
+def _rate(status: Status) -> float:
+    times = np.concatenate([[], *(piece.times for piece in status.recent_frames)])
+    times = times[times > status.now - RECENT_SECONDS]
+    return (len(times) - 1) / (times[-1] - times[0]) if len(times) > 1 and times[-1] > times[0] else 0.0
+
+
+def _summary(status: Status, counts: Counts) -> Report:
+    latest = {}
+    if status.recent_frames:
+        last = status.recent_frames[-1]
+        latest = {
+            name: None if np.isnan(value) else value for name, value in zip(last.channels, last.values[-1], strict=True)
+        }
+    return report("monitor", rate_hz=round(_rate(status), 1), **vars(counts), channels=latest)
+
+
+def _draw(status: Status, counts: Counts, page: int, canvas: Canvas) -> None:
+    canvas.title("MONITOR")
+    figures = (
+        f"{_rate(status):.0f} Hz     {counts.frames:,} frames     {counts.damaged} damaged     {counts.missed} missed"
+    )
+    canvas.text(figures, Rect(14, 48, 612, 32), 24, RED if counts.damaged or counts.missed else WHITE)
+    plot = Rect(14, 84, 612, 356)
+    if status.link and not status.link.up:
+        canvas.notice(status.link.reason, plot)
+    elif status.recent_frames:
+        channels, place = page_of(status.recent_frames[-1].channels, page)
+        draw_traces(canvas, plot, status, channels)
+        canvas.footer(f"{place}     Up, Down: more channels     Q: quit")

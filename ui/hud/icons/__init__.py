@@ -1,0 +1,1 @@
+"""Miniature signs, drawn from what a model has learned."""

@@ -1,0 +1,94 @@
+"""Miniature signs: a picture that the wearer supplied, or else a drawing of their own takes."""
+
+import io
+import re
+import struct
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+import pygame
+from pygame import Surface
+
+from device.takes import base_glosses, glosses
+from recognizer.model import Model
+from ui.drawing.canvas import WHITE
+from ui.hud.icons.drawing import draw_sketch
+from ui.hud.icons.sketch import Sketcher
+
+SUFFIXES = (".png", ".jpg", ".jpeg")
+MOST_BYTES, MOST_PIXELS = 10_000_000, 16_000_000  # a phone's photograph fits
+DARK = 60  # of 255
+
+
+class SignIcons:
+    """Make a new one when the model or the pictures change."""
+
+    def __init__(self, model: Model | None, folder: Path, left_handed: bool) -> None:
+        self._model, self._folder, self._left_handed = model, folder, left_handed
+        self._icons: dict[tuple[str, int], Surface | None] = {}
+
+    def icon(self, sign: str, size: int) -> Surface | None:
+        """A square, on black. None for a sign that is neither supplied nor taught."""
+        if (sign, size) not in self._icons:
+            self._icons[sign, size] = self._made(_gloss(sign), size)
+        return self._icons[sign, size]
+
+    def _made(self, gloss: str, size: int) -> Surface | None:
+        for path in self._pictures.get(gloss, ()):
+            with suppress(OSError, pygame.error, struct.error):
+                if picture := _load(path):
+                    return _squared(picture, size)
+        sketch = self._sketcher.sketch(gloss) if self._sketcher else None
+        return draw_sketch(sketch, size) if sketch else None
+
+    @cached_property
+    def _sketcher(self) -> Sketcher | None:
+        return Sketcher(self._model, self._left_handed) if self._model else None
+
+    @cached_property
+    def _pictures(self) -> dict[str, list[Path]]:
+        pictures: dict[str, list[Path]] = {}
+        with suppress(OSError):
+            for path in sorted(self._folder.iterdir()):
+                if path.suffix.lower() in SUFFIXES:
+                    pictures.setdefault(_gloss(path.stem), []).append(path)
+        return pictures
+
+
+def _gloss(name: str) -> str:
+    return "-".join(base_glosses(glosses(name)))
+
+
+def _load(path: Path) -> Surface | None:
+    if not path.is_file() or path.stat().st_size > MOST_BYTES:
+        return None
+    data = path.read_bytes()
+    return pygame.image.load(io.BytesIO(data)) if 0 < _pixels(data) <= MOST_PIXELS else None
+
+
+def _pixels(data: bytes) -> int:
+    """As the header says, since a small file can unpack to gigabytes. Zero for any other format."""
+    width = height = 0
+    if data.startswith(b"\x89PNG"):
+        width, height = struct.unpack_from(">II", data, 16)
+    elif data.startswith(b"\xff\xd8"):
+        at = 2
+        while segment := re.compile(rb"\xff+(.)(..)", re.DOTALL).match(data, at):
+            if segment[1] in b"\xc0\xc1\xc2":
+                height, width = struct.unpack_from(">HH", data, segment.end() + 1)
+                break
+            at = segment.end(1) + int.from_bytes(segment[2])
+    return width * height
+
+
+def _squared(picture: Surface, size: int) -> Surface:
+    layer = Surface(picture.get_size(), pygame.SRCALPHA)  # smooth scaling needs full colour
+    layer.blit(picture, (0, 0))
+    width, height = (max(1, round(side * size / max(layer.get_size()))) for side in layer.get_size())
+    layer = pygame.transform.smoothscale(layer, (width, height))
+    icon = Surface((size, size))
+    if max(pygame.transform.average_color(layer, consider_alpha=True)[:3]) < DARK:
+        icon.fill(WHITE, layer.get_rect(center=icon.get_rect().center))  # dark lines on nothing would not show
+    icon.blit(layer, layer.get_rect(center=icon.get_rect().center))
+    return icon

@@ -1,0 +1,119 @@
+"""Recognises the take being signed, on a thread beside the loop."""
+
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from math import inf
+from typing import Protocol
+
+from device.frames import LONGEST_GAP_SECONDS, Frames, source_of
+from phrasebook.book import Phrasebook
+from phrasebook.translator import Translator
+from recognizer import RecognizerError
+from recognizer.decoder import Decoding
+from recognizer.model import Model
+from recognizer.wearer.confirmed import Confirmed
+from recognizer.wearer.wearing import Wearing
+from ui.conversation.events import Ranked, TakeFailed, Trouble
+
+
+class Ranks(Protocol):
+    """Whatever answers a take by posting Ranked or TakeFailed: the recognizer, or a wizard."""
+
+    def get_ready(self, book: str) -> None: ...
+    def begin(self, turn: int, book: str | None, again: bool) -> None: ...
+    def hear(self, frames: Frames) -> None: ...
+    def finish(self) -> None: ...
+    def confirm(self, text: str) -> None: ...
+    def drop(self) -> None: ...
+
+
+class Listener:
+    """`wearing` is how the glove sits now, and `memory` what outlasts that."""
+
+    def __init__(
+        self,
+        model: Model,
+        books: Mapping[str, Phrasebook],
+        wearing: Wearing,
+        memory: Confirmed | None,
+        post: Callable[[object], None],
+    ) -> None:
+        self.wearing, self._model, self._memory, self._post = wearing, model, memory, post
+        self._translator_for = cache(lambda book: Translator(model, books[book] if book else None, spelling=not book))
+        self._sources = set(map(source_of, model.features.channels))
+        self._longest_gap = max(LONGEST_GAP_SECONDS, 4 / model.features.sensor_hz)
+        self._worker = ThreadPoolExecutor(1, "search")
+        self._turn, self._hearing, self._heard_until = 0, False, inf
+        self._take: tuple[Translator, Decoding] | None = None  # only the worker touches it
+
+    def get_ready(self, book: str) -> None:
+        self._worker.submit(self._translator_for, book)
+
+    def begin(self, turn: int, book: str | None, again: bool) -> None:
+        """With no book, the take is a spelled word."""
+        self._turn, self._hearing, self._heard_until = turn, True, inf
+        self._submit(self._begin, book)
+
+    def hear(self, frames: Frames) -> None:
+        """Frames outside a take are not kept."""
+        if not self._hearing or self._sources.isdisjoint(map(source_of, frames.channels)):
+            return
+        gap, self._heard_until = frames.times[0] - self._heard_until, frames.times[-1]
+        if gap > self._longest_gap:
+            self._post(TakeFailed(self._turn, f"the sensors fell silent for {gap:.1f} seconds"))
+            self.drop()
+        else:
+            self._submit(self._push, frames)
+
+    def finish(self) -> None:
+        if self._hearing:
+            self._submit(self._finish, self._turn)
+        self._hearing = False
+
+    def confirm(self, text: str) -> None:
+        """Learn from the last take, now that the wearer has said what it meant, and then let it go."""
+        self._submit(self._learn, text)
+
+    def drop(self) -> None:
+        self._hearing = False
+        self._submit(self._begin_nothing)
+
+    def close(self) -> None:
+        self._worker.shutdown()
+
+    def _begin(self, book: str | None) -> None:
+        translator = self._translator_for(book)
+        self._take = translator, translator.begin(self.wearing)
+
+    def _begin_nothing(self) -> None:
+        self._take = None
+
+    def _push(self, frames: Frames) -> None:
+        self._model.features.require(frames.channels, f"The {source_of(frames.channels[0])}")
+        if self._take:
+            self._take[1].push(frames)
+
+    def _finish(self, turn: int) -> None:
+        if self._take:
+            self._post(Ranked(turn, self._take[0].finish(self._take[1])))
+
+    def _learn(self, text: str) -> None:
+        take, self._take = self._take, None
+        if take and (evidence := take[0].confirm(take[1], text)) and self._memory:
+            try:
+                self._memory.add(evidence)
+            except OSError as error:
+                self._post(Trouble(f"What was learned could not be saved: {error.strerror}"))
+
+    def _submit(self, job: Callable[..., None], *arguments: object) -> None:
+        turn = self._turn
+
+        def guarded() -> None:
+            try:
+                job(*arguments)
+            except Exception as error:  # the wearer must never be left waiting for a list
+                reason = str(error) if isinstance(error, RecognizerError) else f"Recognition failed: {error!r}"
+                self._post(TakeFailed(turn, reason))
+
+        self._worker.submit(guarded)

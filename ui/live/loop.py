@@ -1,0 +1,115 @@
+"""The one loop that owns the conversation's state. Everything else runs beside it and posts events to it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from device.frames import Frames
+from device.source import ButtonPressed
+from device.speech.speaker import Speaker
+from phrasebook.notation import Pattern
+from ui.conversation import events, machine
+from ui.conversation.state import Phase, State
+from ui.hud.screens import Trimmings, draw
+from ui.live.listener import Ranks
+from ui.live.notes import Notes
+from ui.live.picker import PhrasePicker
+from ui.rig.controls import Control
+from ui.rig.dialogue import Dialogue, Left
+from ui.rig.front import Picture, Report, report
+from ui.rig.rig import Rig
+from ui.settings.preferences import Preferences
+
+PICKS = {"keyboard: left": -1, "keyboard: right": 1}
+SIMULATED_WORD = tuple("MAPLE")
+
+
+@dataclass(frozen=True)
+class Workers:
+    speaker: Speaker
+    listener: Ranks | None  # None with no model
+    notes: Notes
+    keep: Callable[[Preferences], None]
+    check_fit: Callable[[Dialogue], None]
+    picker: PhrasePicker | None  # lets the user say what the simulated signer signs next
+    simulated_signs: Callable[[bool], Pattern]  # of a take that begins, or begins again
+
+
+class Conversation:
+    def __init__(self, rig: Rig, state: State, workers: Workers, trimmings: Trimmings) -> None:
+        self._rig, self._state, self._workers, self._trimmings = rig, state, workers, trimmings
+
+    def run(self) -> None:
+        """Until the wearer quits."""
+        rig, picker = self._rig, self._workers.picker
+        self._get_ready()
+        rig.tell(report("ready"))
+        while self._state.phase is not Phase.ENDED:
+            happened = rig.events(busy=self._state.phase in (Phase.DECODING, Phase.SPEAKING))
+            reports = [report for event in (*happened, events.Tick()) for report in self._handle(event)]
+            state = self._state
+            rig.status.typing = state.keys_as_text
+            rig.status.for_partner = state.text
+            trimmings = replace(self._trimmings, simulated_next=picker.shown if picker else "")
+            moving = state.phase in (Phase.SIGNING, Phase.SPEAKING)
+            rig.show(Picture(partial(draw, state, rig.status, trimmings), (state, trimmings), moving), reports)
+
+    def _handle(self, event: object) -> list[Report]:
+        listener, picker = self._workers.listener, self._workers.picker
+        if isinstance(event, Frames) and listener:
+            listener.hear(event)
+        elif (
+            isinstance(event, ButtonPressed) and picker and event.control in PICKS and self._state.phase is Phase.READY
+        ):
+            picker.move(PICKS[event.control])
+            event = Control.STOP if self._state.notice else event  # a notice covers the picker
+        self._state, effects = machine.step(self._state, event, self._rig.status.now)
+        for effect in effects:
+            try:
+                self._perform(effect)
+            except OSError as error:  # a full disk must not end the conversation
+                self._rig.post(events.Trouble(f"Could not save: {error.strerror}"))
+        return [effect for effect in effects if isinstance(effect, Report)]
+
+    def _perform(self, effect: events.Effect) -> None:
+        workers, listener = self._workers, self._workers.listener
+        match effect:
+            case events.BeginTake(turn, again, spelling) if listener:
+                listener.begin(turn, None if spelling else self._state.preferences.book, again)
+                signs = SIMULATED_WORD if spelling else workers.simulated_signs(again)
+                self._rig.cue(signs, again)
+            case events.FinishTake() if listener:
+                listener.finish()
+            case events.DropTake() if listener:
+                listener.drop()
+            case events.Confirm(text) if listener:
+                listener.confirm(text)
+            case events.Prepare(texts):
+                workers.speaker.prepare(*texts)
+            case events.Say(turn, text):
+                workers.speaker.say(turn, text)
+            case events.Hush():
+                workers.speaker.stop()
+            case events.Keep(preferences):
+                workers.speaker.configure(preferences.speech)
+                self._get_ready()
+                workers.keep(preferences)
+            case events.SwitchNotes(on):
+                workers.notes.switch(on)
+            case events.Note(kind, text):
+                workers.notes.add(kind, text)
+            case events.CheckFit():
+                self._check_fit()
+
+    def _get_ready(self) -> None:
+        book = self._state.preferences.book
+        if self._workers.listener and book in self._state.world.signing_books:
+            self._workers.listener.get_ready(book)
+
+    def _check_fit(self) -> None:
+        dialogue = Dialogue(self._rig)
+        with suppress(Left):
+            self._workers.check_fit(dialogue)
+        self._rig.put_back([*dialogue.overheard, self._rig.status.link])
+        self._rig.tell(report("ready"))

@@ -1,0 +1,1 @@
+"""A wearer's saved choices."""
