@@ -8,5 +8,9 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - start
 
 
+def rounded(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
 def show(what: str, value: float, unit: str, target: str = "") -> None:
-    print(f"  {what:<68}{value:>9.3g} {unit:<4}{f'  (target: {target})' if target else ''}", flush=True)
+    print(f"  {what:<68}{rounded(value):>9} {unit:<4}{f'  (target: {target})' if target else ''}", flush=True)

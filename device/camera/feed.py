@@ -72,8 +72,8 @@ class Reader:
                 while not self._unwanted.is_set():
                     if (item := feed.read()) is not None:
                         self._put(item if isinstance(item, Performing) else Captured(item, time.monotonic()))
-        except DeviceError as error:
-            reason = str(error)
+        except Exception as error:  # whatever went wrong, the wearer is told and the camera is opened afresh
+            reason = str(error) if isinstance(error, DeviceError) else f"reading the camera failed: {error!r}"
         finally:
             self._put(Ended(reason))
 

@@ -1,6 +1,5 @@
 """A camera as a source of frames: tracks its newest picture on a thread, and reopens it whenever it is lost."""
 
-import queue
 import re
 import threading
 import time
@@ -16,12 +15,13 @@ from device.camera.player import Player
 from device.camera.simulated import SimulatedCamera
 from device.camera.streams import HttpStream, LinkStream, link_and_baud
 from device.camera.tracker import Tracker
-from device.camera.view import Mounting, View
+from device.camera.view import Mounting
 from device.camera.watchdog import Watchdog
 from device.camera.webcam import Webcam
 from device.frames import Frames
 from device.simulation.motion import Poses
-from device.source import LinkChanged, SourceEvent
+from device.source import LinkChanged, Post, SourceEvent
+from device.workers import start_worker
 
 RETRY_SECONDS = 0.5
 POLL_SECONDS = 0.05
@@ -40,8 +40,10 @@ class Camera:
         self._stand_in: Player | SimulatedCamera | None = None
         self._open, is_local = self._opener(source)
         self._mounting, self._opens_at_start = mounting, must_exist and is_local
-        self._wanted_trackers: queue.SimpleQueue[NewTracker | None] = queue.SimpleQueue()
-        self._wanted_trackers.put(new_tracker)
+        self._wanted_tracker = new_tracker
+        self._tracker_is_stale = True
+        self._first: Feed | None = None
+        self._stuck: list[Reader] = []
         self._tracker: Tracker | None = None
         self._tracker_fault = ""
         self._watchdog = Watchdog()
@@ -49,12 +51,11 @@ class Camera:
         self._closing = threading.Event()
         self._thread: threading.Thread | None = None
 
-    def start(self, post: Callable[[SourceEvent], None] | Callable[[SourceEvent | View], None]) -> None:
+    def start(self, post: Post) -> None:
         """Views are posted among the usual events."""
-        self._listener: Callable[..., None] = post
-        first = self._open(self._closing) if self._opens_at_start else None
-        self._thread = threading.Thread(target=self._run, args=(first,), name="camera", daemon=True)
-        self._thread.start()
+        self._listener = post
+        self._first = self._open(self._closing) if self._opens_at_start else None
+        self._thread = start_worker("camera", self._run, self._post, self._closing)
 
     def close(self) -> None:
         self._closing.set()
@@ -63,7 +64,7 @@ class Camera:
             thread.join(2 * STOP_SECONDS)  # it may be in the middle of a download
 
     def set_tracker(self, new_tracker: NewTracker | None) -> None:
-        self._wanted_trackers.put(new_tracker)
+        self._wanted_tracker, self._tracker_is_stale = new_tracker, True
 
     def set_mounting(self, mounting: Mounting) -> None:
         self._mounting = mounting
@@ -90,22 +91,28 @@ class Camera:
         stand_in = self._stand_in = SimulatedCamera() if source == "sim" else Player(Path(source))
         return lambda _: stand_in.open(), True
 
-    def _run(self, first: Feed | None) -> None:
-        stuck: list[Reader] = []
-        while not self._closing.is_set():
-            self._swap_tracker()  # first, so that no video plays unseen
-            if len(stuck) < MAX_STUCK_READERS:
-                reader = Reader(_already_open(first) if first else self._open)
-                first = None
-                try:
-                    self._report(self._follow(reader))
-                finally:
-                    reader.stop(STOP_SECONDS)
-                stuck.append(reader)
-            stuck = [each for each in stuck if not each.stop(0)]
-            self._closing.wait(RETRY_SECONDS)
-        if first:
-            first.close()
+    def _run(self) -> None:
+        try:
+            while not self._closing.is_set():
+                self._swap_tracker()  # first, so that no video plays unseen
+                self._stuck = [each for each in self._stuck if not each.stop(0)]
+                if len(self._stuck) < MAX_STUCK_READERS:
+                    self._read_until_lost()
+                self._closing.wait(RETRY_SECONDS)
+        except Exception:
+            self._tracker_is_stale = True  # the likeliest to be at fault
+            self._report("the camera failed")
+            raise
+        if self._first:
+            self._first.close()
+
+    def _read_until_lost(self) -> None:
+        first, self._first = self._first, None
+        self._stuck.append(reader := Reader((lambda _: first) if first else self._open))
+        try:
+            self._report(self._follow(reader))
+        finally:
+            reader.stop(STOP_SECONDS)
 
     def _follow(self, reader: Reader) -> str:
         """Until it is lost, and then why."""
@@ -136,8 +143,8 @@ class Camera:
         self._post(view_of(image, tracked))
 
     def _swap_tracker(self) -> None:
-        while not self._wanted_trackers.empty():
-            new_tracker = self._wanted_trackers.get()
+        if self._tracker_is_stale:
+            self._tracker_is_stale, new_tracker = False, self._wanted_tracker
             self._tracker, self._tracker_fault = None, ""
             try:
                 self._tracker = new_tracker() if new_tracker else None
@@ -151,10 +158,6 @@ class Camera:
             self._state = state
             self._post(state)
 
-    def _post(self, event: SourceEvent | View) -> None:
+    def _post(self, event: SourceEvent) -> None:
         if not self._closing.is_set():
             self._listener(event)
-
-
-def _already_open(feed: Feed) -> OpenFeed:
-    return lambda _: feed

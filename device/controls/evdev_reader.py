@@ -5,13 +5,14 @@ import selectors
 import sys
 import threading
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from device.controls.evdev_records import RecordDecoder
-from device.source import ButtonPressed
+from device.source import ButtonPressed, Post
+from device.workers import start_worker
 
 RESCAN_SECONDS = 0.5
 GRAB = 0x40044590  # EVIOCGRAB
@@ -50,29 +51,29 @@ def device_of(control: str) -> str:
 class EvdevReader:
     """Only devices with a `bound` control are opened. None opens all, for the wearer to bind one."""
 
-    def __init__(self, bound: Collection[str] | None, post: Callable[[ButtonPressed], None]) -> None:
+    def __init__(self, bound: Collection[str] | None, post: Post) -> None:
         self._bound, self._post = bound, post
         self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="controls", daemon=True)
-        if sys.platform == "linux" and (bound is None or bound):
-            self._thread.start()
+        wanted = sys.platform == "linux" and (bound is None or bound)
+        self._thread = start_worker("wrist controls", self._run, post, self._closing) if wanted else None
 
     def close(self) -> None:
         self._closing.set()
-        if self._thread.is_alive():
+        if self._thread:
             self._thread.join()
 
     def _run(self) -> None:
         with selectors.DefaultSelector() as selector:
-            scanned_at = 0.0
-            while not self._closing.is_set():
-                if time.monotonic() - scanned_at > RESCAN_SECONDS:
-                    scanned_at = time.monotonic()
+            try:
+                while not self._closing.is_set():
                     self._open_new(selector)
-                for key, _ in selector.select(timeout=0.1):
-                    self._read(selector, key)
-            for key in list(selector.get_map().values()):
-                os.close(key.fd)
+                    rescan_at = time.monotonic() + RESCAN_SECONDS
+                    while time.monotonic() < rescan_at and not self._closing.is_set():
+                        for key, _ in selector.select(timeout=0.1):
+                            self._read(selector, key)
+            finally:
+                for key in list(selector.get_map().values()):
+                    os.close(key.fd)
 
     def _open_new(self, selector: selectors.BaseSelector) -> None:
         opened = {key.data[0] for key in selector.get_map().values()}

@@ -12,6 +12,7 @@ from device.simulation.motion import Poses
 from device.simulation.signer import SimulatedSigner
 from device.source import LinkChanged, Performing, Post
 from device.takes import Take
+from device.workers import start_worker
 
 Cue = tuple[Sequence[str], bool]
 
@@ -28,7 +29,8 @@ class Performer:
         self._next_take, self._between_takes = next_take, between_takes
         self._replays = replays
         self._cues: queue.SimpleQueue[Cue | None] = queue.SimpleQueue()
-        self._thread = threading.Thread(target=self._run, name="performer", daemon=True)
+        self._closing = threading.Event()
+        self._thread: threading.Thread | None = None
 
     @classmethod
     def replaying(cls, takes: Sequence[Take]) -> "Performer":
@@ -52,13 +54,14 @@ class Performer:
 
     def start(self, post: Post) -> None:
         self._post = post
-        self._thread.start()
+        self._thread = start_worker("stand-in signer", self._run, post, self._closing)
 
     def cue(self, signs: Sequence[str] = (), again: bool = False) -> None:
         self._cues.put((signs, again))
 
     def close(self) -> None:
-        if self._thread.is_alive():
+        self._closing.set()
+        if self._thread:
             self._cues.put(None)
             self._thread.join()
 

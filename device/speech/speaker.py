@@ -15,6 +15,7 @@ from device.speech.playback import POLL_SECONDS, Playback, SpeechEnded, SpeechSt
 from device.speech.synthesiser import Synthesiser, VoiceChanged
 from device.speech.voice import Voice
 from device.speech.wording import as_spoken
+from device.workers import Trouble, start_worker
 
 KEPT_SOUNDS = 32
 WATCH_SECONDS, REOPEN_SECONDS = 0.5, 3.0  # looking at an open output is cheap; trying to open one is not
@@ -26,7 +27,7 @@ class SpeechFailed:
     reason: str
 
 
-SpeechEvent = SpeechStarted | SpeechEnded | SpeechFailed | VoiceChanged | OutputChanged
+SpeechEvent = SpeechStarted | SpeechEnded | SpeechFailed | VoiceChanged | OutputChanged | Trouble
 
 
 class Speaker:
@@ -44,8 +45,8 @@ class Speaker:
         self._watch()
         self._making.submit(self._synthesiser.load)
         self._to_play: queue.SimpleQueue[tuple[Playback, Future[bytes]] | None] = queue.SimpleQueue()
-        self._playing = threading.Thread(target=self._serve, name="playback", daemon=True)
-        self._playing.start()
+        self._closing = threading.Event()
+        self._playing = start_worker("speaker", self._serve, post, self._closing)
 
     def configure(self, voice: Voice) -> None:
         before, self._voice = self._voice, voice
@@ -77,6 +78,7 @@ class Speaker:
 
     def close(self) -> None:
         self.stop()
+        self._closing.set()
         self._to_play.put(None)
         self._playing.join()
         self._making.shutdown(wait=False, cancel_futures=True)
@@ -111,6 +113,8 @@ class Speaker:
     def _watch(self) -> None:
         with suppress(pygame.error):  # it has posted the change
             self._output.open()
+        if self._synthesiser.has_died:
+            self._making.submit(self._synthesiser.load)
 
     def _play(self, playback: Playback, sound: Future[bytes]) -> None:
         while not sound.done() and not playback.interrupt.is_set():

@@ -6,13 +6,14 @@ import signal
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from multiprocessing.connection import Connection
+from dataclasses import dataclass, replace
+from multiprocessing.connection import Connection, wait
 
 from device import DeviceError
 from device.speech.piper_voice import MODELS, PiperVoice
 from device.speech.system_voice import SystemVoice
 from device.speech.voice import SPEEDS
+from device.workers import Trouble
 
 PATIENCE_SECONDS = 30  # without a sign of life
 GLANCE_SECONDS = 0.05
@@ -26,21 +27,28 @@ class VoiceChanged:
 
 
 class Synthesiser:
-    """Not thread-safe, except that `switch` and `close` may be called while another call waits."""
+    """Not thread-safe, except that `has_died`, `switch` and `close` may be called while another call waits."""
 
-    def __init__(self, voice: str, post: Callable[[VoiceChanged], None]) -> None:
+    def __init__(self, voice: str, post: Callable[[VoiceChanged | Trouble], None]) -> None:
         self._voice, self._post = voice, post
         self._chosen = self._wanted = voice
         self._closed = False
         self._loaded = False
         self._spawn()
 
+    @property
+    def has_died(self) -> bool:
+        return not self._closed and bool(wait([self._process.sentinel], 0))
+
     def switch(self, voice: str) -> None:
         """Use another voice from the next sound on. A download that is under way is given up."""
         self._wanted = voice
 
     def load(self) -> None:
-        """Wait for the voice. If Piper hangs or crashes on the way, the system voice takes over."""
+        """Wait for the voice, restarted if it has died. If Piper fails on the way, the system voice takes over."""
+        if self.has_died:
+            self._post(Trouble("The voice failed: restarting"))
+            self._respawn()
         try:
             while not self._loaded or self._wanted != self._chosen:
                 if self._wanted != self._chosen:
@@ -51,15 +59,13 @@ class Synthesiser:
                     continue
                 assert isinstance(status, VoiceChanged)
                 self._loaded = status.ready
-                self._post(status)
+                self._post(status if self._voice == self._chosen else replace(status, note="Piper did not start"))
         except DeviceError:
             self._voice = "system"
             raise
 
     def synthesise(self, text: str, speed: float = 1.0) -> bytes:
         """A sound file of the text."""
-        if not self._process.is_alive():
-            self._respawn()
         self.load()
         with suppress(OSError):  # the missing answer tells of it
             self._pipe.send((text, min(max(speed, SPEEDS[0]), SPEEDS[1])))

@@ -34,9 +34,11 @@ def failure(*arguments):
 class Headless:
     """A command run with --headless: send it controls, and await its events."""
 
+    before, after = COMMAND, ("--headless",)
+
     def __init__(self, *arguments, **environment):
         self.process = subprocess.Popen(
-            [*COMMAND, *map(str, arguments), "--headless"],
+            [*self.before, *map(str, arguments), *self.after],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
@@ -76,3 +78,9 @@ class Headless:
             for line in self.process.stdout:
                 self._lines.put(line)
         self._lines.put("")
+
+
+class Windowed(Headless):
+    """A command with its window, worked by keys: see `watched`."""
+
+    before, after = (sys.executable, "-m", "tests.support.watched"), ()

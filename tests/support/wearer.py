@@ -13,13 +13,16 @@ from tests.support.ports import Port
 
 
 class QuickSigner(SimulatedSigner):
-    """Twice as fast, to keep the tests short."""
+    """`pace` times as fast, to keep the tests short."""
 
-    def take(self, signs):
-        take = super().take(signs)
-        return (
-            take if take.pose or not signs else replace(take, frames=replace(take.frames, times=take.frames.times / 2))
-        )
+    def __init__(self, wearer=0, seed=0, pace=2):
+        super().__init__(wearer, seed)
+        self._pace = pace
+
+    def performance(self, signs):
+        take, poses = super().performance(signs)
+        quick = replace(take, frames=replace(take.frames, times=take.frames.times / self._pace))
+        return take if take.pose or not signs else quick, poses
 
 
 class Wearer:
@@ -28,13 +31,17 @@ class Wearer:
         self.performer, self._done = Performer.simulating(signer), threading.Event()
         self.performer.start(self._send)
 
-    def sign(self, session, signs):
+    def sign(self, session, signs, meanwhile=bool):
         session.send("press")
         session.expect("signing")
+        self.perform(signs, meanwhile)
+        session.send("press")
+
+    def perform(self, signs, meanwhile=bool):
         self._done.clear()
         self.performer.cue(signs)
+        meanwhile()
         assert self._done.wait(30)
-        session.send("press")
 
     def pose(self, session):
         names = session.expect("calibrate")["poses"]

@@ -1,7 +1,7 @@
 """Puts a conversation together on a rig, from the profile."""
 
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
@@ -13,22 +13,19 @@ from phrasebook.book import SHIPPED, Phrasebook
 from phrasebook.notation import Pattern
 from recognizer.model import Model
 from recognizer.spelling.letters import can_spell
-from recognizer.wearer.confirmed import Confirmed
-from recognizer.wearer.wearing import Wearing
-from ui.cli import inputs, wiring
+from ui.cli import inputs
+from ui.cli.fitting import Fitting
 from ui.conversation.state import State, World
 from ui.hud.icons.signs import SignIcons
 from ui.hud.screens import Trimmings
-from ui.live.listener import Listener, Ranks
+from ui.live.listener import Ranks
 from ui.live.loop import Conversation, Workers
 from ui.live.notes import Notes
 from ui.live.picker import PhrasePicker
-from ui.rig.dialogue import Dialogue, Left
-from ui.rig.front import STAND_INS
+from ui.live.saving import Saver
 from ui.rig.rig import Rig
 from ui.settings.preferences import Preferences
 from ui.settings.stored import load_settings, save_settings
-from ui.teaching.calibrating import calibrate, latest_poses
 from ui.teaching.sitting import next_lesson
 
 NO_SENSOR = LinkChanged(up=False, reason="No sensor. Turn the dial to pick or type a phrase")
@@ -83,7 +80,10 @@ def converse(rig: Rig, model: Model | None, occasion: Occasion) -> None:
 
     with ExitStack() as parts:
         speaker = parts.enter_context(closing(Speaker(preferences.speech, rig.post)))
-        fitting = _Fitting(rig, model, occasion) if model and rig.status.link else None
+        saver = parts.enter_context(closing(Saver(rig.post)))
+        fitting = (
+            Fitting(rig, model, saver, occasion.own_model, occasion.headless) if model and rig.status.link else None
+        )
         listener = parts.enter_context(closing(fitting.listener(books))) if fitting else None
         signs = model.signs if model and listener else frozenset()
         signable = (key for key, book in books.items() if any(signs.issuperset(way) for _, way in book.rows()))
@@ -96,7 +96,7 @@ def converse(rig: Rig, model: Model | None, occasion: Occasion) -> None:
             can_quit=not stand_in and not (occasion.headless and rig.status.key_hints),
         )
         notes = Notes(stand_in.notes_folder if stand_in else profile.notes, occasion.notes_title or "")
-        notes.switch(keeping_notes := occasion.notes_title is not None)
+        keeping_notes = occasion.notes_title is not None
         link = rig.status.link or (LinkChanged(up=True) if stand_in else NO_SENSOR)
         taught = books[name] if stand_in else books[name].taught(signs)
         scripted = stand_in.simulated_signs if stand_in else None
@@ -104,6 +104,7 @@ def converse(rig: Rig, model: Model | None, occasion: Occasion) -> None:
         workers = Workers(
             speaker,
             stand_in.listener if stand_in else listener,
+            saver,
             notes,
             keep,
             check_fit=fitting.check_again if fitting else lambda _: None,
@@ -126,36 +127,3 @@ def _progress(model: Model | None, book: Phrasebook, taught: Phrasebook) -> str:
     lesson = next_lesson(book, TakeStore(inputs.profile().takes)) if model.trained_on.own_takes_only else None
     unlocks = f" The next lesson unlocks {len(lesson.unlocks)} more." if lesson and lesson.unlocks else ""
     return f"{len(taught.phrases)} of {len(book.phrases)} phrases taught.{unlocks}"
-
-
-class _Fitting:
-    """How the glove sits now, and how to find that out again."""
-
-    def __init__(self, rig: Rig, model: Model, occasion: Occasion) -> None:
-        self._rig, self._model, self._headless = rig, model, occasion.headless
-        self._store = TakeStore(inputs.profile().takes)
-        self.calibrated = bool(model.poses) and rig.status.has_glove
-        # Only the wearer's own signing, on their own model, is worth remembering.
-        worth_it = occasion.own_model and rig.status.label not in STAND_INS
-        self._memory = Confirmed(model, inputs.profile().habits) if worth_it else None
-
-    def listener(self, books: Mapping[str, Phrasebook]) -> Listener:
-        self._listener = Listener(self._model, books, self._at_start(), self._memory, self._rig.post)
-        return self._listener
-
-    def check_again(self, dialogue: Dialogue) -> None:
-        self._listener.wearing = self._check(dialogue) or self._listener.wearing
-
-    def _at_start(self) -> Wearing:
-        """With a window, a glove that has presumably been off since its last check is checked first."""
-        poses, recent = latest_poses(self._store) if self.calibrated else ([], True)
-        dialogue, wearing = Dialogue(self._rig), None
-        if not recent and not self._headless:
-            with suppress(Left):
-                wearing = self._check(dialogue)
-            self._rig.put_back(dialogue.overheard)
-        return wearing or Wearing(self._model, poses, self._memory.habits if self._memory else None)
-
-    def _check(self, dialogue: Dialogue) -> Wearing | None:
-        done = calibrate(dialogue, self._store, wiring.wearer(self._rig.status.label), check_only=True)
-        return Wearing(self._model, done.poses, self._memory.habits if self._memory else None) if done else None

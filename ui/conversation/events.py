@@ -1,6 +1,7 @@
 """What the state machine is told, and what it asks for in return."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from phrasebook.translator import Translation
 from ui.rig.front import Report
@@ -25,10 +26,8 @@ class TakeFailed:
 
 
 @dataclass(frozen=True)
-class Trouble:
-    """Something beside the conversation failed, and the wearer should know."""
-
-    message: str
+class DayChanged:
+    today: date
 
 
 @dataclass(frozen=True)
@@ -84,11 +83,6 @@ class Keep:
 
 
 @dataclass(frozen=True)
-class SwitchNotes:
-    on: bool
-
-
-@dataclass(frozen=True)
 class Note:
     """A line for the transcript. It is asked for only while the wearer wants notes kept."""
 
@@ -101,18 +95,4 @@ class Quit:
     pass
 
 
-Effect = (
-    BeginTake
-    | FinishTake
-    | DropTake
-    | Confirm
-    | Prepare
-    | Say
-    | Hush
-    | CheckFit
-    | Keep
-    | SwitchNotes
-    | Note
-    | Quit
-    | Report
-)
+Effect = BeginTake | FinishTake | DropTake | Confirm | Prepare | Say | Hush | CheckFit | Keep | Note | Quit | Report

@@ -9,7 +9,7 @@ from device.speech.output import OutputChanged
 from device.speech.playback import SpeechEnded, SpeechStarted
 from device.speech.speaker import SpeechFailed
 from device.speech.synthesiser import VoiceChanged
-from ui.conversation.events import Ranked, TakeFailed, Tick, Trouble
+from ui.conversation.events import DayChanged, Ranked, TakeFailed, Tick
 from ui.conversation.menu import Open
 from ui.conversation.menus import browsing
 from ui.conversation.rules import choosing, signing, speaking
@@ -50,8 +50,8 @@ def _only_button(state: State, _: Control, now: float) -> Step:
     return step(state, Control.STOP if state.phase in (Phase.SPEAKING, Phase.UNSPOKEN) else Control.PRESS, now)
 
 
-def _trouble(state: State, trouble: Trouble, now: float) -> Step:
-    return replace(state, notice=trouble.message), [report("error", message=trouble.message)]
+def _new_day(state: State, changed: DayChanged, now: float) -> Step:
+    return replace(state, world=replace(state.world, today=changed.today)), []
 
 
 def _end(state: State, _: Control, now: float) -> Step:
@@ -77,7 +77,7 @@ ALWAYS: dict[Control | type, Rule] = {
     VoiceChanged: speaking.voice_changed,
     OutputChanged: speaking.output_changed,
     Replied: speaking.replied,
-    Trouble: _trouble,
+    DayChanged: _new_day,
 }
 BY_PHASE: dict[Phase, dict[Control | type, Rule]] = {
     Phase.READY: AT_REST,

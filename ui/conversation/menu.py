@@ -55,11 +55,16 @@ class Spell:
 
 
 @dataclass(frozen=True)
+class SwitchNotes:
+    on: bool
+
+
+@dataclass(frozen=True)
 class Do:
     effect: Effect
 
 
-Action = Pick | Open | Back | Change | Key | Spell | Do
+Action = Pick | Open | Back | Change | Key | Spell | SwitchNotes | Do
 
 
 @dataclass(frozen=True)

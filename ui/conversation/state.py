@@ -32,7 +32,7 @@ class Phase(Enum):
 
 @dataclass(frozen=True, eq=False)
 class World:
-    """What does not change during a conversation."""
+    """What the wearer cannot change during a conversation."""
 
     books: Mapping[str, Phrasebook]
     today: date

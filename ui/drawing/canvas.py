@@ -80,17 +80,17 @@ class Canvas:
 
 
 @cache
-def _font(size: int) -> pygame.Font:
-    font = pygame.Font(None, size)
-    font.point_size = size
-    return font
+def _font() -> pygame.Font:
+    """One for all sizes, since each holds its file open."""
+    return pygame.Font(None)
 
 
 @lru_cache(maxsize=128)
 def _fitted(text: str, room: tuple[int, int], size: int, colour: Colour, left: bool) -> tuple[Surface, int]:
     text = "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
     while True:
-        font = _font(size)
+        font = _font()
+        font.point_size = size
         font.align = pygame.FONT_LEFT if left else pygame.FONT_CENTER
         image = font.render(text, True, colour, wraplength=room[0])
         splits_a_word = size > 20 and any(font.size(word)[0] > room[0] for word in text.split())

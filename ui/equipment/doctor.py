@@ -94,12 +94,13 @@ def check_controls(bindings: Mapping[str, Control]) -> Iterator[Finding]:
 
 def check_voice(voice: str) -> Iterator[Finding]:
     """Makes a sound, and opens the output, but plays nothing: the wearer has not chosen to speak."""
-    changes: list[VoiceChanged] = []
+    events: list[object] = []
     try:
-        with closing(Synthesiser(voice, changes.append)) as synthesiser:
+        with closing(Synthesiser(voice, events.append)) as synthesiser:
             synthesiser.synthesise("Test.")
-        note = changes[-1].note and f"; {changes[-1].note}. Go online once to download it"
-        yield Finding("voice", True, f"the {changes[-1].name} voice works{note}")
+        loaded = [event for event in events if isinstance(event, VoiceChanged)][-1]
+        note = loaded.note and f"; {loaded.note}. Go online once to download it"
+        yield Finding("voice", True, f"the {loaded.name} voice works{note}")
     except DeviceError as error:
         yield Finding("voice", False, str(error))
     try:

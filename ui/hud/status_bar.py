@@ -1,4 +1,4 @@
-"""What is told on every screen: the links, low batteries, and whether any of it is simulated."""
+"""What is told on every screen: the links, trouble, low batteries, and whether any of it is simulated."""
 
 from pygame import Rect
 
@@ -16,7 +16,9 @@ def draw_status(canvas: Canvas, status: Status) -> None:
         _badge(canvas, f"NO {down[0].upper()}" if len(down) == 1 else "NO SENSOR", LINK, RED)
     elif parts:
         canvas.text(f"{next(iter(parts)).capitalize()} OK" if len(parts) == 1 else "Both OK", LINK, 22, GREEN)
-    if status.low_batteries:
+    if status.trouble:
+        _badge(canvas, status.trouble, FOOTER, RED)
+    elif status.low_batteries:
         levels = ", ".join(f"{owner} {share:.0%}" for owner, share in status.low_batteries.items())
         _badge(canvas, f"LOW BATTERY: {levels}", FOOTER, RED)
 

@@ -12,9 +12,8 @@ from phrasebook.translator import Translator
 from recognizer import RecognizerError
 from recognizer.decoder import Decoding
 from recognizer.model import Model
-from recognizer.wearer.confirmed import Confirmed
-from recognizer.wearer.wearing import Wearing
-from ui.conversation.events import Ranked, TakeFailed, Trouble
+from recognizer.wearer.wearing import Evidence, Wearing
+from ui.conversation.events import Ranked, TakeFailed
 
 
 class Ranks(Protocol):
@@ -29,17 +28,17 @@ class Ranks(Protocol):
 
 
 class Listener:
-    """`wearing` is how the glove sits now, and `memory` what outlasts that."""
+    """`wearing` is how the glove sits now, and `remember` keeps what should outlast that."""
 
     def __init__(
         self,
         model: Model,
         books: Mapping[str, Phrasebook],
         wearing: Wearing,
-        memory: Confirmed | None,
+        remember: Callable[[Evidence], None] | None,
         post: Callable[[object], None],
     ) -> None:
-        self.wearing, self._model, self._memory, self._post = wearing, model, memory, post
+        self.wearing, self._model, self._remember, self._post = wearing, model, remember, post
         self._translator_for = cache(lambda book: Translator(model, books[book] if book else None, spelling=not book))
         self._sources = set(map(source_of, model.features.channels))
         self._longest_gap = max(LONGEST_GAP_SECONDS, 4 / model.features.sensor_hz)
@@ -100,11 +99,8 @@ class Listener:
 
     def _learn(self, text: str) -> None:
         take, self._take = self._take, None
-        if take and (evidence := take[0].confirm(take[1], text)) and self._memory:
-            try:
-                self._memory.add(evidence)
-            except OSError as error:
-                self._post(Trouble(f"What was learned could not be saved: {error.strerror}"))
+        if take and (evidence := take[0].confirm(take[1], text)) and self._remember:
+            self._remember(evidence)
 
     def _submit(self, job: Callable[..., None], *arguments: object) -> None:
         turn = self._turn

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import partial
 
 from device.frames import Frames
@@ -15,6 +16,7 @@ from ui.hud.screens import Trimmings, draw
 from ui.live.listener import Ranks
 from ui.live.notes import Notes
 from ui.live.picker import PhrasePicker
+from ui.live.saving import Saver
 from ui.rig.controls import Control
 from ui.rig.dialogue import Dialogue, Left
 from ui.rig.front import Picture, Report, report
@@ -29,6 +31,7 @@ SIMULATED_WORD = tuple("MAPLE")
 class Workers:
     speaker: Speaker
     listener: Ranks | None  # None with no model
+    saver: Saver
     notes: Notes
     keep: Callable[[Preferences], None]
     check_fit: Callable[[Dialogue], None]
@@ -47,6 +50,8 @@ class Conversation:
         rig.tell(report("ready"))
         while self._state.phase is not Phase.ENDED:
             happened = rig.events(busy=self._state.phase in (Phase.DECODING, Phase.SPEAKING))
+            if (today := date.today()) != self._state.world.today:
+                happened.insert(0, events.DayChanged(today))
             reports = [report for event in (*happened, events.Tick()) for report in self._handle(event)]
             state = self._state
             rig.status.typing = state.keys_as_text
@@ -66,10 +71,7 @@ class Conversation:
             event = Control.STOP if self._state.notice else event  # a notice covers the picker
         self._state, effects = machine.step(self._state, event, self._rig.status.now)
         for effect in effects:
-            try:
-                self._perform(effect)
-            except OSError as error:  # a full disk must not end the conversation
-                self._rig.post(events.Trouble(f"Could not save: {error.strerror}"))
+            self._perform(effect)
         return [effect for effect in effects if isinstance(effect, Report)]
 
     def _perform(self, effect: events.Effect) -> None:
@@ -94,11 +96,9 @@ class Conversation:
             case events.Keep(preferences):
                 workers.speaker.configure(preferences.speech)
                 self._get_ready()
-                workers.keep(preferences)
-            case events.SwitchNotes(on):
-                workers.notes.switch(on)
+                workers.saver.save("the settings", partial(workers.keep, preferences))
             case events.Note(kind, text):
-                workers.notes.add(kind, text)
+                workers.saver.save("the notes", partial(workers.notes.add, kind, text))
             case events.CheckFit():
                 self._check_fit()
 

@@ -3,6 +3,7 @@
 import json
 import re
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +14,20 @@ SPEAKERS = {"said": "Me", "stopped": "Me (cut short)", "shown": "Me (shown, not 
 
 
 class Notes:
+    """The file is made with its first line."""
+
     def __init__(self, folder: Path, title: str = "") -> None:
         self._folder, self._title = folder, title
-        self._path: Path | None = None
 
-    def switch(self, on: bool) -> None:
-        """Switching on again goes on in the same file."""
-        if on and not self._path:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._path = self._folder / f"{datetime.now():%Y-%m-%d-%H%M%S}.jsonl"
-            self._append(version=VERSION, title=self._title)
+    @cached_property
+    def _path(self) -> Path:
+        return self._folder / f"{datetime.now():%Y-%m-%d-%H%M%S}.jsonl"
 
     def add(self, kind: str, text: str) -> None:
-        self._append(time=f"{datetime.now():%H:%M}", kind=kind, text=text)
-
-    def _append(self, **fields: object) -> None:
-        if self._path:
-            with self._path.open("a", encoding="utf-8") as file:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with self._path.open("a", encoding="utf-8") as file:
+            heading = [] if file.tell() else [{"version": VERSION, "title": self._title}]
+            for fields in (*heading, {"time": f"{datetime.now():%H:%M}", "kind": kind, "text": text}):
                 file.write(f"\n{json.dumps(fields)}")  # on a line of its own even after one that a crash cut short
 
 

@@ -54,6 +54,7 @@ class Status:
     view: View | None = None
     viewed_at: float = 0.0
     low_batteries: dict[str, float] = field(default_factory=dict)
+    trouble: str = ""  # for a while after something beside the loop has failed
     recent_frames: deque[Frames] = field(default_factory=deque)  # the glove's
     performing: str = ""  # the signs that a stand-in for the wearer is making
     typing: str = ""  # these keys are text for now, unless they are among the wearer's own controls

@@ -11,6 +11,7 @@ from device.frames import GLOVE, Frames, source_of
 from device.fused import Fused, PartChanged
 from device.power import computer_battery
 from device.source import BatteryChanged, ButtonPressed, Cued, LinkChanged, Performing, Source
+from device.workers import Trouble
 from ui.rig.controls import Bindings, Control
 from ui.rig.front import (
     CONNECTING,
@@ -27,6 +28,7 @@ from ui.rig.front import (
 
 POLL_SECONDS = 0.015
 BATTERY_SECONDS = 30
+TROUBLE_SECONDS = 10
 
 
 class Rig:
@@ -36,7 +38,7 @@ class Rig:
         self.post = self._inbox.put
         self.status = Status(link=None)
         self._put_back: list[object] = []
-        self._battery_due = 0.0
+        self._battery_due = self._trouble_until = 0.0
         self._source: Source | None = None
         self._evdev: EvdevReader | None = None
         self.bind(bindings)
@@ -89,6 +91,8 @@ class Rig:
         if now > self._battery_due:
             self._battery_due = now + BATTERY_SECONDS
             arrivals.append(BatteryChanged("computer", computer_battery()))
+        if now > self._trouble_until:
+            self.status.trouble = ""
         for event in arrivals:
             self._note(event)
         events = [self._acted(event) for event in (*arrivals, *self._front.inputs(busy))]
@@ -122,6 +126,9 @@ class Rig:
             case LinkChanged(up, reason):
                 status.link = event
                 self.tell(report("link", up=up, **({"reason": reason} if reason else {})))
+            case Trouble(message, cause):
+                status.trouble, self._trouble_until = message, status.now + TROUBLE_SECONDS
+                self.tell(report("error", message=f"{message} ({cause})" if cause else message))
             case Performing(signs):
                 status.performing = signs
                 if not signs:

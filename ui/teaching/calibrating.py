@@ -1,6 +1,7 @@
 """Leads the wearer through the calibration poses."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -66,7 +67,9 @@ def latest_poses(store: TakeStore) -> tuple[list[Take], bool]:
     return list(store.takes(ids).values()), 0 <= time.time() - last.added_at < FRESH_SECONDS
 
 
-def calibrate(dialogue: Dialogue, store: TakeStore, wearer: Wearer, check_only: bool) -> Calibrated | None:
+def calibrate(
+    dialogue: Dialogue, keep: Callable[[list[Take]], object], wearer: Wearer, check_only: bool
+) -> Calibrated | None:
     """Begins a new wearing. None if the wearer skipped it."""
     names, seconds = (CHECK_POSES, SECONDS_A_CHECK_POSE) if check_only else (tuple(WORDS), SECONDS_A_POSE)
     title, trouble = "FIT CHECK" if check_only else "CALIBRATE", ""
@@ -86,7 +89,7 @@ def calibrate(dialogue: Dialogue, store: TakeStore, wearer: Wearer, check_only: 
             poses.append(wearer.take(label, frames[frames.times > frames.times[-1] - HELD_SECONDS], (label,)))
         else:
             break
-    store.add(poses)
+    keep(poses)
     # Two poses do not move every sensor, so a check cannot tell that one is stuck.
     faults = [fault for fault in sensor_faults(Frames.joined(whole)) if not check_only or fault.kind == "dead"]
     said = report("calibrated", faults=[str(fault) for fault in faults])

@@ -60,7 +60,8 @@ class Recorder:
                 if due
                 else report("recorded", takes=len(self.saved) - first)
             )
-            choice = self._dialogue.ask(partial(self._draw_prompt, heading, prompt, verdict), said, offers)
+            paint = partial(_draw_prompt, heading, prompt, self._meanings.get(prompt, ""), verdict)
+            choice = self._dialogue.ask(paint, said, offers)
             if choice == FINISH or (not choice and not due):
                 return not due
             if choice == SKIP:
@@ -79,7 +80,7 @@ class Recorder:
 
     def _take(self, prompt: Sentence) -> Grade:
         rig = self._dialogue.rig
-        captured = self._dialogue.capture(partial(self._draw_signing, prompt, rig.status), report("signing"), prompt)
+        captured = self._dialogue.capture(partial(_draw_signing, prompt, rig.status), report("signing"), prompt)
         grade, saved_as = Grade(captured.trouble, usable=False), None
         if captured.frames:
             take = self._wearer.take(f"take-{len(self.saved) + 1}", captured.frames, prompt)
@@ -110,23 +111,24 @@ class Recorder:
         earlier = self._store.takes([record.id for record in (*poses, *records[-GRADED_AGAINST:])])
         return Grader(list(earlier.values()), (self._wearer.signer, self._wearer.session))
 
-    def _draw_prompt(self, heading: str, prompt: Sentence, verdict: tuple[str, bool], canvas: Canvas) -> None:
-        canvas.title(heading)
-        canvas.text(verdict[0], Rect(20, 54, 600, 56), 32, GREEN if verdict[1] else RED)
-        canvas.text(_words(prompt) or "All recorded", Rect(20, 116, 600, 150), 64)
-        meaning = "Rest or fidget for a few seconds" if prompt == (NOT_SIGNING,) else self._meanings.get(prompt, "")
-        canvas.text(meaning, Rect(20, 268, 600, 54), 28, GREY)
-        canvas.text("Press, sign, press" if prompt else "Press to go on", Rect(20, 324, 600, 50), 34, YELLOW)
 
-    @staticmethod
-    def _draw_signing(prompt: Sentence, status: Status, canvas: Canvas) -> None:
-        canvas.title("RECORDING", YELLOW)
-        canvas.text(_words(prompt), Rect(20, 54, 600, 110), 60, WHITE)
-        if status.has_glove:
-            draw_traces(canvas, Rect(14, 170, 336 if status.parts else 612, 200), status)
-        if status.parts:
-            draw_view(canvas, Rect(360 if status.has_glove else 187, 170, 266, 200), status)
-        canvas.text("Press when done", Rect(20, 378, 600, 56), 40, YELLOW)
+def _draw_prompt(heading: str, prompt: Sentence, english: str, verdict: tuple[str, bool], canvas: Canvas) -> None:
+    canvas.title(heading)
+    canvas.text(verdict[0], Rect(20, 54, 600, 56), 32, GREEN if verdict[1] else RED)
+    canvas.text(_words(prompt) or "All recorded", Rect(20, 116, 600, 150), 64)
+    meaning = "Rest or fidget for a few seconds" if prompt == (NOT_SIGNING,) else english
+    canvas.text(meaning, Rect(20, 268, 600, 54), 28, GREY)
+    canvas.text("Press, sign, press" if prompt else "Press to go on", Rect(20, 324, 600, 50), 34, YELLOW)
+
+
+def _draw_signing(prompt: Sentence, status: Status, canvas: Canvas) -> None:
+    canvas.title("RECORDING", YELLOW)
+    canvas.text(_words(prompt), Rect(20, 54, 600, 110), 60, WHITE)
+    if status.has_glove:
+        draw_traces(canvas, Rect(14, 170, 336 if status.parts else 612, 200), status)
+    if status.parts:
+        draw_view(canvas, Rect(360 if status.has_glove else 187, 170, 266, 200), status)
+    canvas.text("Press when done", Rect(20, 378, 600, 56), 40, YELLOW)
 
 
 def _words(prompt: Sentence) -> str:

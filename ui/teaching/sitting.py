@@ -35,7 +35,8 @@ class Sitting:
         """The whole calibration the first time, and the short check after that. A camera needs neither."""
         if not self._dialogue.rig.status.has_glove:
             return
-        calibrated = calibrate(self._dialogue, self._store, self._wearer, check_only=bool(latest_poses(self._store)[0]))
+        check_only = bool(latest_poses(self._store)[0])
+        calibrated = calibrate(self._dialogue, self._store.add, self._wearer, check_only)
         self._wearer = calibrated.wearer if calibrated else self._wearer
 
     def lessons(self, count: int = TAKES_PER_SIGN, only_one: bool = False) -> None:

@@ -71,7 +71,8 @@ def calibrate(check: bool, headless: bool, fullscreen: bool, **glove: Any) -> No
 
     stand = sensors.SensorChoice(**glove).stand(inputs.model_if_any())
     with wiring.dialogue(stand, headless, fullscreen) as dialogue:
-        done = calibrating.calibrate(dialogue, TakeStore(inputs.profile().takes), wiring.wearer(stand.label), check)
+        store = TakeStore(inputs.profile().takes)
+        done = calibrating.calibrate(dialogue, store.add, wiring.wearer(stand.label), check)
         for sensor in sensor_ranges(done.poses) if done else ():
             if headless:
                 emit(event="sensor", **asdict(sensor))

@@ -6,8 +6,8 @@ from dataclasses import replace
 from phrasebook.book import QUICK, Phrase, form_of
 from phrasebook.ranking import search
 from phrasebook.slots import with_details
-from ui.conversation.events import CheckFit, Quit, SwitchNotes
-from ui.conversation.menu import Change, Do, Menu, Open, Pick, Row, Spell
+from ui.conversation.events import CheckFit, Quit
+from ui.conversation.menu import Change, Do, Menu, Open, Pick, Row, Spell, SwitchNotes
 from ui.conversation.menus.filling import WORD_ALONE, keyboard, type_anything
 from ui.conversation.menus.settings import books, settings
 from ui.conversation.state import State
@@ -26,7 +26,7 @@ def main(state: State, unrecognised: bool = False) -> Menu:
         *[Row("Teach that phrase later", Open(teach_later))] * unrecognised,
         *[Row("Spell a word", Spell(WORD_ALONE))] * world.can_spell,
         Row(f"My questions: {still_open} open", Open(checklist)),
-        Row("Stop keeping notes" if state.keeping_notes else "Keep notes", Do(SwitchNotes(not state.keeping_notes))),
+        Row("Stop keeping notes" if state.keeping_notes else "Keep notes", SwitchNotes(not state.keeping_notes)),
         *[Row(f"Book: {state.preferences.book}", Open(books))] * (len(world.books) > 1),
         Row("Voice and display", Open(settings)),
         *[Row("Check the glove's fit", Do(CheckFit()))] * world.can_check_fit,

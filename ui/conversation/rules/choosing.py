@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from phrasebook.book import COMMITS, MAX_TEXT_LENGTH
-from ui.conversation.events import Confirm, Effect, Hush, Keep, Quit, SwitchNotes
-from ui.conversation.menu import Back, Change, Do, Key, Menu, Open, Pick, Spell
+from ui.conversation.events import Confirm, Effect, Hush, Keep, Quit
+from ui.conversation.menu import Back, Change, Do, Key, Menu, Open, Pick, Spell, SwitchNotes
 from ui.conversation.menus import filling
 from ui.conversation.rules import signing, speaking
 from ui.conversation.rules.showing import preparing, showing
@@ -38,8 +38,8 @@ def select(state: State, control: Control, now: float) -> Step:
             ]
         case Change(preferences):
             return _rebuilt(replace(state, preferences=preferences), Keep(preferences))
-        case Do(SwitchNotes(on) as effect):
-            return _rebuilt(replace(state, keeping_notes=on), effect)
+        case SwitchNotes(on):
+            return _rebuilt(replace(state, keeping_notes=on))
         case Do(effect):
             return state.entering(Phase.ENDED if effect == Quit() else Phase.READY, now), [effect]
 
@@ -103,7 +103,7 @@ def _enter_text(state: State, text: str, by_dial: bool) -> Step:
     return showing(state, replace(menu, highlighted=menu.rows.index(before.row) if by_dial else 1))
 
 
-def _rebuilt(state: State, effect: Effect) -> Step:
+def _rebuilt(state: State, *first: Effect) -> Step:
     """Every open menu, since each may show or hold what changed."""
     *under, top = (
         replace(_built(state, each.opened_by), highlighted=each.highlighted) if each.opened_by else each
@@ -115,7 +115,7 @@ def _rebuilt(state: State, effect: Effect) -> Step:
         replace(each, highlighted=0) if each.opened_by and isinstance(each.row.does, Pick) else each for each in under
     ]
     after, effects = showing(replace(state, menus=tuple(under)), top)
-    return after, [effect, *effects]
+    return after, [*first, *effects]
 
 
 def _built(state: State, opening: Open) -> Menu:

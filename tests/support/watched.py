@@ -1,0 +1,72 @@
+"""The real command with its window, watched from inside: `python -m tests.support.watched run ...`.
+
+It writes the events of --headless, and a `picture` whenever a changed one has been shown, each with its monotonic
+time `at`. It reads a line at a time: a control, whose key it presses; `clock SECONDS` to move the wall clock; or
+`train TABLE` to keep training on a thread of this process.
+"""
+
+import json
+import os
+import threading
+import time
+from pathlib import Path
+
+from ui.cli.main import main
+
+
+def emit(**fields):
+    os.write(1, f"{json.dumps(fields | {'at': time.monotonic()})}\n".encode())
+
+
+def obey():
+    import pygame
+
+    from ui.rig.controls import DEFAULT_BINDINGS
+
+    keys = {control: name.removeprefix("keyboard: ") for name, control in reversed(DEFAULT_BINDINGS.items())}
+    with open(0, "rb", buffering=0, closefd=False) as stdin:
+        for line in stdin:
+            word, _, rest = line.decode().strip().partition(" ")
+            if word == "clock":
+                import time_machine
+
+                time_machine.travel(time.time() + float(rest)).start()
+            elif word == "train":
+                threading.Thread(target=keep_training, args=(Path(rest),), daemon=True).start()
+            else:
+                pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.key.key_code(keys[word])))
+
+
+def keep_training(table):
+    from calibration.exchange.tables import read_table
+    from recognizer.training.recipe import train
+
+    takes = read_table(table)
+    emit(event="training")
+    while True:
+        train(takes)
+
+
+def watch():
+    from ui.hud.window import Window
+
+    show, obeying = Window.show, threading.Thread(target=obey, daemon=True)
+
+    def show_and_tell(window, picture, status):
+        before = window._shown
+        show(window, picture, status)
+        if window._shown is not before and (not before or before[0] != picture.shows):
+            emit(event="picture")
+        if not obeying.ident:
+            obeying.start()
+
+    def tell(_, reports):
+        for said in reports:
+            emit(**said.fields)
+
+    Window.show, Window.tell = show_and_tell, tell
+
+
+if __name__ == "__main__":
+    watch()
+    main()
