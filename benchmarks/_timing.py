@@ -1,11 +1,18 @@
+import re
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:
     start = time.perf_counter()
     work(*arguments)
     return time.perf_counter() - start
+
+
+def peak_megabytes(process: int | str = "self") -> float:
+    """Linux only. getrusage would count the parent's peak too."""
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[0]) * 1024 / 1e6
 
 
 def rounded(value: float) -> str:

@@ -4,7 +4,6 @@ Training and recognition each run in a fresh process, so that the peak memory is
 """
 
 import random
-import re
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -15,7 +14,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from benchmarks._timing import show
+from benchmarks._timing import peak_megabytes, show
 from device.frames import Frames
 from device.simulation.signer import SimulatedSigner, simulated_takes
 from phrasebook.book import Phrasebook
@@ -37,11 +36,6 @@ class Costs:
     waits_ms: list[float]  # from the stop to the list
     megabytes: float
     first_percent: float  # of the takes, with the right phrase first
-
-
-def peak_megabytes() -> float:
-    """Linux only. getrusage would count the parent's peak too."""
-    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024 / 1e6
 
 
 def signs_of(size: int) -> list[str]:

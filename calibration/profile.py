@@ -10,6 +10,10 @@ import platformdirs
 from calibration import CalibrationError
 
 
+def _profiles() -> Path:
+    return Path(os.environ.get("HANDSAY_HOME") or platformdirs.user_data_dir("handsay", appauthor=False)) / "profiles"
+
+
 @dataclass(frozen=True)
 class Profile:
     folder: Path
@@ -18,8 +22,11 @@ class Profile:
     def named(cls, name: str) -> "Profile":
         if not re.fullmatch(r"\w[\w .-]{0,63}", name):
             raise CalibrationError(f"{name!r} cannot name a profile: use up to 64 letters, digits, spaces and dashes")
-        home = Path(os.environ.get("HANDSAY_HOME") or platformdirs.user_data_dir("handsay", appauthor=False))
-        return cls(home / "profiles" / name)
+        return cls(_profiles() / name)
+
+    @classmethod
+    def all(cls) -> list["Profile"]:
+        return [cls(folder) for folder in sorted(_profiles().glob("*")) if folder.is_dir()]
 
     @property
     def name(self) -> str:

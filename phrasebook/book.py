@@ -63,11 +63,9 @@ class Phrasebook:
 
     def taught(self, signs: Collection[str]) -> "Phrasebook":
         """The phrases, and the ways of signing them, that need no other sign."""
-        known = set(signs)
-        phrases = (
-            replace(each, patterns=tuple(filter(known.issuperset, each.patterns)), written=()) for each in self.phrases
-        )
-        return Phrasebook(tuple(phrase for phrase in phrases if phrase.patterns))
+        known = set(signs).issuperset
+        left = ((each, tuple(filter(known, each.patterns))) for each in self.phrases)
+        return Phrasebook(tuple(Phrase(each.text, ways, each.topic, each.tags) for each, ways in left if ways))
 
 
 def check_row(text: str, pattern: Pattern) -> None:

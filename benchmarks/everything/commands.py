@@ -1,4 +1,4 @@
-"""Every command, once at each size, from starting its process to its end or, if it is interactive, to its first screen."""
+"""Every command, once at each size, from starting its process to its end, or to its first screen."""
 
 import os
 import shlex
@@ -24,7 +24,7 @@ simulate --out simulated.csv --phrasebook book.csv --signers 1
 import takes.csv
 train
 adapt few.csv --out adapted.model
-recognize takes.csv --phrasebook book.csv --json
+recognize few.csv --phrasebook book.csv --json
 evaluate takes.csv --repeats 1 --phrasebook book.csv --html evaluation.html
 phrases --phrasebook book.csv
 phrases ME NEED --phrasebook book.csv
@@ -70,7 +70,7 @@ study takes demo --out study.csv
 study review demo | http
 study run demo P99 --glove {glove} --headless | "consent"
 study demo --headless | http
-study withdraw demo P0
+study withdraw demo {size}-0
 """.strip().splitlines()
 
 
@@ -81,18 +81,18 @@ def measure(sizes: Sequence[Inputs]) -> None:
         _furnish(each)
     with wearing(sizes[0].folder, SimulatedSigner()) as wearer:
         for line in COMMANDS:
-            waits = [rounded(_time(line.format(glove=wearer.source), each)) for each in sizes]
+            waits = [rounded(_time(line.format(glove=wearer.source, size=each.size), each)) for each in sizes]
             name = line.partition(" |")[0].replace(" --glove {glove}", "").replace(" --phrasebook book.csv", "")
             print(f"  {name[:52]:<52}", *(f"{wait:>9}" for wait in waits), flush=True)
 
 
 def _furnish(inputs: Inputs) -> None:
-    """A transcript and a study, each with as many turns as there are takes, and a twentieth of those to adapt to."""
+    """A transcript and a study, each with as many turns as there are takes, and a twentieth of the takes."""
     lines = (inputs.folder / "takes.csv").read_text().splitlines(keepends=True)
     (inputs.folder / "few.csv").write_text("".join(lines[: len(lines) // 20]))
     notes, signer, rows = Notes(inputs.profile.notes), SimulatedSigner(), inputs.book.rows()
     for place, first in enumerate(range(0, len(inputs.labels), TURNS_A_PARTICIPANT)):
-        sitting = Sitting(f"P{place}", place, simulated=True, profile=inputs.size).start()
+        sitting = Sitting(f"{inputs.size}-{place}", place, simulated=True, profile=inputs.size).start()
         for number, signs in enumerate(inputs.labels[first : first + TURNS_A_PARTICIPANT], first):
             notes.add("said", text := rows[number % len(rows)][0])
             sitting.turn(text, " ".join(signs), frames=signer.take(signs).frames)

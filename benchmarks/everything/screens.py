@@ -1,4 +1,4 @@
-"""Every HUD screen: the slowest that it came up, with no text or icon drawn before."""
+"""Every HUD screen: the slowest that it came up, with none of its text laid out before."""
 
 import time
 from collections import defaultdict, deque
@@ -16,6 +16,7 @@ from device.camera.simulated import SHOWN_HAND, draw_picture
 from device.simulation.signer import SimulatedSigner
 from device.source import LinkChanged
 from phrasebook.book import Phrase
+from phrasebook.ranking import search
 from phrasebook.slots import KINDS
 from phrasebook.translator import Translation
 from recognizer.model_file import load_model
@@ -29,6 +30,7 @@ from ui.drawing import canvas as drawing
 from ui.drawing.canvas import Canvas
 from ui.equipment import binding, monitor, take_viewer
 from ui.hud.icons.signs import SignIcons
+from ui.hud.menu_screen import ICON_SIDE
 from ui.hud.screens import Trimmings, draw
 from ui.hud.status_bar import draw_status
 from ui.rig import dialogue
@@ -103,6 +105,10 @@ def _conversation(inputs: Inputs, status: Status) -> Iterator[tuple[str, Paint]]
     longest = max(phrases, key=lambda each: len(each.text))
     ready = State(world, link=LinkChanged(True), said=(Pick(longest.text, longest),), outcome="Played")
     icons = SignIcons(model, inputs.profile.icons, left_handed=False)
+
+    for sign in inputs.book.signs:  # as the conversation does when it starts
+        icons.icon(sign, ICON_SIDE)
+    search(phrases, "")
 
     def after(state: State, event: object) -> Paint:
         return lambda canvas: draw(machine.step(state, event, 0.0)[0], status, Trimmings(icons=icons), canvas)

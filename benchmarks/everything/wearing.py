@@ -7,17 +7,17 @@ from statistics import median
 import numpy as np
 import psutil
 
-from benchmarks._timing import seconds, show
+from benchmarks._timing import peak_megabytes, seconds, show
 from benchmarks.everything.inputs import WEARER, Inputs
 from device.simulation.signer import SimulatedSigner
 from phrasebook.book import COMMITS
 from phrasebook.slots import first_slot
 from tests.support.commands import Windowed, output
 from tests.support.wearer import Wearer, wearing
+from ui.rig.controls import BOUNCE_SECONDS
 
 TURNS, STARTS, WAITING_SECONDS, TRAINING_CONTROLS = 40, 5, 10, 300
 READING_SECONDS, STEP_SECONDS = 1.0, 0.4  # the modelled wearer of the scripted viewing
-BOUNCE_SECONDS = 0.07
 
 
 def measure(inputs: Inputs) -> None:
@@ -50,7 +50,7 @@ class _Timer:
         command = psutil.Process(session.process.pid)
         self._family = [command, *command.children(recursive=True)]
         self._pictures: dict[str, list[float]] = {"in a turn": [], "while speaking": [], "while training": []}
-        self._lists, self._sounds, self._signing, self._memory = [], [], np.zeros(2), 0.0
+        self._lists, self._sounds, self._signing = [], [], np.zeros(2)
 
     def run(self) -> None:
         time.sleep(2)
@@ -60,6 +60,7 @@ class _Timer:
         plain = [each for each in self._inputs.book.phrases if not first_slot(each.text) and COMMITS not in each.tags]
         for phrase in self._chance.sample(plain, TURNS):
             self._turn(phrase.patterns[0])
+        memory = sum(peak_megabytes(each.pid) for each in self._family)
         self._browse_while_training()
         show(f"stop press to list, 95th percentile of {len(self._lists)}", _ms(self._lists, 95), "ms", "50")
         show(f"select to first sound, 95th percentile of {len(self._sounds)}", _ms(self._sounds, 95), "ms", "100")
@@ -67,7 +68,7 @@ class _Timer:
             show(f"a control to its picture {when}, 99th percentile of {len(waits)}", _ms(waits, 99), "ms", "33")
         show("share of a core when waiting", 100 * waiting[0] / waiting[1], "%", "3")
         show("share of a core when signing", 100 * self._signing[0] / self._signing[1], "%", "15")
-        show("resident memory of all its processes, the most after any turn", self._memory, "MB", "400")
+        show("peak resident memory, summed over its processes", memory, "MB", "400")
 
     def _turn(self, signs: tuple[str, ...]) -> None:
         self._work("press", "in a turn")
@@ -85,7 +86,6 @@ class _Timer:
         else:
             time.sleep(0.3)
             self._work("stop", "while speaking")
-        self._memory = max(self._memory, sum(each.memory_info().rss for each in self._family) / 1e6)
         time.sleep(1)
 
     def _browse_while_training(self) -> None:
@@ -93,7 +93,7 @@ class _Timer:
         self._session.send(f"train {self._inputs.folder / 'takes.csv'}")
         self._session.expect("training")
         for control in ("next", "select", *["next"] * (TRAINING_CONTROLS - 2)):
-            time.sleep(BOUNCE_SECONDS + self._chance.uniform(0, 0.03))
+            time.sleep(BOUNCE_SECONDS + self._chance.uniform(0.01, 0.04))
             self._work(control, "while training")
 
     def _work(self, control: str, when: str) -> None:

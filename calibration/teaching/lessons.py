@@ -55,9 +55,12 @@ def prompts_for(
     signs: Collection[str], book: Phrasebook, recorded: Mapping[Sentence, int], count: int
 ) -> list[Sentence]:
     """Each sign once alone, and then in short phrases: a sign changes with its neighbours."""
-    patterns = [pattern for _, pattern in book.rows() if not set(signs).isdisjoint(pattern)]
+    unrelated = set(signs).isdisjoint
+    patterns = [pattern for phrase in book.phrases for pattern in phrase.patterns if not unrelated(pattern)]
     lone = [(sign,) for sign in signs if not any(sign in pattern for pattern in patterns)]
-    prompter = Prompter(listed([*patterns, *lone]), recorded)
+    graph = listed([*patterns, *lone])
+    elsewhere = set(graph.signs).isdisjoint
+    prompter = Prompter(graph, {label: times for label, times in recorded.items() if not elsewhere(label)})
     alone: list[Sentence] = [(sign,) for sign in signs if not recorded.get((sign,)) and prompter.counts[sign] < count]
     for prompt in alone:
         prompter.note(prompt)

@@ -31,10 +31,13 @@ class Stamper:
 
     def stamp(self, samples: Sequence[Sample], now: float) -> Floats:
         """Times for samples that arrived together just now. They never run backwards, nor ahead of `now`."""
-        times = self._by_device_clock(np.array([sample.device_time for sample in samples], float), now)
+        ticks = [sample.device_time for sample in samples]
+        times = None if None in ticks else self._by_device_clock(np.array(ticks), now)
         if times is None:
-            times = np.linspace(max(self._last, now - MAX_BURST_SECONDS), now, len(samples) + 1)[1:]
-        times = np.clip(times, self._last, now)
+            step = min(now - self._last, MAX_BURST_SECONDS) / len(ticks)
+            times = np.array([now - step * later for later in reversed(range(len(ticks)))])
+        else:
+            times = np.clip(times, self._last, now)
         self._last, self._last_arrival = times[-1], now
         return times
 

@@ -1,10 +1,14 @@
 """Piper, a neural voice that runs on the device. Its model is downloaded once."""
 
 import io
+import json
 import os
+import re
 import threading
 import wave
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 REPOSITORY = "rhasspy/piper-voices"
@@ -13,6 +17,7 @@ MODELS = {
     "john": "en/en_US/john/medium/en_US-john-medium.onnx",
     "cori": "en/en_GB/cori/high/en_GB-cori-high.onnx",
 }
+BREATH_LETTERS = 100
 
 
 class PiperVoice:
@@ -22,17 +27,44 @@ class PiperVoice:
         import piper
 
         model = MODELS[name]
-        self._voice = piper.PiperVoice.load(_fetch(model, on_download), _fetch(f"{model}.json", lambda _: None))
+        session = _session(_fetch(model, on_download))
+        config = json.loads(Path(_fetch(f"{model}.json", lambda _: None)).read_bytes())
+        self._voice = piper.PiperVoice(session, piper.PiperConfig.from_dict(config))
 
     def synthesise(self, text: str, speed: float = 1.0) -> bytes:
         from piper import SynthesisConfig
 
         pace = SynthesisConfig(length_scale=self._voice.config.length_scale / speed)
-        sound = io.BytesIO()
+        # Piper reads [[ ]] as phonemes, but a phrase is only ever text.
+        sound, plain = io.BytesIO(), text.replace("[", "(").replace("]", ")")
         with wave.open(sound, "wb") as file:
-            # Piper reads [[ ]] as phonemes, but a phrase is only ever text.
-            self._voice.synthesize_wav(text.replace("[", "(").replace("]", ")"), file, pace)
+            file.setparams((1, 2, self._voice.config.sample_rate, 0, "NONE", ""))
+            for breath in _breaths(plain):
+                self._voice.synthesize_wav(breath, file, pace, set_wav_format=False)
         return sound.getvalue()
+
+
+def _breaths(text: str) -> Iterator[str]:
+    """Memory grows with what is said at once, so a long text is cut, at a pause if it has one."""
+    while len(text) > BREATH_LETTERS:
+        head = re.match(r".{20,}[.?!,;:] |.+ |.+", text[:BREATH_LETTERS], re.DOTALL)
+        assert head
+        yield head[0]
+        text = text[head.end() :]
+    yield text
+
+
+def _session(model: str) -> Any:
+    """By default the runtime keeps the memory of its longest phrase for good, and spins while it waits."""
+    import onnxruntime
+
+    options, each_run = onnxruntime.SessionOptions(), onnxruntime.RunOptions()
+    options.enable_mem_pattern = False
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    each_run.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    session.run = partial(session.run, run_options=each_run)
+    return session
 
 
 def _fetch(name: str, on_download: Callable[[float], None]) -> str:

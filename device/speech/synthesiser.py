@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +18,7 @@ from device.workers import Trouble
 
 PATIENCE_SECONDS = 30  # without a sign of life
 GLANCE_SECONDS = 0.05
+NICENESS = 5  # on a busy core, the display and the search come first
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,8 @@ class Synthesiser:
 
 def _serve(name: str, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(NICENESS)
     os.dup2(2, 1)  # standard output is the parent's, and may be carrying JSON
     with suppress(EOFError, OSError):
         voice = _load(name, pipe)

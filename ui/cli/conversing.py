@@ -80,6 +80,7 @@ def converse(rig: Rig, model: Model | None, occasion: Occasion) -> None:
 
     with ExitStack() as parts:
         speaker = parts.enter_context(closing(Speaker(preferences.speech, rig.post)))
+        ahead = parts.enter_context(ThreadPoolExecutor(1, "ahead"))
         saver = parts.enter_context(closing(Saver(rig.post)))
         fitting = (
             Fitting(rig, model, saver, occasion.own_model, occasion.headless) if model and rig.status.link else None
@@ -105,6 +106,7 @@ def converse(rig: Rig, model: Model | None, occasion: Occasion) -> None:
             speaker,
             stand_in.listener if stand_in else listener,
             saver,
+            ahead,
             notes,
             keep,
             check_fit=fitting.check_again if fitting else lambda _: None,

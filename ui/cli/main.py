@@ -1,6 +1,7 @@
 """The entry point, which turns every expected failure into one line."""
 
 import os
+import signal
 import sys
 
 import click
@@ -12,6 +13,7 @@ from recognizer import RecognizerError
 from ui.cli.commands import (
     archive,
     camera,
+    completion,
     converse,
     corpus,
     evaluate,
@@ -42,7 +44,7 @@ for command in (
     *(evaluate.evaluate, first_run.calibrate, first_run.setup, importing.import_takes, simulate.simulate),
     *(hardware.controls, hardware.devices, hardware.doctor, hardware.monitor, own_signs.teach, own_signs.undo),
     *(models.adapt, models.forget, models.recognize, models.train, personal.me, personal.notes),
-    *(phrases.book, phrases.phrases, study.study, teaching.lessons, teaching.record),
+    *(completion.completion, phrases.book, phrases.phrases, study.study, teaching.lessons, teaching.record),
 ):
     handsay.add_command(command)
 
@@ -52,6 +54,7 @@ def main() -> None:
     # The products here are too small for BLAS to share out well, and its idle threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.umask(0o077)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that devices are put back as found
     try:
         handsay(prog_name="handsay")
     except (CalibrationError, DeviceError, PhrasebookError, RecognizerError, StudyError) as error:

@@ -17,9 +17,20 @@ def _remember_profile(context: click.Context, _: click.Parameter, name: str | No
         context.meta["profile"] = name
 
 
+def _profiles(_context: click.Context, _option: click.Parameter, begun: str) -> list[str]:
+    from calibration.profile import Profile
+
+    return [each.name for each in Profile.all() if each.name.startswith(begun)]
+
+
 # It is accepted both before and after the command's name.
 profile_option = click.option(
-    "--profile", metavar="NAME", expose_value=False, callback=_remember_profile, help="Whose takes, model and settings."
+    "--profile",
+    metavar="NAME",
+    expose_value=False,
+    callback=_remember_profile,
+    shell_complete=_profiles,
+    help="Whose takes, model and settings.",
 )
 data_argument = click.argument("data", nargs=-1, type=FILE)
 model_option = click.option("--model", "model_path", type=FILE, help="The model. By default, the profile's.")

@@ -1,7 +1,9 @@
 """Drawing in the HUD's 640 x 480 space. Black is see-through on many head-worn displays, so it is the background."""
 
+import io
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from importlib import resources
 
 import pygame
 from pygame import Rect, Surface
@@ -12,6 +14,7 @@ BLACK, WHITE, GREY = (0, 0, 0), (255, 255, 255), (175, 175, 175)
 YELLOW, GREEN, RED, BLUE = (255, 221, 0), (70, 235, 120), (255, 110, 100), (110, 200, 255)
 TITLE, FOOTER = Rect(14, 4, 314, 44), Rect(14, 444, 612, 32)
 SMALLEST_TEXT = 8
+FONT = resources.files("pygame").joinpath(pygame.font.get_default_font()).read_bytes()
 
 
 class Canvas:
@@ -80,17 +83,16 @@ class Canvas:
 
 
 @cache
-def _font() -> pygame.Font:
-    """One for all sizes, since each holds its file open."""
-    return pygame.Font(None)
+def _font(size: int) -> pygame.Font:
+    """Each size keeps its own drawn letters. They share the file's bytes, or each would hold the file open."""
+    return pygame.Font(io.BytesIO(FONT), size)
 
 
 @lru_cache(maxsize=128)
 def _fitted(text: str, room: tuple[int, int], size: int, colour: Colour, left: bool) -> tuple[Surface, int]:
     text = "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
     while True:
-        font = _font()
-        font.point_size = size
+        font = _font(size)
         font.align = pygame.FONT_LEFT if left else pygame.FONT_CENTER
         image = font.render(text, True, colour, wraplength=room[0])
         splits_a_word = size > 20 and any(font.size(word)[0] > room[0] for word in text.split())

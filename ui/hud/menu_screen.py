@@ -10,7 +10,7 @@ from ui.hud.icons.signs import SignIcons
 # A glove cannot see the face that tells these apart, so each is marked by a word as well as a colour.
 MARKS = {"question": ("ASK", BLUE), "statement": ("TELL", GREEN), "negative": ("NOT", RED)}
 AREA, HEADING_HEIGHT = Rect(8, 54, 624, 386), 84
-ICON_ROW_HEIGHT, MOST_ICONS = 96, 6
+ICON_ROW_HEIGHT, ICON_SIDE, MOST_ICONS = 96, 68, 6
 
 
 def draw_menu(canvas: Canvas, menu: Menu, size: int, icons: SignIcons | None) -> None:
@@ -46,10 +46,9 @@ def _draw_row(canvas: Canvas, row: Row, box: Rect, highlighted: bool, size: int,
     canvas.row("" if signs else row.label, box, highlighted, colour, size, margin=74 * is_phrase)
     if icons and signs:
         width = min(110, (box.width - 116) // len(signs))
-        side = min(width - 6, box.height - 30)
         for place, sign in enumerate(signs):
-            cell = Rect(box.left + 36 + place * width, box.top + 3, width, side)
-            if icon := icons.icon(sign, side):
+            cell = Rect(box.left + 36 + place * width, box.top + 3, width, ICON_SIDE)
+            if icon := icons.icon(sign, ICON_SIDE):
                 canvas.surface.blit(icon, icon.get_rect(center=cell.center))
             canvas.text(sign, Rect(cell.left, cell.bottom, width - 4, 26), 18, BLACK if highlighted else WHITE)
     if isinstance(does, Pick) and is_phrase:

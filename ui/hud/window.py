@@ -13,7 +13,7 @@ from ui.hud.status_bar import draw_status
 from ui.rig.controls import Control
 from ui.rig.front import Input, Picture, Report, Status, Typed
 
-FRAMES_PER_SECOND = 30
+FRAMES_PER_SECOND = 20
 BUTTONS = {1: "left button", 2: "middle button", 3: "right button", 6: "back", 7: "forward"}  # 4 and 5 echo the wheel
 
 

@@ -6,6 +6,8 @@ from functools import cache
 from math import inf
 from typing import Protocol
 
+import numpy as np
+
 from device.frames import LONGEST_GAP_SECONDS, Frames, source_of
 from phrasebook.book import Phrasebook
 from phrasebook.translator import Translator
@@ -14,6 +16,8 @@ from recognizer.decoder import Decoding
 from recognizer.model import Model
 from recognizer.wearer.wearing import Evidence, Wearing
 from ui.conversation.events import Ranked, TakeFailed
+
+REHEARSED_FRAMES = 30
 
 
 class Ranks(Protocol):
@@ -43,11 +47,14 @@ class Listener:
         self._sources = set(map(source_of, model.features.channels))
         self._longest_gap = max(LONGEST_GAP_SECONDS, 4 / model.features.sensor_hz)
         self._worker = ThreadPoolExecutor(1, "search")
+        self._rehearsed: set[str] = set()
         self._turn, self._hearing, self._heard_until = 0, False, inf
         self._take: tuple[Translator, Decoding] | None = None  # only the worker touches it
 
     def get_ready(self, book: str) -> None:
-        self._worker.submit(self._translator_for, book)
+        if book not in self._rehearsed:
+            self._rehearsed.add(book)
+            self._worker.submit(self._rehearse, book)
 
     def begin(self, turn: int, book: str | None, again: bool) -> None:
         """With no book, the take is a spelled word."""
@@ -80,6 +87,12 @@ class Listener:
 
     def close(self) -> None:
         self._worker.shutdown()
+
+    def _rehearse(self, book: str) -> None:
+        """Much is worked out on first use, which the first real take should not wait for."""
+        spec = self._model.features
+        times, readings = np.arange(REHEARSED_FRAMES) / spec.rate_hz, np.tile(spec.centre, (REHEARSED_FRAMES, 1))
+        self._translator_for(book).translate(Frames(spec.channels, times, readings.astype(float)))
 
     def _begin(self, book: str | None) -> None:
         translator = self._translator_for(book)

@@ -1,6 +1,7 @@
 """The one loop that owns the conversation's state. Everything else runs beside it and posts events to it."""
 
 from collections.abc import Callable
+from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
@@ -10,8 +11,10 @@ from device.frames import Frames
 from device.source import ButtonPressed
 from device.speech.speaker import Speaker
 from phrasebook.notation import Pattern
+from phrasebook.ranking import search
 from ui.conversation import events, machine
 from ui.conversation.state import Phase, State
+from ui.hud.menu_screen import ICON_SIDE
 from ui.hud.screens import Trimmings, draw
 from ui.live.listener import Ranks
 from ui.live.notes import Notes
@@ -32,6 +35,7 @@ class Workers:
     speaker: Speaker
     listener: Ranks | None  # None with no model
     saver: Saver
+    ahead: Executor
     notes: Notes
     keep: Callable[[Preferences], None]
     check_fit: Callable[[Dialogue], None]
@@ -48,17 +52,22 @@ class Conversation:
         rig, picker = self._rig, self._workers.picker
         self._get_ready()
         rig.tell(report("ready"))
+        picture = self._picture("")
         while self._state.phase is not Phase.ENDED:
             happened = rig.events(busy=self._state.phase in (Phase.DECODING, Phase.SPEAKING))
             if (today := date.today()) != self._state.world.today:
                 happened.insert(0, events.DayChanged(today))
             reports = [report for event in (*happened, events.Tick()) for report in self._handle(event)]
-            state = self._state
-            rig.status.typing = state.keys_as_text
-            rig.status.for_partner = state.text
-            trimmings = replace(self._trimmings, simulated_next=picker.shown if picker else "")
-            moving = state.phase in (Phase.SIGNING, Phase.SPEAKING)
-            rig.show(Picture(partial(draw, state, rig.status, trimmings), (state, trimmings), moving), reports)
+            simulated_next = picker.shown if picker else ""
+            if (self._state, simulated_next) != picture.shows:
+                picture = self._picture(simulated_next)
+            rig.show(picture, reports)
+
+    def _picture(self, simulated_next: str) -> Picture:
+        state, status = self._state, self._rig.status
+        status.typing, status.for_partner = state.keys_as_text, state.text
+        paint = partial(draw, state, status, replace(self._trimmings, simulated_next=simulated_next))
+        return Picture(paint, (state, simulated_next), moving=state.phase in (Phase.SIGNING, Phase.SPEAKING))
 
     def _handle(self, event: object) -> list[Report]:
         listener, picker = self._workers.listener, self._workers.picker
@@ -103,9 +112,13 @@ class Conversation:
                 self._check_fit()
 
     def _get_ready(self) -> None:
-        book = self._state.preferences.book
-        if self._workers.listener and book in self._state.world.signing_books:
+        """Whatever would be slow the first time is done ahead, beside the loop."""
+        state, book = self._state, self._state.preferences.book
+        if self._workers.listener and book in state.world.signing_books:
             self._workers.listener.get_ready(book)
+        self._workers.ahead.submit(search, state.book.phrases, "")
+        if state.preferences.icons and (icons := self._trimmings.icons):
+            self._workers.ahead.submit(lambda: [icons.icon(sign, ICON_SIDE) for sign in state.book.signs])
 
     def _check_fit(self) -> None:
         dialogue = Dialogue(self._rig)

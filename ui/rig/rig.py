@@ -26,7 +26,8 @@ from ui.rig.front import (
     report,
 )
 
-POLL_SECONDS = 0.015
+# A window's keys have to be asked for. While the picture moves, a stop press is on its way.
+POLL_SECONDS, EAGER_POLL_SECONDS = 0.015, 0.007
 BATTERY_SECONDS = 30
 TROUBLE_SECONDS = 10
 
@@ -37,6 +38,7 @@ class Rig:
         self._inbox: queue.SimpleQueue[object] = queue.SimpleQueue()
         self.post = self._inbox.put
         self.status = Status(link=None)
+        self._wait = POLL_SECONDS
         self._put_back: list[object] = []
         self._battery_due = self._trouble_until = 0.0
         self._source: Source | None = None
@@ -86,7 +88,7 @@ class Rig:
             return events
         arrivals = []
         with suppress(queue.Empty):
-            arrivals = [self._inbox.get(timeout=POLL_SECONDS), *(self._inbox.get() for _ in range(self._inbox.qsize()))]
+            arrivals = [self._inbox.get(timeout=self._wait), *(self._inbox.get() for _ in range(self._inbox.qsize()))]
         now = self.status.now = time.monotonic()
         if now > self._battery_due:
             self._battery_due = now + BATTERY_SECONDS
@@ -103,6 +105,7 @@ class Rig:
         )
 
     def show(self, picture: Picture, reports: Sequence[Report] = ()) -> None:
+        self._wait = EAGER_POLL_SECONDS if picture.moving else POLL_SECONDS
         self._front.show(picture, self.status)
         self._front.tell(reports)
 

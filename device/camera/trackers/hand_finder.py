@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from device import DeviceError
 from device.camera.tracker import Image
 from device.camera.trackers.crops import Crop
 from device.camera.trackers.hand_models import HandModels
@@ -102,7 +103,10 @@ def _merged(boxes: Floats, scores: Floats) -> list[Floats]:
 
 class _Network:
     def __init__(self, content: bytes) -> None:
-        from ai_edge_litert.interpreter import Interpreter  # slow to import, and a glove never needs it
+        try:
+            from ai_edge_litert.interpreter import Interpreter  # slow to import, and a glove never needs it
+        except ImportError:
+            raise DeviceError("Bare hands need LiteRT, which this computer lacks. Find them by colour.") from None
 
         self._model = Interpreter(model_content=content, num_threads=1)
         self._model.allocate_tensors()

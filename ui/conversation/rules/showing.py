@@ -1,13 +1,13 @@
 """Putting a menu on the screen."""
 
 from dataclasses import replace
+from itertools import islice
 
+from phrasebook.translator import LISTED
 from ui.conversation.events import Effect, Prepare
 from ui.conversation.menu import Menu, Pick
 from ui.conversation.state import State, Step
 from ui.rig.front import Report, report
-
-PREPARED = 3
 
 
 def showing(state: State, menu: Menu, said: Report | None = None) -> Step:
@@ -17,7 +17,7 @@ def showing(state: State, menu: Menu, said: Report | None = None) -> Step:
 
 
 def preparing(menu: Menu) -> list[Effect]:
-    """The highlighted phrase and the next few, so that the one chosen starts at once."""
-    ahead = (row.does for row in menu.rows[menu.highlighted : menu.highlighted + PREPARED])
-    texts = tuple(does.text for does in ahead if isinstance(does, Pick) and not does.slot)
-    return [Prepare(texts)] if texts and not menu.typing else []
+    """The phrases from the highlight on, so that the one chosen starts at once."""
+    ahead = (row.does for row in menu.rows[menu.highlighted :])
+    texts = tuple(islice((does.text for does in ahead if isinstance(does, Pick) and not does.slot), LISTED))
+    return [Prepare(texts)] if texts else []

@@ -36,7 +36,9 @@ class Sketcher:
         readings = Readings(model, left_handed)
         self._left_handed = left_handed
         self._dwells = 1 / (1 - np.exp(model.topology.transitions[:, STAY]))
-        chains = {sign: np.intersect1d(model.topology.variants[sign][0][:-1], readings.trained) for sign in model.signs}
+        trained = np.bincount(readings.trained, minlength=len(self._dwells)) > 0
+        own_states = {sign: model.topology.variants[sign][0][:-1] for sign in model.signs}
+        chains = {sign: states[trained[states]] for sign, states in own_states.items()}
         in_room = _in_room(readings)
         self._places = _seen_or_turned(readings) if in_room is None else in_room
         # A camera loses a resting hand, and a tilt says little of where it is: then all channels must tell.

@@ -24,7 +24,7 @@ ELSEWHERE = (
 def withdraw(profile: Profile, study: str, participant: str) -> Iterator[str]:
     """Tells of each thing as it is done."""
     record = Record.of(profile, study, participant)
-    profiles = [Profile(folder) for folder in sorted(profile.folder.parent.glob("*")) if folder.is_dir()]
+    profiles = Profile.all()
     namesakes = {each: _signer(each) for each in (Record.of(own, study, participant) for own in profiles)}
     if signer := namesakes.get(record):
         signers = {signer}
