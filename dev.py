@@ -6,20 +6,16 @@ import shutil
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 # Programs that the tests drive, with the Debian packages that hold them.
-TEST_PROGRAMS = {"espeak-ng": "espeak-ng", "dbus-daemon": "dbus", "chromium": "chromium"}
-CHECKS = (
-    ["ruff", "check"],
-    ["ruff", "format", "--check"],
-    ["mypy"],
-    ["lint-imports"],
-    ["pytest", "-n", "4", "--dist", "worksteal"],
-)
+TEST_PROGRAMS = {"espeak-ng": "espeak-ng", "dbus-daemon": "dbus", "chromium": "chromium", "strace": "strace"}
+CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+TESTS = ["pytest", "-n", "6", "--dist", "load", "--maxschedchunk", "1"]  # more than the cores: many tests mostly wait
 
 
 def run(program: str, *arguments: str, folder: Path | None = ROOT) -> None:
@@ -28,14 +24,19 @@ def run(program: str, *arguments: str, folder: Path | None = ROOT) -> None:
 
 
 def install(target: str) -> None:
+    def installed(installer: list[str], *what: str) -> bool:
+        command = [str(PROGRAMS / "python"), "-m", *installer, "install", "-c", "constraints.txt", *what]
+        return subprocess.call(command, cwd=ROOT, stdout=sys.stderr) == 0
+
     recipe = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
     stamp = VENV / f"installed-{hashlib.sha256(recipe + f'{ROOT}{target}'.encode()).hexdigest()[:16]}"
     if not stamp.exists():
-        print(f"Setting up {VENV}. This takes a minute or two, once.", file=sys.stderr)
+        print(f"Setting up {VENV}. This takes a minute, once.", file=sys.stderr)
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-        command = [str(PROGRAMS / "python"), "-m", "pip", "install", "-c", "constraints.txt", "-e", target]
-        if code := subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
-            sys.exit(code)
+        # uv is several times quicker, but does not read pip's configuration, such as a mirror's address.
+        quickly = installed(["pip"], "uv") and installed(["uv", "pip"], "-e", target)
+        if not (quickly or installed(["pip"], "-e", target)):
+            sys.exit(1)
         stamp.touch()
 
 
@@ -53,10 +54,13 @@ def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("handsay needs Python 3.11 or later.")
     if arguments == ["check"]:
-        install(".[dev]")
-        install_test_programs()
-        for check in CHECKS:
-            run(*check)
+        with ThreadPoolExecutor() as beside:
+            programs = beside.submit(install_test_programs)
+            install(".[dev]")
+            for check in CHECKS:
+                run(*check)
+        programs.result()
+        run(*TESTS)
     elif arguments[:1] == ["bench"]:
         install(".[dev]")
         run("python", "-m", "benchmarks", *arguments[1:])

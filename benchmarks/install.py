@@ -1,4 +1,4 @@
-"""Installs a wheel, and then a git URL, each from nothing outside the checkout; and looks for other platforms' wheels."""
+"""Installs a wheel and a git URL afresh, outside the checkout, and looks for other platforms' wheels."""
 
 import json
 import os
@@ -17,7 +17,7 @@ PLATFORMS = (
     "x86_64-pc-windows-msvc",
     "aarch64-pc-windows-msvc",
 )
-PYTHONS = ("3.11", "3.13")
+PYTHONS = ("3.11", "3.12", "3.13")
 
 
 def main(folder: Path) -> None:
@@ -37,6 +37,5 @@ def main(folder: Path) -> None:
             command = [sys.executable, "-m", "uv", "pip", "compile", "--only-binary", ":all:", ROOT / "pyproject.toml"]
             command += ["--python-platform", platform, "--python-version", python]
             done = subprocess.run(command, capture_output=True, env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"})
-            print(
-                f"  wheels for {platform}, Python {python}: {done.stderr.decode() if done.returncode else 'all there'}"
-            )
+            cause = done.stderr.decode().partition("Because ")[2].partition(" and ")[0]
+            print(f"  wheels for {platform}, Python {python}: {cause if done.returncode else 'all there'}")

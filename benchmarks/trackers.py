@@ -16,6 +16,7 @@ from device.camera.trackers.colour_model import ColourModel
 from device.camera.trackers.hand_finder import HandFinder
 from device.camera.trackers.hand_models import HandModels, hand_models
 from device.camera.trackers.landmarks import LandmarkTracker
+from tests.support.cameras import pictures_of
 from tests.support.data import shared
 
 
@@ -26,7 +27,7 @@ def main(folder: Path) -> None:
     show("landmarks: EgoHands boxes found, of 373", found, "", "294")
     show("landmarks: detections outside any box", 100 * outside, "%", "under 5")
     # The signing hand's side of a real video, beside its mirror image or beside nothing.
-    halves = [cv2.resize(picture[220:580, :240], (320, 480)) for picture in pictures("words/BUY.mp4")]
+    halves = [cv2.resize(picture[220:580, :240], (320, 480)) for picture in pictures_of(shared("video/words/BUY.mp4"))]
     both = [np.hstack([half, half[:, ::-1]]) for half in halves]
     rate, share = _speed(LandmarkTracker(models), both)
     show("landmarks: two hands at 640x480, frames a second", rate, "", "30")
@@ -40,13 +41,6 @@ def main(folder: Path) -> None:
     rate, share = _speed(ColourTracker(ColourModel.fit(both[:60])), both)
     show("colour: two gloves at 640x480, a frame", 1000 / rate, "ms")
     show("colour: of those frames, with both gloves tracked", 100 * share, "%")
-
-
-def pictures(video: str) -> list[Image]:
-    capture, read = cv2.VideoCapture(str(shared(f"video/{video}"))), []
-    while (picture := capture.read()[1]) is not None:
-        read.append(picture)
-    return read
 
 
 def egohands(models: HandModels) -> tuple[int, float]:

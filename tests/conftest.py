@@ -3,12 +3,16 @@ import os
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
 os.environ.update(OPENBLAS_NUM_THREADS="1")  # the tests already run side by side
 
+from itertools import zip_longest
+
 import pytest
 from filelock import FileLock
 from hypothesis import settings
 
 from calibration.exchange.tables import read_table, write_table
 from device.simulation.signer import simulated_takes
+from device.speech import piper_voice
+from device.speech.piper_voice import MODELS
 from recognizer.model_file import load_model, save_model
 from recognizer.training.recipe import train
 from tests.support.data import SENTENCES, shared
@@ -23,6 +27,17 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"No test may skip under CI: {report.longrepr}"
     return report
+
+
+def pytest_collection_modifyitems(items):
+    """Long tests start first, so that none is left running alone at the end.
+
+    A worker is handed two at a time, so each is followed by a short one.
+    """
+    long = [item for item in items if item.get_closest_marker("long")]
+    short = [item for item in items if not item.get_closest_marker("long")]
+    long.sort(key=lambda item: -item.get_closest_marker("long").kwargs["seconds"])
+    items[:] = [item for pair in zip_longest(long, short) for item in pair if item]
 
 
 @pytest.fixture(autouse=True)
@@ -56,6 +71,13 @@ def files(tmp_path_factory, takes, model):
     rows = [f"{' '.join(signs).capitalize()}.,{' '.join(signs)}\n" for signs in SENTENCES]
     (folder / "book.csv").write_text("text,signs\n" + "".join(rows))
     return folder
+
+
+@pytest.fixture(scope="session")
+def fetched_voice():
+    """As after setting up."""
+    for name in (MODELS["piper"], f"{MODELS['piper']}.json"):
+        piper_voice._fetch(name, lambda _: None)
 
 
 @pytest.fixture(scope="session")

@@ -20,6 +20,7 @@ TURNS_A_PARTICIPANT = 20
 # In an order in which each has what it needs. After a bar comes what its output shows when the wait is over.
 COMMANDS = """
 --version
+completion bash
 simulate --out simulated.csv --phrasebook book.csv --signers 1
 import takes.csv
 train

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 import numpy as np
 import pytest
 
-from device.speech import output, speaker
+from device.speech import output, piper_voice, speaker
 from device.speech.output import OutputChanged
 from device.speech.piper_voice import MODELS
 from device.speech.playback import SpeechEnded, SpeechStarted
@@ -199,3 +199,10 @@ def test_a_crashed_voice_restarts(recording):
         process.join()
         voice.say(1, "Hello.")
         assert [type(event()), type(event())] == [VoiceChanged, SpeechStarted]
+
+
+def test_a_long_text_is_said_in_breaths_that_end_at_pauses_and_lose_nothing():
+    text = "When we came to see the kitchen last week, " + "there was water on the floor and " * 4 + "x" * 120
+    breaths = list(piper_voice._breaths(text))
+    assert "".join(breaths) == text and max(map(len, breaths)) == piper_voice.BREATH_LETTERS
+    assert breaths[0].endswith("week, ") and breaths[1].endswith(" ")

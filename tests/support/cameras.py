@@ -2,6 +2,7 @@
 
 import threading
 import time
+from contextlib import closing
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -11,6 +12,7 @@ from device.camera.opencv import cv2
 from device.camera.simulated import RATE_HZ, SimulatedCamera, colour_model, draw_picture
 from device.camera.tracker import Tracked
 from device.camera.trackers.colour import ColourTracker
+from device.camera.video import Video
 from device.frames import Frames
 from device.simulation.motion import seeded
 
@@ -41,6 +43,11 @@ def write_video(path, images, rate=RATE_HZ):
         writer.write(image)
     writer.release()
     return path
+
+
+def pictures_of(path):
+    with closing(Video(path)) as video:
+        return [video.picture() for _ in video.times()]
 
 
 def filmed(signer, signs):

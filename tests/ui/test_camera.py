@@ -27,6 +27,7 @@ def book(tmp_path):
     return tmp_path / "book.csv"
 
 
+@pytest.mark.long(seconds=55)
 def test_glove_and_camera_speak_the_right_phrase_even_when_either_is_cut_off(tmp_path, book):
     signer = SimulatedSigner()
     save_model(train([with_camera(signer, signs) for signs in [*PHRASES.values()] * 4]), tmp_path / "model")
@@ -70,6 +71,7 @@ def perform(session):
     session.send("press")
 
 
+@pytest.mark.long(seconds=45)
 def test_setup_record_teach_and_run_work_with_a_camera_alone(tmp_path, book):
     videos, signer = tmp_path / "videos", SimulatedSigner()
     videos.mkdir()

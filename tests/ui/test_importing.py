@@ -5,6 +5,8 @@ import shutil
 import threading
 import time
 
+import pytest
+
 from calibration.exchange.tables import read_table
 from phrasebook.book import read_phrasebook
 from tests.support.commands import Headless, failure, objects, output, run
@@ -68,6 +70,7 @@ class Glove(threading.Thread):
         self.lines.join()
 
 
+@pytest.mark.long(seconds=75)
 def test_imported_phrases_are_spoken_and_rest_is_not(tmp_path):
     logs = shutil.copytree(shared("logs/echosign/phrases"), tmp_path / "logs", copy_function=shutil.copyfile)
     logs.chmod(0o700)

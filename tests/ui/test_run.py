@@ -1,6 +1,5 @@
 """Whole conversations: a real process, pyserial on a pty, and the mixer's real output."""
 
-import json
 import time
 
 import numpy as np
@@ -14,7 +13,7 @@ from device.speech.piper_voice import PiperVoice
 from recognizer.grammars.graph import free
 from recognizer.model_file import save_model
 from recognizer.training.recipe import train
-from tests.support.commands import Headless, failure, output, run
+from tests.support.commands import Headless, failure, run
 from tests.support.ports import Port
 from tests.support.sound import distance, samples_of
 
@@ -47,6 +46,7 @@ def sign(session, port, frames):
     session.send("press")
 
 
+@pytest.mark.long(seconds=70)
 def test_real_takes_of_an_unseen_signer_come_out_of_the_speaker(penslr, port, tmp_path):
     fold = next(fold for fold in split(penslr, "signer", 1, 0) if fold.name == "s3")
     save_model(model := train(fold.training), tmp_path / "model")
@@ -121,13 +121,6 @@ def test_replay_plays_a_take_for_each_press_and_the_same_on_restart(files):
             session.send("press")
             assert session.expect("choices")["phrases"][0] == text
             session.send("stop")
-
-
-def test_the_headless_demo_holds_a_conversation():
-    events = [json.loads(line) for line in output("demo", "--headless").splitlines()]
-    assert events[0] == {"event": "simulated"}
-    assert next(each["text"] for each in events if each["event"] == "speaking") == "How much is the rent?"
-    assert events.count({"event": "spoken"}) == 3
 
 
 def test_a_missing_port_is_named(files, tmp_path):

@@ -5,6 +5,8 @@ import subprocess
 import sys
 import time
 
+import pytest
+
 from calibration.corpus.store import TakeStore
 from calibration.profile import Profile
 from calibration.teaching.lessons import SECONDS_A_PROMPT, SECONDS_A_SIGN
@@ -16,6 +18,7 @@ def labels():
     return [record.signs for record in TakeStore(Profile.named("default").takes).records()]
 
 
+@pytest.mark.long(seconds=150)
 def test_a_newcomer_gets_to_a_spoken_phrase_within_ten_minutes_even_leaving_once(tmp_path):
     with wearing(tmp_path, QuickSigner()) as wearer:
         with Headless("setup", "--glove", wearer.source) as first:
@@ -59,6 +62,7 @@ def choose(session, offer):
     session.send(*["next"] * (1 + session.seen[-1]["choices"].index(offer)), "select")
 
 
+@pytest.mark.long(seconds=30)
 def test_redo_undo_skip_and_bad_takes(tmp_path):
     (tmp_path / "g.jsgf").write_text("public <s> = A B | C D | E F;")
     with (

@@ -1,10 +1,13 @@
 """A whole viewing, and the commands around one."""
 
+import pytest
+
 from tests.support import viewing
 from tests.support.commands import Headless, failure, objects, output
 from tests.support.data import program
 
 
+@pytest.mark.long(seconds=130)
 def test_a_viewing_of_forty_turns_says_only_what_was_wanted_and_never_sticks(monkeypatch):
     program("espeak-ng")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")

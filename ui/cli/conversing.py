@@ -1,6 +1,7 @@
 """Puts a conversation together on a rig, from the profile."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from datetime import date

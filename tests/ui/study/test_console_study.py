@@ -79,6 +79,7 @@ def check_figures(figures, turns, phrases, signs):
     assert (growth["phrases"], growth["signs"]) == (len(uses), len(set(" ".join(signs).split())))
 
 
+@pytest.mark.long(seconds=70)
 def test_a_wizard_works_ten_turns_and_the_results_agree(home, tmp_path):
     study = tmp_path / "study.toml"
     study.write_text(SAMPLE.read_text().replace('"clean"', json.dumps(CONDITION)).replace("delay = 0.5", "delay = 0"))

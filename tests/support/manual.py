@@ -1,0 +1,27 @@
+"""The commands that the manual shows."""
+
+import re
+from pathlib import Path
+
+import click
+
+from ui.cli.main import handsay
+
+ROOT = Path(__file__).parents[2]
+PAGES = {path.name: path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
+
+
+def examples(page):
+    """The lines of its `sh` blocks that run handsay, from that word on."""
+    blocks = "".join(re.findall(r"^```sh\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE))
+    lines = re.findall(r"^(?:handsay|python3 dev\.py) (?!check|bench)(.*?)(?: +#.*)?$", blocks, re.MULTILINE)
+    return [f"handsay {line}" for line in lines]
+
+
+def all_commands(group=handsay, before=()):
+    """By their words, as in ("takes", "list")."""
+    found = {}
+    for name, command in group.commands.items():
+        words = (*before, name)
+        found |= all_commands(command, words) if isinstance(command, click.Group) else {words: command}
+    return found
