@@ -1,12 +1,11 @@
 """Miniature signs: a picture that the wearer supplied, or else a drawing of their own takes."""
 
 import io
-import re
-import struct
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+import imagesize
 import pygame
 from pygame import Surface
 
@@ -17,6 +16,7 @@ from ui.hud.icons.drawing import draw_sketch
 from ui.hud.icons.sketch import Sketcher
 
 SUFFIXES = (".png", ".jpg", ".jpeg")
+SIGNATURES = (b"\x89PNG", b"\xff\xd8")  # pygame would load any format, whatever its name
 MOST_BYTES, MOST_PIXELS = 10_000_000, 16_000_000  # a phone's photograph fits
 DARK = 60  # of 255
 
@@ -36,7 +36,7 @@ class SignIcons:
 
     def _made(self, gloss: str, size: int) -> Surface | None:
         for path in self._pictures.get(gloss, ()):
-            with suppress(OSError, pygame.error, struct.error):
+            with suppress(OSError, pygame.error):
                 if picture := _load(path):
                     return _squared(picture, size)
         sketch = self._sketcher.sketch(gloss) if self._sketcher else None
@@ -64,22 +64,10 @@ def _load(path: Path) -> Surface | None:
     if not path.is_file() or path.stat().st_size > MOST_BYTES:
         return None
     data = path.read_bytes()
-    return pygame.image.load(io.BytesIO(data)) if 0 < _pixels(data) <= MOST_PIXELS else None
-
-
-def _pixels(data: bytes) -> int:
-    """As the header says, since a small file can unpack to gigabytes. Zero for any other format."""
-    width = height = 0
-    if data.startswith(b"\x89PNG"):
-        width, height = struct.unpack_from(">II", data, 16)
-    elif data.startswith(b"\xff\xd8"):
-        at = 2
-        while segment := re.compile(rb"\xff+(.)(..)", re.DOTALL).match(data, at):
-            if segment[1] in b"\xc0\xc1\xc2":
-                height, width = struct.unpack_from(">HH", data, segment.end() + 1)
-                break
-            at = segment.end(1) + int.from_bytes(segment[2])
-    return width * height
+    if not data.startswith(SIGNATURES):
+        return None
+    width, height = imagesize.get(io.BytesIO(data))  # from the header, since a small file can unpack to gigabytes
+    return pygame.image.load(io.BytesIO(data)) if width > 0 and width * height <= MOST_PIXELS else None
 
 
 def _squared(picture: Surface, size: int) -> Surface:
