@@ -1,16 +1,16 @@
 """Models on disk: a NumPy zip of plain arrays and one JSON description. Nothing in it is a pickle."""
 
 import json
-import zipfile
-import zlib
 from dataclasses import fields, is_dataclass
+from math import isfinite
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin, get_type_hints
 
 import numpy as np
 from boltons.fileutils import atomic_save
 
-from recognizer import RecognizerError
+from recognizer import RecognizerError, zip_files
+from recognizer.arrays import Floats, Indices
 from recognizer.drift import Levels
 from recognizer.features import FeatureSpec
 from recognizer.model import Model, Provenance
@@ -25,7 +25,8 @@ PARTS = {
     for part in (Model, Provenance, FeatureSpec, Topology, Levels, Scorer, Stream, Gaussians, Encoder)
 }
 MAX_BYTES = 1_000_000_000
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, AttributeError, RuntimeError)
+MAX_DESCRIPTION_BYTES = 20_000_000
+DAMAGE = (*zip_files.DAMAGE, LookupError, TypeError, AttributeError)
 
 
 def save_model(model: Model, path: Path) -> None:
@@ -40,13 +41,13 @@ def load_model(path: Path) -> Model:
     if not path.is_file():
         raise RecognizerError(f"there is no model at {path}: make one with `handsay setup` or `handsay train`")
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise RecognizerError(f"{path} is too large for a model: the limit is {MAX_BYTES:,} bytes")
-        with np.load(path, allow_pickle=False) as arrays:
-            description = json.loads(arrays["description"].tobytes())
-            if description["version"] > VERSION:
-                raise RecognizerError(f"the model {path} is from a newer handsay: upgrade to open it")
+        arrays = zip_files.read_arrays(path, MAX_BYTES)
+        if arrays["description"].nbytes > MAX_DESCRIPTION_BYTES:
+            raise ValueError(f"its description is over the limit of {MAX_DESCRIPTION_BYTES:,} bytes")
+        description = json.loads(arrays["description"].tobytes())
+        if description["version"] > VERSION:
+            raise RecognizerError(f"the model {path} is from a newer handsay: upgrade to open it")
+        with np.errstate(all="ignore"):
             return _checked(_built(description["model"], arrays))
     except DAMAGE as error:
         raise RecognizerError(f"{path} is damaged or is not a handsay model ({error})") from None
@@ -66,12 +67,12 @@ def _described(value: Any, name: str, arrays: dict[str, Any]) -> Any:
     return {"table": value} if isinstance(value, dict) else value
 
 
-def _built(described: Any, arrays: Any) -> Any:
+def _built(described: Any, arrays: dict[str, Any]) -> Any:
     match described:
         case {"part": part, "fields": parts}:
             return PARTS[part](**{name: _built(each, arrays) for name, each in parts.items()})
         case {"array": name}:
-            return arrays[name]
+            return arrays.pop(name)  # so that a small file cannot describe a huge model
         case {"table": table}:
             return table
         case list():
@@ -79,17 +80,46 @@ def _built(described: Any, arrays: Any) -> Any:
     return described
 
 
+def _fits(value: Any, kind: Any) -> bool:
+    """Whether it is what that annotation says, all the way down."""
+    if kind in (Floats, Indices):
+        return value.dtype.kind == ("f" if kind == Floats else "i") and bool((value < np.inf).all())  # nor NaN
+    if not isinstance(value, int | float if kind is float else get_origin(kind) or kind):
+        return False
+    if is_dataclass(kind):
+        return all(_fits(getattr(value, name), hint) for name, hint in get_type_hints(kind).items())
+    if isinstance(value, tuple):
+        return all(_fits(each, get_args(kind)[0]) for each in value)
+    if isinstance(value, dict):
+        return all(_fits(each, get_args(kind)[1]) for each in value.values())
+    return value.encode(errors="replace").decode() == value if isinstance(value, str) else isfinite(value)
+
+
 def _checked(model: Model) -> Model:
-    """Scoring one frame tries nearly every array against the others."""
-    topology, channels = model.topology, len(model.features.channels)
+    """Scoring one frame tries the scorer's arrays against one another."""
+    if not _fits(model, Model):
+        raise ValueError("its parameters are not valid")
+    features, topology, levels = model.features, model.topology, model.levels
+    channels, states = len(features.channels), SHARED_STATES + sum(topology.lengths.tolist())
     scores = model.scorer.score(model.scorer.observe(np.zeros((1, 2 * channels))))
-    states = {scores.shape[1], topology.state_count, len(model.levels.means), SHARED_STATES + topology.lengths.sum()}
-    if len(states) > 1 or {model.features.limits.shape[1], model.levels.means.shape[1]} != {channels}:
+    shapes = [
+        ((channels,), (features.centre, features.scale)),
+        ((2, channels), (features.limits, levels.spreads)),
+        ((states, channels), (levels.means, levels.variances)),
+        ((states, 3), (topology.transitions,)),
+        ((1, states), (scores,)),
+        ((states,), [each.gaussians.subunits for each in model.scorer.streams]),
+    ]
+    if any(array.shape != shape for shape, arrays in shapes for array in arrays) or any(
+        each.learned and len(each.gaussians.means) != states for each in model.scorer.streams
+    ):
         raise ValueError("its parts disagree in size")
     if (
         not np.isfinite(scores).all()
+        or topology.lengths.min() < 1
+        or min(model.trained_on.sentences.values(), default=1) < 1
         or len(topology.chains) != len(topology.signs)
-        or not 0 < model.features.rate_hz < 1e4
+        or not 0 < features.rate_hz < 1e4
     ):
         raise ValueError("its parameters are not valid")
     return model

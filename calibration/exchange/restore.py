@@ -7,7 +7,6 @@ import stat
 import tempfile
 import time
 import zipfile
-import zlib
 from contextlib import closing
 from itertools import count
 from pathlib import Path
@@ -16,10 +15,10 @@ from calibration import CalibrationError
 from calibration.durable import make_folder, sync
 from calibration.exchange import backup
 from calibration.profile import Profile
+from recognizer.zip_files import DAMAGE, open_zip
 
 MAX_MANIFEST_BYTES = 20_000_000
-# RuntimeError is zipfile's word for a password, or for a feature that it lacks.
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, RuntimeError, sqlite3.DatabaseError)
+MAX_INDEX_BYTES = 16_000_000  # room for the most files, under long names
 
 
 def restore(path: Path, profile: Profile, replace: bool = False) -> Profile | None:
@@ -33,7 +32,7 @@ def restore(path: Path, profile: Profile, replace: bool = False) -> Profile | No
         staged = Path(scratch) / "profile"
         try:
             _unpack(path, staged)
-        except DAMAGE as error:
+        except (*DAMAGE, sqlite3.DatabaseError) as error:
             raise CalibrationError(f"{path} is damaged, or is not a handsay backup: {error}") from None
         kept = _spare_name(folder) if _has_data(folder) else None
         if kept and not replace:
@@ -68,7 +67,7 @@ def _swap(staged: Path, folder: Path, aside: Path) -> None:
 
 
 def _unpack(path: Path, folder: Path) -> None:
-    with zipfile.ZipFile(path) as archive:
+    with open_zip(path, MAX_INDEX_BYTES) as archive:
         entries = _checked_entries(archive, path)
         if (size := sum(entry.file_size for entry in entries)) > shutil.disk_usage(folder.parent).free:
             raise CalibrationError(f"the disk is too full for {path}, which unpacks to {size / 1e6:,.1f} MB")
@@ -96,11 +95,6 @@ def _checked_entries(archive: zipfile.ZipFile, path: Path) -> list[zipfile.ZipIn
     backup.check_size(entries, str(path))
     if backup.inflates_too_far(entries, path):
         raise CalibrationError(f"{path} unpacks to over {backup.MAX_RATIO} times its size, which no backup does")
-    # Only these methods unpack a bounded amount at a time.
-    if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in entries):
-        raise ValueError("it is compressed in an unknown way")
-    if any(not 0 <= entry.header_offset < archive.start_dir for entry in entries):
-        raise ValueError("its index points outside it")
     listed = _manifest_files(archive, path)
     entries = [entry for entry in entries if entry.filename != backup.MANIFEST]
     for entry in entries:

@@ -8,14 +8,16 @@ from boltons.fileutils import atomic_save
 
 from recognizer import RecognizerError
 from recognizer.model import Model
-from recognizer.model_file import DAMAGE
+from recognizer.model_file import DAMAGE, MAX_BYTES
 from recognizer.topology import SHARED_STATES
 from recognizer.wearer.confidence import lead_over_other_signs
 from recognizer.wearer.habits import Habits
 from recognizer.wearer.wearing import Evidence
+from recognizer.zip_files import read_arrays
 
 VERSION = 1
 MEMORY = 0.95
+MAX_SUM = 1e12  # far beyond any that signing gives
 FAIR_LEAD = 8.0  # a take that wins by more than this gains nothing that matters from winning by more still
 
 
@@ -51,10 +53,18 @@ class Confirmed:
     def _load(self) -> None:
         """What was learned for an earlier model means nothing to this one."""
         try:
-            with np.load(self._path, allow_pickle=False) as saved:
-                version, fingerprint, benefit = saved["about"]
-                if version <= VERSION and fingerprint == self._fingerprint:
-                    self._habits.merge(saved["states"], saved["counts"], saved["sums"])
-                    self._benefit = float(benefit)
+            saved = read_arrays(self._path, MAX_BYTES)
+            version, fingerprint, benefit = saved["about"]
+            if version <= VERSION and fingerprint == self._fingerprint:
+                states, counts, sums = saved["states"], saved["counts"], saved["sums"]
+                if not (
+                    (states.dtype.kind, counts.dtype.kind, sums.dtype.kind) == ("i", "f", "f")
+                    and states.shape == counts.shape == sums.shape[:1]
+                    and ((states >= 0) & (states < self._model.topology.state_count) & (counts > 0)).all()
+                    and all((np.abs(each) < MAX_SUM).all() for each in (counts, sums, benefit))
+                ):
+                    raise ValueError("its numbers do not fit the model")
+                self._habits.merge(states, counts, sums)
+                self._benefit = float(benefit)
         except DAMAGE as error:
             raise RecognizerError(f"{self._path} is damaged ({error}): clear it with `handsay forget`") from None
