@@ -15,7 +15,7 @@ from calibration.importing.facts import facts_in, is_comment
 from calibration.importing.log import Clock, Given, Log, Marks, readings_of
 from calibration.importing.report import Report
 from device.frames import Floats
-from device.protocols.decoder import Discarded, Sample
+from device.protocols.decoder import Battery, Discarded, Sample
 from device.protocols.lines import MAX_LINE_BYTES
 from device.protocols.text import LINES_TO_LOCK, TextDecoder
 from device.protocols.text_shapes import VALUE, parse_line
@@ -40,7 +40,7 @@ def read_capture(path: Path, data: bytes, given: Given, report: Report) -> Log:
         raw = [text.encode() for text in texts]
     usual = _usual_line(path, texts)
     decoder, reminder = TextDecoder(given.layout), f"{usual}\n".encode()
-    match decoder.feed(reminder * LINES_TO_LOCK)[:1]:
+    match [each for each in decoder.feed(reminder * LINES_TO_LOCK) if not isinstance(each, Battery)][:1]:
         case [Discarded(reason)]:
             raise CalibrationError(f"{path}: {reason}")
         case [Sample(channels)] if channels:
