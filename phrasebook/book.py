@@ -1,7 +1,7 @@
 """Phrases, and the CSV files that hold them."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,6 +16,9 @@ APARTMENT = SHIPPED["apartment"]
 QUICK, COMMITS, MUST_ASK, HIDDEN = TAGS = "quick", "commits", "must-ask", "hidden"
 NEGATION = re.compile(r"\b(no|not|never|cannot|nothing|none)\b|n['\N{RIGHT SINGLE QUOTATION MARK}]t\b", re.IGNORECASE)
 MAX_BYTES = 20_000_000
+MAX_LINES = 2_000_000  # Excel may save all of its million rows, blank
+MAX_WAYS, MAX_WAYS_OF_PHRASE = 100_000, 1000  # once the shorthand is expanded
+MAX_MISTAKES = 200
 MAX_TEXT_LENGTH = 300
 MAX_SIGNS = 40
 
@@ -124,20 +127,29 @@ def joined(phrases: Iterable[Phrase]) -> list[Phrase]:
 
 def read_rows(path: Path, edits: bool = False, mistakes: list[Mistake] | None = None) -> list[Row]:
     """With `edits`, rows may lack signs. Given a list of `mistakes`, it adds to that instead of raising."""
-    sheet = _BookSheet(**vars(find_sheet(path, read_lines(path, MAX_BYTES), required=("text", "signs"))))
-    rows = []
+    sheet = _BookSheet(**vars(find_sheet(path, read_lines(path, MAX_BYTES, MAX_LINES), required=("text", "signs"))))
+    rows, total = [], 0
+    ways: defaultdict[str, set[Pattern]] = defaultdict(set)
     while True:
         try:
             for line, cells in sheet.rows():
                 try:
-                    rows.append(_row(cells, line, edits))
+                    row = _row(cells, line, edits)
+                    total += max(1, len(row.phrase.patterns) + len(expand(row.without)))
                 except PhrasebookError as error:
                     raise sheet.error(line, str(error)) from None
+                rows.append(row)
+                (own := ways[row.replaces or row.phrase.text]).update(row.phrase.patterns)
+                if total > MAX_WAYS or len(own) > MAX_WAYS_OF_PHRASE:
+                    limit = f"{MAX_WAYS:,} ways of signing, and a phrase up to {MAX_WAYS_OF_PHRASE:,}"
+                    raise PhrasebookError(f"{path} is too large by line {line}: a book may have up to {limit}")
             return rows
         except Mistake as mistake:
             if mistakes is None:
                 raise
             mistakes.append(mistake)
+            if len(mistakes) > MAX_MISTAKES:
+                raise PhrasebookError(f"{mistakes[0]}; at least {MAX_MISTAKES} more rows have mistakes") from None
             after = mistake.line + 1
             sheet = replace(sheet, lines=sheet.lines[after - sheet.first_line :], first_line=after)
 
@@ -147,7 +159,6 @@ def _row(cells: dict[str, str], line: int, edits: bool) -> Row:
     if unknown := sorted(tags.difference(TAGS)):
         raise PhrasebookError(f"{unknown[0]!r} is not a tag; there are {', '.join(TAGS)}")
     ways, without = ways_in(cells["signs"]), ways_in(cells.get("without", ""))
-    expand(without)  # only to check it
     phrase = Phrase(cells["text"], expand(ways), cells.get("topic", ""), tags, ways)
     row = Row(phrase, cells.get("replaces", ""), without, line)
     if not phrase.text and not phrase.patterns:

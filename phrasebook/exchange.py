@@ -82,4 +82,5 @@ def _about_other_books(shipped: Phrasebook, own: Sequence[Row]) -> list[Row]:
     here = {phrase.text for phrase in shipped.phrases}
     idle = strays(applied(shipped, own), own)
     others = (row for row in own if (row.replaces or row.without) and (row.replaces or row.phrase.text) not in here)
-    return [*idle, *(Row(Phrase(row.phrase.text, ()), row.replaces, row.without) for row in others if row not in idle)]
+    kept = set(idle)
+    return [*idle, *(Row(Phrase(row.phrase.text, ()), row.replaces, row.without) for row in others if row not in kept)]

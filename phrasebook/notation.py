@@ -19,7 +19,7 @@ Pattern = tuple[str, ...]
 
 def ways_in(cell: str) -> tuple[str, ...]:
     """Each way as it is written, in its one spelling."""
-    ways = (re.sub(r"\{.*?\}", lambda slot: slot[0].lower(), " ".join(glosses(way))) for way in cell.split("|"))
+    ways = (re.sub(r"\{[^{}]*\}", lambda slot: slot[0].lower(), " ".join(glosses(way))) for way in cell.split("|"))
     return tuple(dict.fromkeys(filter(None, ways)))
 
 
@@ -46,10 +46,12 @@ def _choices(part: re.Match[str]) -> list[Pattern]:
             raise PhrasebookError(f"{part[0]} is not a slot; there are {', '.join(KINDS)}")
         return [*SIGNED_AS.get(kind, ()), ()]
     if part["unclosed"] or UNOPENED.match(part[0]):
-        raise PhrasebookError(f"the brackets in {part.string} do not pair up")
+        raise PhrasebookError(f"the brackets in {part.string[:100]} do not pair up")
     return [(part[0],)]
 
 
 def _check_count(count: int, way: str) -> None:
     if count > MAX_PATTERNS:
-        raise PhrasebookError(f"with {way}, one row has over {MAX_PATTERNS} ways of signing: use fewer [ ] and slots")
+        raise PhrasebookError(
+            f"with {way[:100]}, one row has over {MAX_PATTERNS} ways of signing: use fewer [ ] and slots"
+        )

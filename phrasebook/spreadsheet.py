@@ -14,8 +14,11 @@ from phrasebook import PhrasebookError
 
 SEPARATORS = ",;\t|"
 MAX_LINES_ABOVE_HEADER = 50
+MAX_HEADER_LENGTH = 200_000
+MAX_COLUMNS = 2000
 # A spreadsheet would run a cell that starts like a formula. A leading apostrophe keeps it text.
 FORMULA = r"('*[=+\-@])"
+GUARD = re.compile(f"^'(?={FORMULA})")
 
 
 def as_text(cell: str) -> str:
@@ -44,15 +47,15 @@ class Sheet:
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
         """Each row that is not blank, with its line number. Cells are trimmed, and absent ones are empty."""
         reader = csv.reader((f"{line}\n" for line in self.lines), delimiter=self.separator, strict=True)
-        line = self.first_line
+        line, absent = self.first_line, dict.fromkeys(self.columns, "")
         try:
             for row in reader:
-                cells = [re.sub(f"^'(?={FORMULA})", "", " ".join(cell.split())) for cell in row]
+                cells = [GUARD.sub("", " ".join(cell.split())) for cell in row] if any(row) else []
                 if any(cells[len(self.columns) :]):
                     hint = f'put "quotes" around a cell that holds a {self.separator!r}'
                     raise self.error(line, f"more cells than the header has columns; {hint}")
                 if any(cells) and [cell.lower() for cell in cells] != self.columns:
-                    yield line, dict.fromkeys(self.columns, "") | dict(zip(self.columns, cells, strict=False))
+                    yield line, absent | dict(zip(self.columns, cells, strict=False))
                 line = self.first_line + reader.line_num
         except csv.Error as error:
             raise self.error(line, f"the quotes do not pair up ({error})") from None
@@ -62,6 +65,8 @@ def find_sheet(path: Path, lines: list[str], required: Collection[str]) -> Sheet
     """The header is the first line that names all the required columns, under any separator."""
     fewest_missing = list(required)
     for number, line in enumerate(lines[:MAX_LINES_ABOVE_HEADER], start=1):
+        if len(line) > MAX_HEADER_LENGTH:
+            raise PhrasebookError(f"{path}, line {number}: it is over the limit of {MAX_HEADER_LENGTH:,} characters")
         for separator in SEPARATORS:
             columns = [cell.strip().strip('"').strip().lower() for cell in re.split(re.escape(separator), line)]
             missing = [name for name in required if name not in columns]
@@ -69,6 +74,8 @@ def find_sheet(path: Path, lines: list[str], required: Collection[str]) -> Sheet
                 sheet = Sheet(path, separator, columns, lines[number:], number + 1)
                 if twice := [name for name, count in Counter(columns).items() if name and count > 1]:
                     raise sheet.error(number, f"there are two columns named {twice[0]}")
+                if (named := sum(map(bool, columns))) > MAX_COLUMNS:
+                    raise PhrasebookError(f"{path} has {named:,} columns, over the limit of {MAX_COLUMNS:,}")
                 return sheet
             fewest_missing = min(fewest_missing, missing, key=len)
     if not any(line.strip() for line in lines):

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 
+from calibration import CalibrationError
 from device.frames import Frames
 
 FLOAT = "<f8"
@@ -14,5 +15,11 @@ def packed(frames: Frames) -> tuple[str, bytes, bytes]:
 
 
 def unpacked(channels: str, times: bytes, readings: bytes) -> Frames:
-    names = tuple(json.loads(channels))
-    return Frames(names, np.frombuffer(times, FLOAT), np.frombuffer(readings, FLOAT).reshape(-1, len(names)))
+    """SQLite has no checksums, so a damaged cell may come this far."""
+    try:
+        names, seconds = tuple(map(str, json.loads(channels))), np.frombuffer(times, FLOAT)
+        return Frames(names, seconds, np.frombuffer(readings, FLOAT).reshape(len(seconds), len(names)))
+    except (ValueError, TypeError, RecursionError) as error:
+        raise CalibrationError(
+            f"a stored take is damaged ({error}): bring a backup back with `handsay restore`"
+        ) from None

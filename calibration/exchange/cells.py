@@ -11,13 +11,12 @@ import polars as pl
 
 from calibration import CalibrationError
 from phrasebook import PhrasebookError
-from phrasebook.spreadsheet import Sheet
+from phrasebook.spreadsheet import MAX_COLUMNS, Sheet
 
 LINE = "line in the file"
 NO_READING = ["nan", "na", "n/a", "#n/a", "null", "none", "-"]
 SUMMARY_ROWS = ("total", "sum", "average", "mean")  # a last row that a spreadsheet added
 GROUPING_SPACE = "[\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}]"
-MAX_COLUMNS = 2000
 MAX_READING = 1e15
 
 

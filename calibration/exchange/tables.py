@@ -17,6 +17,7 @@ from phrasebook.spreadsheet import FORMULA, Sheet, find_sheet
 from phrasebook.text_files import read_lines
 
 MAX_BYTES = 2_000_000_000
+MAX_TAKES = 200_000
 LABELS = ("take", "signer", "session", "hand", "signs")
 HANDS = {"": "", "left": "left", "l": "left", "right": "right", "r": "right"}
 
@@ -64,6 +65,11 @@ def takes_in(sheet: Sheet) -> list[Take]:
     return takes
 
 
+def check_take_count(path: Path, count: int) -> None:
+    if count > MAX_TAKES:
+        raise CalibrationError(f"{path} is too large: it holds over {MAX_TAKES:,} takes")
+
+
 def write_table(takes: Sequence[Take], path: Path) -> None:
     """Gzipped if the name ends in .gz. The file is replaced in one step."""
     channels = list(dict.fromkeys(channel for take in takes for channel in take.frames.channels))
@@ -92,10 +98,12 @@ def _labels(sheet: Sheet, cells: pl.DataFrame) -> pl.DataFrame:
     )
     if labels["take"].has_nulls():
         raise sheet.error(cells[LINE][labels["take"].is_null().arg_true()[0]], "the take has no name")
+    check_take_count(sheet.path, labels["take"].n_unique())  # before the dearer steps
     labels = labels.with_columns(one_spelling(labels["signer"]), one_spelling(labels["session"]))
+    labels = labels.with_columns(pl.col("signer", "session").forward_fill().over("take").fill_null(""))
+    check_take_count(sheet.path, labels.n_unique(["take", "signer", "session"]))
     return (
-        labels.with_columns(pl.col("signer", "session").forward_fill().over("take").fill_null(""))
-        .with_row_index("rows")
+        labels.with_row_index("rows")
         .group_by("take", "signer", "session", maintain_order=True)
         .agg("rows", pl.col("signs", "hand").drop_nulls().unique())
     )

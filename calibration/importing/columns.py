@@ -9,6 +9,7 @@ import polars as pl
 
 from calibration import CalibrationError
 from calibration.exchange.cells import LINE, as_numbers, one_spelling, read_cells, unusable
+from calibration.exchange.tables import check_take_count
 from calibration.importing.clocks import TIME_OF_DAY, clock_among, is_clock, seconds_of_day
 from calibration.importing.facts import fact_named, facts_in, is_comment, key_of
 from calibration.importing.grid import Grid
@@ -52,7 +53,7 @@ def read_columns(path: Path, lines: list[str], grid: Grid, given: Given, report:
     channels, readings = readings_of(names, values, given.layout)
     if not channels:
         raise CalibrationError(f"{path} has no columns of sensor readings")
-    return Log(path, channels, readings, clock, [*_comments(lines, grid, cells), *_changes(cells, facts)])
+    return Log(path, channels, readings, clock, [*_comments(lines, grid, cells), *_changes(path, cells, facts)])
 
 
 def _sheet(path: Path, lines: list[str], grid: Grid) -> Sheet:
@@ -127,7 +128,7 @@ def _comments(lines: list[str], grid: Grid, cells: pl.DataFrame) -> Marks:
     return [(int(np.searchsorted(numbers, line)), facts) for line, facts in said if facts]
 
 
-def _changes(cells: pl.DataFrame, facts: dict[str, str]) -> Marks:
+def _changes(path: Path, cells: pl.DataFrame, facts: dict[str, str]) -> Marks:
     """A mark wherever a fact changes. A fact that is written once for all of its rows holds until the next."""
     marks: Marks = []
     for fact, name in facts.items():
@@ -139,5 +140,6 @@ def _changes(cells: pl.DataFrame, facts: dict[str, str]) -> Marks:
         if fact == "take" and key_of(name) != "take" and starts.all():  # it numbers rows, not takes
             continue
         rows = starts.arg_true()
+        check_take_count(path, len(rows))
         marks += [(row, {fact: text or ""}) for row, text in zip(rows, column.gather(rows), strict=True)]
     return marks

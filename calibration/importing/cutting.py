@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from calibration import CalibrationError
+from calibration.exchange.tables import check_take_count
 from calibration.importing.clocks import in_seconds
 from calibration.importing.log import Facts, Given, Log
 from calibration.importing.report import Report
@@ -24,6 +25,7 @@ PAUSE_STEPS = 5
 def cut(log: Log, given: Given, report: Report) -> Iterator[tuple[Facts, Frames]]:
     """A take ends where a fact is given anew, or the clock jumps. What is still too long is cut evenly."""
     seconds = in_seconds(log.path, log.clock, report) if log.clock else None
+    count = 0
     for start, end, facts in _stretches(log):
         marked = bool(facts.get("take"))
         if seconds is None:
@@ -34,6 +36,7 @@ def cut(log: Log, given: Given, report: Report) -> Iterator[tuple[Facts, Frames]
             edges = [0, *_jumps(times, pauses_too=not marked), end - start]
             if len(edges) > 2:
                 report.assumed(log.path, "a take ends where the clock pauses or runs back")
+        check_take_count(log.path, count := count + len(edges) - 1)
         for first, last in pairwise(edges):
             frames = Frames(log.channels, _spread(times[first:last]), log.values[start + first : start + last])
             length = given.take_seconds

@@ -72,7 +72,7 @@ def find_grid(lines: Sequence[str], label_by_place: bool) -> Grid | None:
 
 def cells_of(line: str, separator: str) -> list[str]:
     if separator == " ":
-        return line.split()
+        return line[:MAX_LINE_LENGTH].split()
     return [
         cell.strip()
         for cell in next(csv.reader([line[:MAX_LINE_LENGTH]], delimiter=separator, skipinitialspace=True), [])

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from math import isfinite
 from typing import Any
 
 from device import DeviceError
@@ -13,6 +12,8 @@ from device.links.opening import open_link
 from device.protocols.catalogue import PROTOCOLS, FirstToDecode
 from device.protocols.layout import Layout
 from device.protocols.text import TextDecoder
+
+MAX_BAUD, MAX_SCALE = 100_000_000, 1e15
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,14 @@ class GloveSpec:
         spec = cls(**settings)
         if spec.protocol not in ("", *PROTOCOLS):
             raise DeviceError(f"unknown protocol {spec.protocol!r}: use {', '.join(PROTOCOLS)}")
+        if not 0 <= spec.baud <= MAX_BAUD:
+            raise DeviceError(f"baud must be a rate such as 9600, up to {MAX_BAUD:,}")
         named = [channel_name(str(name)) for name in spec.channels if name != "-"]
         if len(set(named)) < len(named) or "" in named:
             raise DeviceError('each of the channels needs a name of its own, or "-" to skip it')
         for name, number in (*spec.scale.items(), *spec.offset.items()):
-            if not isinstance(number, int | float) or not isfinite(number):
-                raise DeviceError(f"the scale and offset of {name} must be numbers")
+            if not isinstance(number, int | float) or not abs(number) <= MAX_SCALE:
+                raise DeviceError(f"the scale and offset of {name} must be numbers, up to {MAX_SCALE:g}")
             if named and channel_name(name) not in named:
                 raise DeviceError(f"{name} has a scale or an offset, but is not among the channels")
         return spec

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import groupby
 
 # Digits inside a label (`F1`) or before its colon (`Flex Sensor 1:`) are not values.
-VALUE = re.compile(r"(?<![\w.])([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|nan)(?![\w.]| *[:=])")
+VALUE = re.compile(r"(?<![\w.])([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|nan)(?![\w.]| *[:=])")
 LABEL = re.compile(r"(\w[\w ./-]*?)\s*(?:\([^()]*\)|\[[^\[\]]*\])?\s*[:=][\s\[({<]*$|([^\W\d]\w*)\s+$")
 PLAIN_VALUE = rb"(-?(?:0|[1-9]\d{0,17}+)(?:\.\d{1,20}+)?+(?:e[-+]?\d\d?)?+)"  # finite, and valid in JSON too
 MAX_TEMPLATE_VALUES = 200

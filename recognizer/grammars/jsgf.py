@@ -25,10 +25,10 @@ alternative: [WEIGHT] item+
      | "(" alternatives ")" | "[" alternatives "]" -> optional | item "*" -> any_number | item "+" -> repeated
 PUBLIC: "public"i
 HEADER.2: /#JSGF[^;\n]*;?/i
-RULE: /<[^<>\s]+>/
+RULE: /<[^<>\s]{1,1000}>/
 WORD: /[^\s;=|*+<>()\[\]{}\/"]+/
-QUOTED: /"[^"\n]*"/
-WEIGHT: /\/\s*(\d+\.?\d*|\.\d+)(e[-+]?\d+)?f?\s*\//i
+QUOTED: /"[^"\n]{0,1000}"/
+WEIGHT: /\/\s{0,99}(\d{1,400}(\.\d{0,400})?|\.\d{1,400})(e[-+]?\d{1,9})?f?\s{0,99}\//i
 %ignore /\s+/ | /\/\/[^\n]*/ | /\/\*[\s\S]*?\*\// | /\{(\\.|[^\\}])*\}/
 """
 
@@ -108,7 +108,7 @@ class _Compiler:
 
     def _lay_alternatives(self, expression: Node, start: int, end: int, weight: float, depth: int) -> None:
         alternatives = [child.children for child in expression.children if isinstance(child, Tree)]
-        shares = [float(str(given).strip("/ \tfF")) if given else 1.0 for given, *_ in alternatives]
+        shares = [float(str(given).strip("/").strip().rstrip("fF")) if given else 1.0 for given, *_ in alternatives]
         total = sum(shares)
         if not isfinite(total):
             raise RecognizerError("a weight is too large")
@@ -117,11 +117,14 @@ class _Compiler:
             if share:
                 for item, span in zip(items, self._spans(len(items), start, end), strict=True):
                     self._lay(item, *span, weight + log(share) - log(total) if item is items[0] else 0.0, depth + 1)
+            else:
+                self._count_link(len(items))
 
     def _lay_signs(self, word: Token, start: int, end: int, weight: float) -> None:
         signs = glosses(word.strip('"'))
         if not signs:
             raise RecognizerError(f"line {word.line}: there is no sign between the quotes")
+        self._count_link(len(signs) - 1)
         for sign, (before, after) in zip(signs, self._spans(len(signs), start, end), strict=True):
             if self._known_signs is not None and sign not in self._known_signs:
                 raise RecognizerError(f"line {word.line}: unknown sign {sign}: it has not been taught")

@@ -2,14 +2,16 @@
 
 import json
 import re
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from calibration import CalibrationError
+from phrasebook.text_files import read_bytes
 
 VERSION = 1
+MAX_BYTES, MAX_LINES = 20_000_000, 200_000
 SPEAKERS = {"said": "Me", "stopped": "Me (cut short)", "shown": "Me (shown, not spoken)", "reply": "Reply"}
 
 
@@ -32,23 +34,29 @@ class Notes:
 
 
 def read_notes(path: Path) -> tuple[str, list[dict[str, str]]]:
-    """The title and the lines. One that was cut short is left out."""
-    lines = []
-    for line in path.read_text(encoding="utf-8", errors="replace").splitlines():
-        try:
-            lines.append(json.loads(line))
-        except ValueError:
-            continue
-    about: dict[str, Any] = next((line for line in lines if "version" in line), {})
-    if about.get("version", VERSION) > VERSION:
-        raise CalibrationError(f"{path} is from a newer handsay: upgrade to open it")
-    return about.get("title", ""), [line for line in lines if "kind" in line]
+    """The title and the lines. One that was cut short, or is otherwise damaged, is left out."""
+    title, lines = "", []
+    for line in read_bytes(path, MAX_BYTES, MAX_LINES).decode(errors="replace").splitlines():
+        with suppress(ValueError, RecursionError):
+            match json.loads(line):
+                case {"version": int(version)} if version > VERSION:
+                    raise CalibrationError(f"{path} is from a newer handsay: upgrade to open it")
+                case {"version": _, "title": str(saved)}:
+                    title = title or _printable(saved)
+                case {"time": str(time), "kind": str(kind), "text": str(text)} if kind in SPEAKERS:
+                    lines.append({"time": _printable(time), "kind": kind, "text": _printable(text)})
+    return title, lines
 
 
 def as_markdown(path: Path, title: str = "") -> str:
     saved_title, lines = read_notes(path)
     rows = [f"- {line['time']} **{SPEAKERS[line['kind']]}:** {_literal(line['text'])}" for line in lines]
     return "\n".join([f"# {_literal(title or saved_title or 'Viewing')}", "", path.stem[:10], "", *rows, ""])
+
+
+def _printable(text: str) -> str:
+    """JSON can hold half of a surrogate pair, which no output can."""
+    return text.encode(errors="replace").decode()
 
 
 def _literal(text: str) -> str:

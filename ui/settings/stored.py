@@ -12,11 +12,13 @@ from device import DeviceError
 from device.gloves.spec import GloveSpec
 from device.speech.voice import SPEEDS, VOICES
 from phrasebook.book import SHIPPED
+from phrasebook.text_files import read_bytes
 from ui.rig.controls import Control
 from ui.settings.camera import CameraSpec
 from ui.settings.preferences import TEXT_SIZES, Preferences
 
 VERSION = 1
+MAX_BYTES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ def load_settings(profile: Profile) -> Settings:
     if not profile.settings.exists():
         return Settings()
     try:
-        saved = json.loads(profile.settings.read_bytes())
+        saved = json.loads(read_bytes(profile.settings, MAX_BYTES))
         if saved.pop("version") > VERSION:
             raise CalibrationError(f"{profile.settings} is from a newer handsay: upgrade to open it")
         saved["gloves"] = [GloveSpec.of(glove) for glove in saved["gloves"]]

@@ -1,13 +1,12 @@
 """A study, as its one file describes it."""
 
 import re
-import tomllib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from phrasebook.book import SHIPPED
-from phrasebook.text_files import read_text
+from phrasebook.text_files import read_toml
 from ui.study import StudyError
 
 SAMPLE = Path(__file__).parent / "sample.toml"
@@ -72,9 +71,9 @@ def read_study(path: Path) -> Study:
     """`demo` names the sample."""
     path = SAMPLE if str(path) == "demo" else path
     try:
-        study = _built(Study, tomllib.loads(read_text(path, MAX_BYTES)), path.parent)
+        study = _built(Study, read_toml(path, MAX_BYTES), path.parent)
         _check(study)
-    except (tomllib.TOMLDecodeError, RecursionError, StudyError) as error:
+    except (ValueError, StudyError) as error:
         raise StudyError(f"{path}: {error}") from None
     return study if study.scenario in SHIPPED else replace(study, scenario=str(path.parent / study.scenario))
 
@@ -92,6 +91,8 @@ def _built(kind: type[Part], table: Any, folder: Path) -> Part:
             value = _built(Notice, value, folder)
         elif type(value) is not wanted and (type(value), wanted) != (int, float):
             raise StudyError(f"{key} must be of type {wanted.__name__}")
+        elif key in ("scenario", "video") and "\0" in value:
+            raise StudyError(f"{key} is not the name of a file")
         elif key == "tasks":
             value = [_built(Task, each, folder) for each in value]
         elif key == "conditions":
