@@ -1,0 +1,30 @@
+"""Damages an input a little, in the ways that most often get past a reader's first checks."""
+
+import re
+
+TOKEN = re.compile(rb'"[^"\n]*"|\[[^\[\]]*\]|\{[^{}]*\}|-?[\d.]+|\w+')
+VALUES = [
+    *b'0 -1 1 2 0.5 1e308 -1e308 1e-320 1e999 nan NaN inf null true "" "x" [] [1] [[]] {} {"a":1} "\\ud800"'.split(),
+    *b'"\\u0000" "~" <a> {room} [ME] # take time label 12:30:00 1,5'.split(),
+    *(b"9" * 20, b"9" * 400, b"9" * 5000, b"[" * 2000, "\N{ARABIC-INDIC DIGIT THREE}\N{SUPERSCRIPT TWO}".encode()),
+]
+BYTES = [*(bytes([each]) for each in b'\0\t\n\r "$()*,-./:;=[\\]^{|}\x0c\x7f\x80\xff'), b"\xff" * 8, bytes(8)]
+
+
+def mutated(data, chance):
+    for _ in range(chance.choice([1, 1, 2, 4])):
+        start = chance.randint(0, len(data))
+        end = start + chance.choice([0, 1, 1, 4, 30])
+        way = chance.random()
+        if way < 0.5 and (token := TOKEN.search(data, start)):
+            (start, end), piece = token.span(), chance.choice(VALUES)
+        elif way < 0.7:
+            piece = chance.choice(BYTES)
+        elif way < 0.8:
+            piece = chance.randbytes(end - start)
+        elif way < 0.9:
+            piece = data[start:end] * chance.choice([0, 2, 200])
+        else:
+            piece, end = b"", chance.choice([end, len(data)])
+        data = data[:start] + piece + data[end:]
+    return data
