@@ -50,7 +50,7 @@ class Sheet:
         line, absent = self.first_line, dict.fromkeys(self.columns, "")
         try:
             for row in reader:
-                cells = [GUARD.sub("", " ".join(cell.split())) for cell in row] if any(row) else []
+                cells = list(map(_cleaned, row)) if any(row) else []
                 if any(cells[len(self.columns) :]):
                     hint = f'put "quotes" around a cell that holds a {self.separator!r}'
                     raise self.error(line, f"more cells than the header has columns; {hint}")
@@ -59,6 +59,11 @@ class Sheet:
                 line = self.first_line + reader.line_num
         except csv.Error as error:
             raise self.error(line, f"the quotes do not pair up ({error})") from None
+
+
+def _cleaned(cell: str) -> str:
+    """Fixed-width exports pad with NULs, which no font can draw."""
+    return GUARD.sub("", " ".join(cell.replace("\0", " ").split()))
 
 
 def find_sheet(path: Path, lines: list[str], required: Collection[str]) -> Sheet:

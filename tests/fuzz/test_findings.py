@@ -1,4 +1,4 @@
-"""Small inputs that once gave a traceback, or were wrongly refused."""
+"""Small inputs that once gave a traceback, or were misread or wrongly refused."""
 
 import io
 import json
@@ -10,9 +10,10 @@ from calibration import CalibrationError
 from calibration.corpus.packing import unpacked
 from calibration.importing.importer import import_files
 from calibration.importing.log import Given
+from phrasebook.book import read_phrasebook
 from recognizer import RecognizerError
 from tests.fuzz.readers import CAPTURES, REFUSALS, members
-from ui.study.plan import SAMPLE
+from ui.study.plan import SAMPLE, read_study
 
 
 def npy(array):
@@ -98,6 +99,16 @@ def test_a_capture_that_reports_its_battery_is_imported(tmp_path):
     (tmp_path / "hello.txt").write_bytes(CAPTURES[1])
     (take,) = import_files([tmp_path / "hello.txt"], Given()).takes
     assert (len(take.frames), take.frames.channels) == (32, ("flex", "acc_x", "acc_y", "acc_z"))
+
+
+def test_nul_padding_is_not_part_of_a_phrase(tmp_path):
+    (tmp_path / "book.csv").write_bytes(b"text,signs\nHello.\0\0,HELLO\0\n")
+    assert read_phrasebook(tmp_path / "book.csv").rows() == [("Hello.", ("HELLO",))]
+
+
+def test_a_shipped_scenario_may_be_named_in_any_letter_case(tmp_path):
+    (tmp_path / "study.toml").write_bytes(SAMPLE.read_bytes().replace(b'"apartment"', b'"Doctor"'))
+    assert read_study(tmp_path / "study.toml").scenario == "doctor"
 
 
 def test_damaged_lines_of_a_transcript_are_left_out(readers):

@@ -75,7 +75,8 @@ def read_study(path: Path) -> Study:
         _check(study)
     except (ValueError, StudyError) as error:
         raise StudyError(f"{path}: {error}") from None
-    return study if study.scenario in SHIPPED else replace(study, scenario=str(path.parent / study.scenario))
+    shipped = study.scenario.lower()
+    return replace(study, scenario=shipped if shipped in SHIPPED else str(path.parent / study.scenario))
 
 
 def _built(kind: type[Part], table: Any, folder: Path) -> Part:
