@@ -82,6 +82,7 @@ def test_a_zip_whose_index_points_before_its_start_is_damaged(readers):
         ("glove_file", b"scale.a = " + b"9" * 400, "must be numbers"),
         ("study", b"seed = " + b"9" * 5000, "digits"),
         ("study", SAMPLE.read_bytes().replace(b'"apartment"', rb'"\u0000"'), "scenario is not the name of a file"),
+        ("study", SAMPLE.read_bytes().replace(b"lower = 0.2", b"lower = " + b"9" * 400), "are shares"),
         ("grammar", b"public <a> = /" + b"9" * 100_000, "syntax error"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

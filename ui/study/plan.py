@@ -118,7 +118,8 @@ def _check(study: Study) -> None:
         f"a source must be one of {', '.join(SOURCES)}": any(each.source not in SOURCES for each in study.conditions),
         "min_delay must be 0 to 60 seconds": not all(0 <= each.min_delay <= 60 for each in study.conditions),
         "lower and missing are shares, together at most 1": not all(
-            0 <= each.lower <= each.lower + each.missing <= 1 for each in study.conditions
+            0 <= each.lower <= 1 and 0 <= each.missing <= 1 and each.lower + each.missing <= 1
+            for each in study.conditions
         ),
     }
     if found := [fault for fault, present in faults.items() if present]:
