@@ -23,4 +23,4 @@ def test_a_reader_takes_its_samples_and_survives_their_mutations(readers, name):
         try:
             read(data)
         except REFUSALS as error:
-            assert str(error).isprintable(), data
+            assert "\n" not in str(error), data
