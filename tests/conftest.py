@@ -4,6 +4,7 @@ os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_
 os.environ.update(OPENBLAS_NUM_THREADS="1")  # the tests already run side by side
 
 from itertools import zip_longest
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
@@ -14,9 +15,13 @@ from device.simulation.signer import simulated_takes
 from device.speech import piper_voice
 from device.speech.piper_voice import MODELS
 from recognizer.model_file import load_model, save_model
-from recognizer.training.recipe import train
+from recognizer.training import recipe
+from tests.support.commands import COMMAND
 from tests.support.data import SENTENCES, shared
+from tests.support.hasty import SHORTER
 
+COMMAND[-1] = "tests.support.hasty"
+os.environ["PYTHONPATH"] = str(Path(__file__).parents[1])
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -41,6 +46,12 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(autouse=True)
+def short_training(request, monkeypatch):
+    for name, value in () if request.node.get_closest_marker("full_training") else SHORTER.items():
+        monkeypatch.setattr(recipe, name, value)
+
+
+@pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HANDSAY_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
@@ -58,7 +69,7 @@ def model(takes, tmp_path_factory):
     path = (own.parent if os.environ.get("PYTEST_XDIST_WORKER") else own) / "simulated.model"
     with FileLock(f"{path}.lock"):
         if not path.exists():
-            save_model(train(takes), path)
+            save_model(recipe.train(takes), path)
     return load_model(path)
 
 

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from pathlib import Path
 
 from device import DeviceError
@@ -32,7 +33,13 @@ if __name__ == "__main__":
     engine = pyttsx3.init()
     finished = threading.Event()
     engine.connect("finished-utterance", lambda **_: finished.set())
-    engine.setProperty("rate", int(sys.argv[2]))
+    # eSpeak takes a setting in on a thread of its own, and drops it if runAndWait comes first.
+    engine.proxy.setBusy(False)
+    engine.setProperty("rate", rate := int(sys.argv[2]))
+    deadline = time.monotonic() + 1
+    while engine.getProperty("rate") != rate and time.monotonic() < deadline:
+        time.sleep(0.002)
+    engine.proxy.setBusy(True)
     engine.save_to_file(sys.stdin.buffer.read().decode(), sys.argv[1])
     engine.runAndWait()
     finished.wait(TIMEOUT_SECONDS / 2)  # with eSpeak, runAndWait returns before the file is written

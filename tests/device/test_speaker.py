@@ -15,6 +15,7 @@ from device.speech.speaker import Speaker, SpeechFailed
 from device.speech.synthesiser import Synthesiser, VoiceChanged
 from device.speech.system_voice import SystemVoice
 from device.speech.voice import VOICES, Voice
+from device.workers import Trouble
 from tests.support.data import program
 from tests.support.sound import samples_of
 
@@ -197,8 +198,9 @@ def test_a_crashed_voice_restarts(recording):
         (process,) = (child for child in multiprocessing.active_children() if child.name == "voice")
         process.kill()
         process.join()
+        assert [event(), event()] == [Trouble("The voice failed: restarting"), VoiceChanged("system", ready=True)]
         voice.say(1, "Hello.")
-        assert [type(event()), type(event())] == [VoiceChanged, SpeechStarted]
+        assert isinstance(event(), SpeechStarted)
 
 
 def test_a_long_text_is_said_in_breaths_that_end_at_pauses_and_lose_nothing():

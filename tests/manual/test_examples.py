@@ -3,7 +3,6 @@
 Hardware is replaced as STAND_INS says. A command that waits for its user is stopped once it has shown something.
 """
 
-import os
 import re
 import shlex
 import shutil
@@ -32,7 +31,7 @@ from tests.support.connections import outside, reached, traced
 from tests.support.data import shared
 from tests.support.firmwares.text import TextFirmware
 from tests.support.gloves import far_end, running
-from tests.support.manual import PAGES, ROOT, examples
+from tests.support.manual import PAGES, examples
 from tests.support.studies import Sitting
 from tests.support.wearer import wearing
 from ui.settings.camera import CameraSpec
@@ -78,7 +77,7 @@ def carry_out(line, folder, log):
     program = shlex.join(Windowed.before if WAITS.match(line) else COMMAND)
     command = [*traced(log), "sh", "-c", line.replace("handsay", f"exec {program}", 1)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, cwd=folder, text=True, env=os.environ | {"PYTHONPATH": str(ROOT)}, **pipes) as shell:
+    with subprocess.Popen(command, cwd=folder, text=True, **pipes) as shell:
         if stopped := WAITS.match(line) and any(map(SHOWN.search, shell.stdout)):
             psutil.Process(shell.pid).children()[0].terminate()
         said, complaints = shell.communicate("\n" * (not stopped))

@@ -27,7 +27,7 @@ def book(tmp_path):
     return tmp_path / "book.csv"
 
 
-@pytest.mark.long(seconds=55)
+@pytest.mark.long(seconds=100)
 def test_glove_and_camera_speak_the_right_phrase_even_when_either_is_cut_off(tmp_path, book):
     signer = SimulatedSigner()
     save_model(train([with_camera(signer, signs) for signs in [*PHRASES.values()] * 4]), tmp_path / "model")

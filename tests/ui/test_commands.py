@@ -84,3 +84,8 @@ def test_a_failure_is_one_line_that_names_the_cause(files, monkeypatch, argument
 
 def test_help_lists_the_commands():
     assert {"demo", "run", "train", "adapt", "recognize", "evaluate", "import"} <= set(run("--help").stdout.split())
+
+
+def test_a_message_does_not_pass_a_files_control_characters_to_the_terminal(tmp_path):
+    (tmp_path / "book.csv").write_text("text,signs\n,\x1bc\n")
+    assert "\\x1bC has no text" in failure("phrases", "--phrasebook", tmp_path / "book.csv")

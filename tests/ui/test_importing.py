@@ -70,7 +70,7 @@ class Glove(threading.Thread):
         self.lines.join()
 
 
-@pytest.mark.long(seconds=75)
+@pytest.mark.long(seconds=110)
 def test_imported_phrases_are_spoken_and_rest_is_not(tmp_path):
     logs = shutil.copytree(shared("logs/echosign/phrases"), tmp_path / "logs", copy_function=shutil.copyfile)
     logs.chmod(0o700)

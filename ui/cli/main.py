@@ -1,8 +1,10 @@
 """The entry point, which turns every expected failure into one line."""
 
 import os
+import re
 import signal
 import sys
+from typing import NoReturn
 
 import click
 
@@ -58,6 +60,11 @@ def main() -> None:
     try:
         handsay(prog_name="handsay")
     except (CalibrationError, DeviceError, PhrasebookError, RecognizerError, StudyError) as error:
-        sys.exit(f"handsay: {error}")
+        _fail(str(error))
     except OSError as error:
-        sys.exit(f"handsay: {error.filename}: {error.strerror}" if error.filename else f"handsay: {error}")
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _fail(message: str) -> NoReturn:
+    """It may quote a file, whose control characters a terminal would obey."""
+    sys.exit("handsay: " + re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], message))

@@ -7,12 +7,13 @@ import numpy as np
 import platformdirs
 import pytest
 
-from benchmarks.trackers import pictures
 from device import DeviceError
 from device.camera.trackers.colour import ColourTracker
 from device.camera.trackers.colour_model import ColourModel
 from device.camera.trackers.hand_models import hand_models
 from device.camera.trackers.landmarks import BONES, LandmarkTracker
+from tests.support.cameras import pictures_of
+from tests.support.data import shared
 
 BLUE, GREEN, ORANGE, GREY = (200, 80, 30), (60, 170, 40), (20, 120, 250), (120, 130, 135)
 
@@ -21,7 +22,7 @@ BLUE, GREEN, ORANGE, GREY = (200, 80, 30), (60, 170, 40), (20, 120, 250), (120, 
 def signing(video):
     """Every fifth picture, each with a mask of the signing hand drawn from its landmarks."""
     tracker, masked = LandmarkTracker(hand_models(Path(platformdirs.user_cache_dir("handsay")))), []
-    for picture in pictures(video)[::5]:
+    for picture in pictures_of(shared(f"video/{video}"))[::5]:
         hands = tracker.track(picture).readings.reshape(2, 21, 3)[..., :2] * picture.shape[1::-1]
         for points in hands[hands[:, 0, 0] < picture.shape[1] / 2][:1].astype(np.int32):
             mask = cv2.fillConvexPoly(np.zeros(picture.shape[:2], np.uint8), points[[0, 1, 2, 5, 9, 13, 17]], 1)

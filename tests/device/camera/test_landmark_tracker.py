@@ -7,10 +7,11 @@ import platformdirs
 import polars as pl
 import pytest
 
-from benchmarks.trackers import egohands, pictures
+from benchmarks.trackers import egohands
 from device.camera.trackers.hand_finder import HandFinder
 from device.camera.trackers.hand_models import hand_models
 from device.camera.trackers.landmarks import CHANNELS, LandmarkTracker
+from tests.support.cameras import pictures_of
 from tests.support.data import shared
 
 
@@ -22,7 +23,7 @@ def models():
 @pytest.fixture(scope="module")
 def cutout(models):
     """An open hand, 120 pixels square."""
-    picture = pictures("letters/B.mp4")[40]
+    picture = pictures_of(shared("video/letters/B.mp4"))[40]
     x, y = min((hand.centre for hand in HandFinder(models).search(picture)), key=lambda centre: centre[0])
     return cv2.getRectSubPix(picture, (120, 120), (x, y - 15))
 
@@ -50,7 +51,7 @@ def test_landmarks_agree_with_the_corpus(models, letter):
     assert tuple(table.columns[5:]) == CHANNELS
     theirs = table.filter(signer="s4", signs=letter).select(CHANNELS[:63]).to_numpy().reshape(-1, 21, 3)
     tracker = LandmarkTracker(models)
-    ours = np.array([tracker.track(each).readings for each in pictures(f"letters/{letter}.mp4")[::4]])
+    ours = np.array([tracker.track(each).readings for each in pictures_of(shared(f"video/letters/{letter}.mp4"))[::4]])
     ours = ours.reshape(-1, 2, 21, 3)
     signing = ours[:, np.nanargmin(abs(ours[-1, :, 0, 0] - theirs[-1, 0, 0]))]
     assert np.isnan(signing).mean() < 0.1

@@ -13,11 +13,13 @@ from device.takes import Take
 from phrasebook.book import Phrase, Row
 from phrasebook.notation import Pattern
 from phrasebook.own import add_phrases, own_rows, write_rows
+from phrasebook.text_files import read_bytes
 from ui.study import StudyError
 from ui.study.analysis.proposals import Proposal
 from ui.study.analysis.signers import signer_of
 
 VERSION = 1
+MAX_BYTES = 20_000_000
 
 Givers = dict[tuple[str, Pattern], set[str]]  # the signers who used each way of signing a phrase
 
@@ -67,11 +69,11 @@ def givers_in(profile: Profile) -> Givers:
     if not path.exists():
         return {}
     try:
-        saved = json.loads(path.read_bytes())
+        saved = json.loads(read_bytes(path, MAX_BYTES))
         if saved["version"] > VERSION:
             raise StudyError(f"{path} is from a newer handsay: upgrade to open it")
         return {(each["text"], tuple(each["signs"])): set(each["signers"]) for each in saved["added"]}
-    except (ValueError, LookupError, TypeError) as error:
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise StudyError(f"{path} is damaged ({error}): delete it, and check the own phrases by hand") from None
 
 
