@@ -11,8 +11,9 @@ from calibration.corpus.store import TakeStore
 from calibration.profile import Profile
 from device.simulation.signer import SimulatedSigner
 from device.takes import Take
-from phrasebook.book import APARTMENT, read_phrasebook
+from phrasebook.book import read_phrasebook
 from tests.support.commands import output
+from tests.support.data import APARTMENT
 
 TAKES = 20_000
 RUNS = 5

@@ -5,11 +5,12 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks._timing import seconds, show
-from phrasebook.book import APARTMENT, SHIPPED, Phrase, Phrasebook, joined, read_phrasebook
+from phrasebook.book import SHIPPED, Phrase, Phrasebook, joined, read_phrasebook
 from phrasebook.ranking import Ranker, search
 from phrasebook.translator import LISTED, SEARCHED
 from recognizer.search.viterbi import Hypothesis
 from tests.phrasebook.slips import KINDS, fresh, share_found, slipped
+from tests.support.data import APARTMENT
 
 QUERIES = ("r", "rent", "elevater", "pet deposit", "how much is the aplication fee", "zzzz")
 

@@ -7,8 +7,9 @@ from statistics import median
 
 from benchmarks._timing import show
 from calibration.teaching.lessons import lessons
-from phrasebook.book import APARTMENT, read_phrasebook
+from phrasebook.book import read_phrasebook
 from recognizer.training.recipe import train
+from tests.support.data import APARTMENT
 from tests.support.soak import wear
 
 TURNS, CALM_TURNS = int(os.environ.get("HANDSAY_SOAK_TURNS", "5000")), 20

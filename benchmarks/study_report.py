@@ -4,8 +4,9 @@ import random
 from pathlib import Path
 
 from benchmarks._timing import seconds, show
-from phrasebook.book import APARTMENT, read_phrasebook
+from phrasebook.book import read_phrasebook
 from tests.support.commands import objects, output
+from tests.support.data import APARTMENT
 from tests.support.studies import Sitting
 
 PARTICIPANTS, TURNS_PER_TASK = 50, 100

@@ -57,6 +57,10 @@ class Frames:
     def seconds(self) -> float:
         return float(self.times[-1] - self.times[0]) if len(self) else 0.0
 
+    @property
+    def rate_hz(self) -> float:
+        return (len(self) - 1) / self.seconds if self.seconds else 0.0
+
     def select(self, channels: Sequence[str]) -> Floats:
         """Values in the order of `channels`, with NaN for any that these frames lack."""
         if channels == self.channels:

@@ -28,6 +28,10 @@ def gloss_of(text: str) -> str:
     return "-".join(re.findall(r"\w+", re.sub(r"['\N{RIGHT SINGLE QUOTATION MARK}]", "", " ".join(glosses(text)))))
 
 
+def is_simulated(signer: str) -> bool:
+    return signer.lower().startswith(SIMULATED_SIGNER_PREFIX)
+
+
 @dataclass(frozen=True, eq=False)
 class Take:
     name: str
@@ -55,4 +59,4 @@ class Take:
 
     @property
     def simulated(self) -> bool:
-        return self.signer.lower().startswith(SIMULATED_SIGNER_PREFIX)
+        return is_simulated(self.signer)

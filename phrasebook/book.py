@@ -12,7 +12,6 @@ from phrasebook.spreadsheet import Sheet, find_sheet
 from phrasebook.text_files import read_lines
 
 SHIPPED = {path.stem: path for path in sorted((Path(__file__).parent / "books").glob("*.csv"))}
-APARTMENT = SHIPPED["apartment"]
 QUICK, COMMITS, MUST_ASK, HIDDEN = TAGS = "quick", "commits", "must-ask", "hidden"
 NEGATION = re.compile(r"\b(no|not|never|cannot|nothing|none)\b|n['\N{RIGHT SINGLE QUOTATION MARK}]t\b", re.IGNORECASE)
 MAX_BYTES = 20_000_000

@@ -34,7 +34,7 @@ class FeatureSpec:
 
     @classmethod
     def fit(cls, takes: Sequence[Take], channels: tuple[str, ...]) -> "FeatureSpec":
-        sensor_hz = np.median([(len(take.frames) - 1) / take.frames.seconds for take in takes])
+        sensor_hz = np.median([take.frames.rate_hz for take in takes])
         sign_seconds = np.median([take.frames.seconds / len(take.signs) for take in takes])
         rate_hz = float(np.clip(sensor_hz * sign_seconds, *FRAMES_PER_SIGN) / sign_seconds)
         readings = np.concatenate([take.frames.select(channels) for take in takes])

@@ -60,6 +60,11 @@ class Topology:
         _, signs = np.unique(base_glosses(self.signs), return_inverse=True)
         return np.append(np.full(SHARED_STATES, -1), signs.repeat(self.lengths))
 
+    @cached_property
+    def dwells(self) -> Floats:
+        """The frames that a path stays in each state, on average."""
+        return 1 / (1 - np.exp(self.transitions[:, STAY]))
+
     def sentence(self, signs: Sequence[str]) -> Indices:
         return np.concatenate([START, *(self.chains[sign] for sign in signs), END])
 

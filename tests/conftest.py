@@ -5,6 +5,7 @@ os.environ.update(OPENBLAS_NUM_THREADS="1")  # the tests already run side by sid
 
 from itertools import zip_longest
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from filelock import FileLock
@@ -16,11 +17,13 @@ from device.speech import piper_voice
 from device.speech.piper_voice import MODELS
 from recognizer.model_file import load_model, save_model
 from recognizer.training import recipe
-from tests.support.commands import COMMAND
+from tests.support import commands
 from tests.support.data import SENTENCES, shared
 from tests.support.hasty import SHORTER
 
-COMMAND[-1] = "tests.support.hasty"
+FULL_TRAINING = {name: getattr(recipe, name) for name in SHORTER}
+vars(recipe).update(SHORTER)
+commands.COMMAND[-1], commands.share_process = "tests.support.hasty", True
 os.environ["PYTHONPATH"] = str(Path(__file__).parents[1])
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -45,9 +48,10 @@ def pytest_collection_modifyitems(items):
     items[:] = [item for pair in zip_longest(long, short) for item in pair if item]
 
 
-@pytest.fixture(autouse=True)
-def short_training(request, monkeypatch):
-    for name, value in () if request.node.get_closest_marker("full_training") else SHORTER.items():
+@pytest.fixture
+def full_training(monkeypatch):
+    """As many steps as users' models get."""
+    for name, value in FULL_TRAINING.items():
         monkeypatch.setattr(recipe, name, value)
 
 
@@ -63,14 +67,23 @@ def takes():
 
 
 @pytest.fixture(scope="session")
-def model(takes, tmp_path_factory):
-    """Trained once, by whichever of the parallel workers needs it first."""
-    own = tmp_path_factory.getbasetemp()
-    path = (own.parent if os.environ.get("PYTEST_XDIST_WORKER") else own) / "simulated.model"
-    with FileLock(f"{path}.lock"):
-        if not path.exists():
-            save_model(recipe.train(takes), path)
-    return load_model(path)
+def trained_once(tmp_path_factory):
+    """In full, by whichever of the parallel workers needs it first."""
+
+    def trained(name, takes, **settings):
+        own = tmp_path_factory.getbasetemp()
+        path = (own.parent if os.environ.get("PYTEST_XDIST_WORKER") else own) / f"{name}.model"
+        with FileLock(f"{path}.lock"), mock.patch.multiple(recipe, **FULL_TRAINING | settings):
+            if not path.exists():
+                save_model(recipe.train(takes), path)
+        return load_model(path)
+
+    return trained
+
+
+@pytest.fixture(scope="session")
+def model(takes, trained_once):
+    return trained_once("simulated", takes)
 
 
 @pytest.fixture(scope="session")

@@ -8,9 +8,10 @@ from calibration.profile import Profile
 from calibration.teaching.lessons import lessons
 from device.simulation.signer import SimulatedSigner
 from device.takes import NOT_SIGNING
-from phrasebook.book import APARTMENT, SHIPPED, Phrase, Phrasebook, Row, read_phrasebook
+from phrasebook.book import SHIPPED, Phrase, Phrasebook, Row, read_phrasebook
 from phrasebook.notation import Pattern
 from phrasebook.own import write_rows
+from tests.support.data import APARTMENT
 
 WEARER, SEED = 41, 2027
 COPIES = {"small": 1, "usual": 1, "tenfold": 10}

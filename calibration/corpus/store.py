@@ -14,7 +14,7 @@ from pathlib import Path
 from calibration import CalibrationError
 from calibration.corpus.packing import packed, unpacked
 from calibration.durable import make_folder
-from device.takes import POSE_PREFIX, SIMULATED_SIGNER_PREFIX, Take, glosses
+from device.takes import POSE_PREFIX, Take, glosses, is_simulated
 
 VERSION = 1
 SCHEMA = f"""
@@ -53,7 +53,7 @@ class Record:
 
     @property
     def simulated(self) -> bool:
-        return self.signer.lower().startswith(SIMULATED_SIGNER_PREFIX)
+        return is_simulated(self.signer)
 
     @property
     def is_pose(self) -> bool:

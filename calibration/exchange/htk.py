@@ -42,7 +42,7 @@ def write_htk(takes: Sequence[Take], folder: Path, rate_hz: float | None = None)
     means = _channel_means(takes)
     if len(means) > MAX_CHANNELS:
         raise CalibrationError(f"HTK reads up to {MAX_CHANNELS} channels, and these takes have {len(means)}")
-    rates = [rate for take in takes if (rate := _rate_hz(take.frames))] or [0.0]
+    rates = [rate for take in takes if (rate := take.frames.rate_hz)] or [0.0]
     period = round(TICKS_A_SECOND / (rate_hz or np.clip(np.median(rates).round(), *RATES_HZ)))
     stems = {take: _stem(number, take) for number, take in enumerate(takes, start=1)}
 
@@ -96,10 +96,6 @@ def _word(sign: str) -> str:
     return text if sign[0].isalpha() else f'"{text}"'
 
 
-def _rate_hz(frames: Frames) -> float:
-    return (len(frames) - 1) / frames.seconds if frames.seconds else 0.0
-
-
 def _channel_means(takes: Sequence[Take]) -> dict[str, float]:
     """Of each channel that was ever read."""
     frames = Frames.joined([take.frames for take in takes])
@@ -109,7 +105,7 @@ def _channel_means(takes: Sequence[Take]) -> dict[str, float]:
 
 def _resampled(frames: Frames, means: dict[str, float], step: float) -> Floats:
     """(ticks, channels), with no gaps. A faster sensor is averaged around each tick, so that it does not alias."""
-    group = int(np.clip(round(_rate_hz(frames) * step), 1, MAX_OVERSAMPLING))
+    group = int(np.clip(round(frames.rate_hz * step), 1, MAX_OVERSAMPLING))
     around = (np.arange(group) - (group - 1) / 2) / group
     ticks = frames.times[0] + step * (np.arange(round(frames.seconds / step) + 1)[:, None] + around)
     rows = np.tile(list(means.values()), (len(ticks), 1))

@@ -1,8 +1,6 @@
 """Serial captures: the lines that a glove sent, among its banners and noise."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +16,7 @@ from device.frames import Floats
 from device.protocols.decoder import Battery, Discarded, Sample
 from device.protocols.lines import MAX_LINE_BYTES
 from device.protocols.text import LINES_TO_LOCK, TextDecoder
-from device.protocols.text_shapes import VALUE, parse_line
+from device.protocols.text_shapes import parse_line, words_between
 from phrasebook.text_files import lines_in
 
 # What the serial monitors of Arduino, PlatformIO and minicom put before each line.
@@ -26,7 +24,6 @@ STAMP = r"^\[?(?:\d{4}-\d\d-\d\d[ T])?(\d\d?:\d\d:\d\d(?:\.\d+)?)(?:\]|\s*-?>|\s
 PLAIN_VALUE = r"(-?[0-9]{1,14}(?:\.[0-9]{1,20})?)"
 LINES_SAMPLED = 200
 LINES_FOR_BULK = 30
-MAX_BULK_VALUES = 200
 
 
 def read_capture(path: Path, data: bytes, given: Given, report: Report) -> Log:
@@ -94,13 +91,10 @@ def _usual_line(path: Path, texts: pl.Series) -> str:
 
 def _in_bulk(usual: str, texts: pl.Series, count: int) -> Floats:
     """(lines, count), with NaN on the lines that are left to the decoder."""
-    parts, parsed = VALUE.split(usual.strip()), parse_line(usual)
-    between: Sequence[str] = parts[::2]
-    # JSON can hold numbers within its strings, and a dash before a value could be taken for its sign.
-    simple = parsed and parsed[1] == list(map(float, parts[1::2])) and not any(t.endswith("-") for t in between)
-    if not simple or count > MAX_BULK_VALUES or len(texts) < LINES_FOR_BULK:
+    between = words_between(usual, parsed[1]) if (parsed := parse_line(usual)) else None
+    if not between or len(texts) < LINES_FOR_BULK:
         return np.full((len(texts), count), np.nan)
-    literals = (r"[ \t]+".join(map(pl.escape_regex, re.split(r"[ \t]+", text))) for text in between)
+    literals = (r"[ \t]+".join(map(pl.escape_regex, words)) for words in between)
     groups = texts.str.extract_groups(rf"^[ \t]*{PLAIN_VALUE.join(literals)}[ \t]*$")
     return groups.struct.unnest().cast(pl.Float64).to_numpy(order="c", writable=True)
 

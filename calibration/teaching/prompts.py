@@ -21,8 +21,8 @@ Sentence = tuple[str, ...]
 class Prompter:
     """Each sentence is the path through the graph that holds the most of what is still needed."""
 
-    def __init__(self, graph: SignGraph, recorded: Mapping[Sentence, int], seed: int = 0) -> None:
-        self._graph, self._chance = graph, np.random.default_rng(seed)
+    def __init__(self, graph: SignGraph, recorded: Mapping[Sentence, int]) -> None:
+        self._graph, self._chance = graph, np.random.default_rng(0)
         self._junction_in, self._node_in = np.array([entry[:2] for entry in graph.entries], np.intp).reshape(-1, 2).T
         self._node_out, self._junction_out = np.array([link[:2] for link in graph.exits], np.intp).reshape(-1, 2).T
         self._uses = np.zeros(len(graph.signs))
@@ -89,11 +89,9 @@ class Prompter:
         return steps
 
 
-def grammar_prompts(
-    graph: SignGraph, recorded: Mapping[Sentence, int], count: int, total: int = 0, seed: int = 0
-) -> list[Sentence]:
+def grammar_prompts(graph: SignGraph, recorded: Mapping[Sentence, int], count: int, total: int = 0) -> list[Sentence]:
     """Enough for `count` takes of each sign and then, up to `total` sentences, more of whichever are rarest."""
-    prompter = Prompter(graph, recorded, seed)
+    prompter = Prompter(graph, recorded)
     prompts = list(prompter.until(dict.fromkeys(graph.signs, count)))
     missing = total - sum(recorded.values())
     if total and len(prompts) > max(missing, 0) and not recorded:

@@ -20,10 +20,6 @@ class JpegSplitter:
         self._held = bytearray()
         self._drop(0)
 
-    @property
-    def bytes_held(self) -> int:
-        return len(self._held)
-
     def feed(self, chunk: bytes) -> list[bytes]:
         """The pictures that this chunk completes. How the stream is cut never changes them."""
         self._held += chunk

@@ -40,14 +40,18 @@ def parse_line(line: str) -> tuple[Shape, list[float]] | None:
 
 def template_of(line: str, values: list[float]) -> re.Pattern[bytes] | None:
     """Matches lines that differ from this one only in their values and padding, far quicker than they are parsed."""
-    parts = VALUE.split(line.strip())
-    between = parts[::2]
-    if len(values) > MAX_TEMPLATE_VALUES or list(map(float, parts[1::2])) != values:
+    if not (between := words_between(line, values)):
         return None
-    if any(text.endswith(("-", "+")) for text in between):  # it could be taken for a value's sign
-        return None
-    texts = (rb"[ \t]++".join(map(re.escape, re.split(rb"[ \t]+", text.encode()))) for text in between)
+    texts = (rb"[ \t]++".join(re.escape(word.encode()) for word in words) for words in between)
     return re.compile(rb"[ \t]*+" + PLAIN_VALUE.join(texts) + rb"[ \t]*+")
+
+
+def words_between(line: str, values: list[float]) -> list[list[str]] | None:
+    """What stands around each value, split at its padding. None if that is not enough to find the values again."""
+    parts = VALUE.split(line.strip())
+    # JSON can hold numbers within its strings, and a dash before a value could be taken for its sign.
+    simple = list(map(float, parts[1::2])) == values and not any(text.endswith(("-", "+")) for text in parts[::2])
+    return [re.split(r"[ \t]+", text) for text in parts[::2]] if simple and len(values) <= MAX_TEMPLATE_VALUES else None
 
 
 @lru_cache(maxsize=64)

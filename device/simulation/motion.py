@@ -15,7 +15,6 @@ SIGN_SECONDS = (0.35, 0.6)
 BLEND_SECONDS = 0.2
 HELD_POSE_SECONDS = 4.0
 REST_SECONDS = (0.15, 0.5)
-IDLE_SIGNS = 24
 
 Poses = Callable[[Floats], Floats]  # from times in seconds to a pose for each
 
@@ -59,15 +58,3 @@ def poses_at(times: Floats, key_times: Floats, keys: Floats) -> Floats:
     before = np.minimum(place.astype(int), len(keys) - 2)
     share = (1 - np.cos(np.pi * (place - before)[:, None])) / 2
     return np.asarray(keys[before] + share * (keys[before + 1] - keys[before]))
-
-
-def idle_signing(times: Floats) -> Floats:
-    """A hand that signs nonsense for ever, at any times at all."""
-    key_times, keys = _idle_loop()
-    return poses_at(times % key_times[-1], key_times, keys)
-
-
-@cache
-def _idle_loop() -> tuple[Floats, Floats]:
-    key_times, keys = key_poses([f"IDLE-{number}" for number in range(IDLE_SIGNS)], "idle", 1.0, seeded("idle"))
-    return key_times[1:-1] - key_times[1], keys[1:-1]  # without the pauses at either end

@@ -1,4 +1,4 @@
-"""What ideal sensors on a moving hand read, and when. Fingers point along y, and z leaves the back of the hand."""
+"""What ideal sensors on a moving hand read. Fingers point along y, and z leaves the back of the hand."""
 
 import numpy as np
 
@@ -10,22 +10,6 @@ GRAVITY = 9.81
 ZERO_G_COUNTS, COUNTS_PER_G = 330, 130  # of an analogue accelerometer
 FULL_CURL_RADIANS = 2.6
 STEP_SECONDS = 0.05
-THUMB, FINGERS, PALM = slice(0, 3), slice(0, 15), slice(15, 18)
-
-
-class SampleClock:
-    """Ticks steadily from the first time that it is asked."""
-
-    def __init__(self, rate_hz: float) -> None:
-        self._rate_hz, self._ticks = rate_hz, 0
-        self._start: float | None = None
-
-    def due(self, now: float) -> Floats:
-        """The times of the ticks since the last call."""
-        if self._start is None:
-            self._start = now
-        first, self._ticks = self._ticks, max(self._ticks, int((now - self._start) * self._rate_hz) + 1)
-        return self._start + np.arange(first, self._ticks, dtype=float) / self._rate_hz
 
 
 def felt(poses: Poses, times: Floats) -> Floats:
@@ -35,16 +19,7 @@ def felt(poses: Poses, times: Floats) -> Floats:
     x, y, z = seen_from_palm(acceleration / GRAVITY + [0, 0, 1], pose).T
     bends = np.column_stack([-FULL_CURL_RADIANS * pose[:, CURLS], np.zeros(len(pose))])
     y, z = turned(y[:, None], z[:, None], bends)
-    return np.stack([np.broadcast_to(x[:, None], y.shape), y, z], axis=2).reshape(len(pose), PALM.stop)
-
-
-def turning(poses: Poses, times: Floats) -> Floats:
-    """The palm's angular rate about its own axes, in degrees a second: (times, 3)."""
-    before, pose, after = (poses(times + shift)[:, ANGLES] for shift in (-STEP_SECONDS, 0, STEP_SECONDS))
-    roll_rate, pitch_rate, yaw_rate = np.degrees(after - before).T / (2 * STEP_SECONDS)
-    y, z = turned(np.zeros(len(times)), yaw_rate, pose[:, 1])
-    z, x = turned(z, pitch_rate, pose[:, 0])
-    return np.column_stack([x, y + roll_rate, z])
+    return np.stack([np.broadcast_to(x[:, None], y.shape), y, z], axis=2).reshape(len(pose), 3 * bends.shape[1])
 
 
 def seen_from_palm(vectors: Floats, pose: Floats) -> Floats:
@@ -55,8 +30,3 @@ def seen_from_palm(vectors: Floats, pose: Floats) -> Floats:
     y, z = turned(y, z, pitch)
     z, x = turned(z, x, roll)
     return np.column_stack([x, y, z])
-
-
-def as_int16(counts: Floats) -> list[bytes]:
-    """Each row as little-endian words, clipped as a sensor clips."""
-    return [row.tobytes() for row in counts.round().clip(-32768, 32767).astype("<i2")]

@@ -17,7 +17,7 @@ from recognizer.spelling.grammar import letter_bigram
 from recognizer.spelling.letters import taught_letters
 from recognizer.spelling.segments import Path, segment_evidence
 from recognizer.spelling.shapes import Shapes, shape_scores
-from recognizer.topology import END, START, STAY
+from recognizer.topology import END, START
 from recognizer.wearer.wearing import Wearing
 
 SPELLED = "spelled"
@@ -44,9 +44,8 @@ class Speller(Decoder):
         )
         self._scorer = replace(model.scorer, streams=tuple(streams))
         self._network = Network(letter_bigram(letters), replace(model.topology, sign_cost=LETTER_COST))
-        dwells = 1 / (1 - np.exp(model.topology.transitions[:, STAY]))
         self._chains = chains = [chain[:-1] for letter in letters for chain in model.topology.variants[letter]]
-        self._letter_frames = float(np.median([dwells[chain].sum() for chain in chains]))
+        self._letter_frames = float(np.median([model.topology.dwells[chain].sum() for chain in chains]))
 
     def begin(self, wearing: Wearing) -> "Spelling":
         return Spelling(self, wearing)

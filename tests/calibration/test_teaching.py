@@ -19,13 +19,13 @@ from calibration.teaching.prompts import grammar_prompts
 from device.frames import Frames
 from device.hand import CALIBRATION_POSES
 from device.simulation.signer import SimulatedSigner
-from phrasebook.book import APARTMENT, Phrasebook, read_phrasebook
+from phrasebook.book import Phrasebook, read_phrasebook
 from phrasebook.translator import Translator
 from recognizer.grammars.graph import free
 from recognizer.grammars.jsgf import parse_jsgf
 from recognizer.model_file import load_model
 from recognizer.training.recipe import train
-from tests.support.data import SENTENCES
+from tests.support.data import APARTMENT, SENTENCES
 
 BOOK = read_phrasebook(APARTMENT)
 

@@ -19,7 +19,6 @@ from device.frames import Frames
 from device.gloves.spec import GloveSpec
 from device.protocols.catalogue import PROTOCOLS, FirstToDecode
 from device.protocols.text import TextDecoder
-from device.simulation.motion import idle_signing
 from device.speech.wording import as_spoken
 from phrasebook import PhrasebookError
 from phrasebook.book import Phrasebook, read_phrasebook
@@ -35,6 +34,7 @@ from recognizer.wearer.wearing import Wearing
 from tests.support.firmwares.acceleglove import AcceleGloveFirmware
 from tests.support.firmwares.fifth_dimension import FifthDimensionFirmware
 from tests.support.firmwares.lucid import LucidFirmware
+from tests.support.firmwares.parts import idle_signing
 from tests.support.firmwares.tap import TapFirmware
 from tests.support.firmwares.witmotion import WitMotionBleFirmware, WitMotionSerialFirmware
 from ui.live.notes import as_markdown

@@ -19,16 +19,16 @@ from calibration.exchange.tables import write_table
 from calibration.profile import Profile
 from calibration.teaching.learning import remember
 from device.gloves.spec import GloveSpec
-from device.simulation.motion import idle_signing
 from device.simulation.signer import simulated_takes
-from phrasebook.book import APARTMENT, HIDDEN, Phrase, Row, read_phrasebook
+from phrasebook.book import HIDDEN, Phrase, Row, read_phrasebook
 from phrasebook.own import write_rows
 from recognizer.model_file import save_model
 from recognizer.training.embedded import train_gaussians
 from tests.support.cameras import pictures_of, write_video
 from tests.support.commands import COMMAND, Windowed
 from tests.support.connections import outside, reached, traced
-from tests.support.data import shared
+from tests.support.data import APARTMENT, shared
+from tests.support.firmwares.parts import idle_signing
 from tests.support.firmwares.text import TextFirmware
 from tests.support.gloves import far_end, running
 from tests.support.manual import PAGES, examples

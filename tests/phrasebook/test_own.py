@@ -5,9 +5,10 @@ import pytest
 
 from calibration.profile import Profile
 from phrasebook import PhrasebookError
-from phrasebook.book import APARTMENT, SHIPPED, Phrase, Phrasebook, read_phrasebook
+from phrasebook.book import SHIPPED, Phrase, Phrasebook, read_phrasebook
 from phrasebook.own import add_phrases, overlaid
 from tests.support.commands import failure, objects, output, run
+from tests.support.data import APARTMENT
 
 BOOK = read_phrasebook(APARTMENT)
 HEADER = "text,signs,topic,tags,replaces,without\n"

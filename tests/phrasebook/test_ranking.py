@@ -1,12 +1,12 @@
 import pytest
 
 from device.simulation.signer import SimulatedSigner
-from phrasebook.book import APARTMENT, SHIPPED, Phrasebook, read_phrasebook
+from phrasebook.book import SHIPPED, Phrasebook, read_phrasebook
 from phrasebook.ranking import Ranker, search
 from phrasebook.translator import MIN_CLOSENESS, Translator
 from recognizer.search.viterbi import Hypothesis
 from tests.phrasebook.slips import KINDS, first, fresh, share_found, slipped
-from tests.support.data import SENTENCES
+from tests.support.data import APARTMENT, SENTENCES
 
 BOOK = read_phrasebook(APARTMENT)
 RANKER = Ranker(BOOK)

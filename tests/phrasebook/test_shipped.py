@@ -4,9 +4,9 @@ import pytest
 
 from calibration.exchange.tables import read_table
 from calibration.teaching.lessons import lessons
-from phrasebook.book import APARTMENT, COMMITS, MUST_ASK, QUICK, SHIPPED, form_of, read_phrasebook
+from phrasebook.book import COMMITS, MUST_ASK, QUICK, SHIPPED, form_of, read_phrasebook
 from phrasebook.checking import false_slots, signed_alike
-from tests.support.data import shared
+from tests.support.data import APARTMENT, shared
 
 BOOK = read_phrasebook(APARTMENT)
 

@@ -4,10 +4,10 @@ from numpy.testing import assert_allclose
 
 from device.frames import Frames
 from device.hand import landmarks
-from device.simulation.motion import idle_signing
 from recognizer.hands.describe import describe
 from recognizer.hands.landmarks import CHANNELS
 from recognizer.hands.linking import link
+from tests.support.firmwares.parts import idle_signing
 
 TIMES = np.arange(60) / 30
 

@@ -10,7 +10,6 @@ from recognizer import RecognizerError
 from recognizer.model_file import load_model, save_model
 from recognizer.spelling.grammar import pair_weights
 from recognizer.spelling.letters import LETTERS, can_spell
-from recognizer.training import recipe
 from recognizer.training.adaptation import adapt
 from recognizer.training.alphabet import swapped_letters
 from recognizer.wearer.wearing import Wearing
@@ -20,11 +19,10 @@ DOUBLED = ["ANNA", "LLOYD", "LEE", "MISSISSIPPI"]
 
 
 @pytest.fixture(scope="module")
-def speller():
+def speller(trained_once):
     """It has seen single letters only."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(recipe, "STEPS", (300, 400))
-        return recipe.train(simulated_takes([(letter,) for letter in LETTERS], wearers=3, repeats=2))
+    takes = simulated_takes([(letter,) for letter in LETTERS], wearers=3, repeats=2)
+    return trained_once("letters", takes, STEPS=(300, 400))
 
 
 def spelled(words, speed=1.0, forms=None):

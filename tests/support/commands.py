@@ -1,17 +1,44 @@
-"""The real `handsay` command, in a process of its own."""
+"""The real `handsay` command."""
 
 import json
 import os
 import queue
+import signal
 import subprocess
 import sys
 import threading
+from unittest import mock
 
 COMMAND = [sys.executable, "-m", "ui"]
+ON_FILES_ALONE = {"adapt", "backup", "book", "evaluate", "export", "import", "lessons", "me", "notes", "phrases"}
+ON_FILES_ALONE |= {"recognize", "restore", "simulate", "study", "takes", "train"}
+share_process = False  # the tests set it, or those commands would spend most of their time on imports
 
 
 def run(*arguments, **options):
+    on_files = arguments[0] in ON_FILES_ALONE and {"--headless", "review"}.isdisjoint(arguments)
+    if share_process and on_files and not options:
+        return _run_here(list(map(str, arguments)))
     return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, **{"input": "", **options})
+
+
+def _run_here(arguments):
+    from click.testing import CliRunner
+
+    from ui.cli.main import main
+
+    mask, on_stop = os.umask(0o022), signal.getsignal(signal.SIGTERM)
+    with CliRunner().isolation() as (out, errors, _), mock.patch("sys.argv", ["handsay", *arguments]):
+        try:
+            main()
+        except SystemExit as ending:
+            code = ending.code
+        finally:
+            os.umask(mask)
+            signal.signal(signal.SIGTERM, on_stop)
+        said, complaints = out.getvalue().decode(), errors.getvalue().decode()
+    message = f"{code}\n" * isinstance(code, str)
+    return subprocess.CompletedProcess(arguments, 1 if message else code, said, complaints + message)
 
 
 def output(*arguments):

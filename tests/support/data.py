@@ -4,7 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from phrasebook.book import SHIPPED
+
 SHARED = Path(os.environ.get("HANDSAY_DATA", Path(__file__).parents[3] / "shared"))
+APARTMENT = SHIPPED["apartment"]
 SENTENCES = [
     tuple(text.split())
     for text in (

@@ -12,8 +12,9 @@ from calibration.teaching.simulated import simulated_model
 from device.gloves.performer import Performer
 from device.simulation.signer import SimulatedSigner
 from device.source import LinkChanged
-from phrasebook.book import APARTMENT, COMMITS, read_phrasebook
+from phrasebook.book import COMMITS, read_phrasebook
 from phrasebook.slots import first_slot, shown
+from tests.support.data import APARTMENT
 from ui.cli.conversing import Occasion, converse
 from ui.hud.window import Window
 from ui.rig.controls import Control

@@ -3,13 +3,13 @@ import time
 
 import pytest
 
-from device.simulation.motion import idle_signing
 from device.simulation.signer import SimulatedSigner
 from tests.support.bluez import FakeBluez
 from tests.support.commands import Headless, failure, output, run
 from tests.support.firmwares.acceleglove import AcceleGloveFirmware
 from tests.support.firmwares.fifth_dimension import FifthDimensionFirmware
 from tests.support.firmwares.lucid import LucidFirmware
+from tests.support.firmwares.parts import idle_signing
 from tests.support.firmwares.tap import TapFirmware
 from tests.support.firmwares.text import TextFirmware
 from tests.support.firmwares.witmotion import WitMotionBleFirmware, WitMotionSerialFirmware

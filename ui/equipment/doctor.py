@@ -59,7 +59,7 @@ def check_glove(spec: GloveSpec, needs: tuple[str, ...], ask: Callable[[str], No
     frames = Frames.joined(pieces)
     dropped = sum(event.count for event in events if isinstance(event, Dropped))
     steady = dropped <= 1 + MAX_DROPPED_SHARE * len(frames)
-    rate = f"{(len(frames) - 1) / (frames.seconds or 1):.0f} frames a second, {dropped} dropped"
+    rate = f"{frames.rate_hz:.0f} frames a second, {dropped} dropped"
     yield Finding(part, steady, rate if steady else f"{rate}: send fewer, raise the baud rate, or move closer")
     unlabelled = frames.channels[0] == "channel_0" and len(frames.channels) == len(needs)
     frames = replace(frames, channels=needs) if unlabelled else frames

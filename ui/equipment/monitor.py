@@ -50,9 +50,8 @@ def monitor(rig: Rig, seconds: float = inf) -> None:
 
 
 def _rate(status: Status) -> float:
-    times = np.concatenate([[], *(piece.times for piece in status.recent_frames)])
-    times = times[times > status.now - RECENT_SECONDS]
-    return (len(times) - 1) / (times[-1] - times[0]) if len(times) > 1 and times[-1] > times[0] else 0.0
+    frames = Frames.joined(status.recent_frames) if status.recent_frames else None
+    return frames[frames.times > status.now - RECENT_SECONDS].rate_hz if frames else 0.0
 
 
 def _summary(status: Status, counts: Counts) -> Report:

@@ -62,7 +62,7 @@ def test_a_picture_that_never_ends_is_held_only_up_to_a_limit(beginning):
     splitter.feed(beginning)
     for _ in range(12):
         assert splitter.feed(bytes(MAX_JPEG_BYTES // 5)) == []
-        assert splitter.bytes_held <= MAX_JPEG_BYTES
+        assert len(splitter._held) <= MAX_JPEG_BYTES
     assert splitter.feed(PLAIN) == [PLAIN]
 
 

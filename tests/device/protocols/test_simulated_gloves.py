@@ -19,10 +19,10 @@ from device.protocols.fifth_dimension import FifthDimensionDecoder
 from device.protocols.lucid import LucidDecoder
 from device.protocols.tap import TapDecoder
 from device.protocols.witmotion import WitMotionBleDecoder, WitMotionSerialDecoder
-from device.simulation.motion import idle_signing
 from tests.support.firmwares.acceleglove import AcceleGloveFirmware
 from tests.support.firmwares.fifth_dimension import FifthDimensionFirmware
 from tests.support.firmwares.lucid import LucidFirmware
+from tests.support.firmwares.parts import idle_signing
 from tests.support.firmwares.tap import TapFirmware
 from tests.support.firmwares.witmotion import WitMotionBleFirmware, WitMotionSerialFirmware
 

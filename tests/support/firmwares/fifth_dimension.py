@@ -9,7 +9,7 @@ import numpy as np
 from device.frames import Floats
 from device.hand import ANGLES, CURLS
 from device.simulation.motion import Poses
-from device.simulation.sensors import SampleClock
+from tests.support.firmwares.parts import SampleClock
 
 WIRED_HZ, WIRELESS_HZ = 190, 96  # about all that 19200 and 9600 baud carry
 LEVEL_COUNTS, COUNTS_PER_RADIAN = 128, 81

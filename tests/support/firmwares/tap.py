@@ -6,7 +6,8 @@ import numpy as np
 
 from device.frames import Floats
 from device.simulation.motion import Poses
-from device.simulation.sensors import FINGERS, THUMB, SampleClock, as_int16, felt, turning
+from device.simulation.sensors import felt
+from tests.support.firmwares.parts import FINGERS, THUMB, SampleClock, as_int16, turning
 
 SET_MODE, RAW = bytes.fromhex("030c00"), b"\x0a"
 FINGER_MG = (31.25, 3.91, 7.81, 15.62, 31.25)  # a count's worth, by range code

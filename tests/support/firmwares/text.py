@@ -4,7 +4,7 @@ import numpy as np
 
 from device.hand import CURLS
 from device.simulation.motion import Poses
-from device.simulation.sensors import SampleClock
+from tests.support.firmwares.parts import SampleClock
 
 BANNER = b"rst:0x1 (POWERON_RESET),boot:0x13 (SPI_FAST_FLASH_BOOT)\r\nSIMULATED glove, 5 sensors at 50 Hz\r\n"
 RATE_HZ = 50

@@ -5,7 +5,8 @@ import numpy as np
 from device.frames import Floats
 from device.hand import ANGLES
 from device.simulation.motion import Poses
-from device.simulation.sensors import PALM, SampleClock, as_int16, felt, seen_from_palm, turning
+from device.simulation.sensors import felt, seen_from_palm
+from tests.support.firmwares.parts import PALM, SampleClock, as_int16, turning
 
 EARTH_FIELD_COUNTS = np.array([[0.0, 1500.0, -3000.0]])
 TEMPERATURE_COUNTS = 2500

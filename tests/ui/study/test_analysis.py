@@ -6,8 +6,9 @@ from calibration.corpus.store import TakeStore
 from calibration.exchange.tables import read_table, write_table
 from calibration.profile import Profile
 from device.simulation.signer import SimulatedSigner
-from phrasebook.book import APARTMENT, read_phrasebook
+from phrasebook.book import read_phrasebook
 from tests.support.commands import failure, objects, output, run
+from tests.support.data import APARTMENT
 from tests.support.studies import HOSTILE, Sitting
 
 KNOWN = next(phrase for phrase in read_phrasebook(APARTMENT).phrases if "{" not in phrase.text)

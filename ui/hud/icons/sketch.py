@@ -7,7 +7,7 @@ import numpy as np
 from device.frames import Floats
 from recognizer.arrays import Indices
 from recognizer.model import Model
-from recognizer.topology import END, START, STAY
+from recognizer.topology import END, START
 from ui.hud.icons.fingers import PALM, Readings, curls
 
 ARRIVED_SHARE = 0.7  # of a sign's greatest distance from rest: short of it, the hand is only arriving or leaving
@@ -35,7 +35,7 @@ class Sketcher:
     def __init__(self, model: Model, left_handed: bool) -> None:
         readings = Readings(model, left_handed)
         self._left_handed = left_handed
-        self._dwells = 1 / (1 - np.exp(model.topology.transitions[:, STAY]))
+        self._dwells = model.topology.dwells
         trained = np.bincount(readings.trained, minlength=len(self._dwells)) > 0
         own_states = {sign: model.topology.variants[sign][0][:-1] for sign in model.signs}
         chains = {sign: states[trained[states]] for sign, states in own_states.items()}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from calibration.corpus.store import TakeStore
 from calibration.profile import Profile
-from device.takes import SIMULATED_SIGNER_PREFIX
+from device.takes import is_simulated
 from ui.study import StudyError
 from ui.study.analysis.contributions import givers_in, take_back_phrases
 from ui.study.analysis.participants import Participant, copies_of
@@ -75,7 +75,7 @@ def _signer(record: Record) -> str | None:
 
 
 def _simulated(signers: set[str]) -> bool:
-    return any(name.startswith(SIMULATED_SIGNER_PREFIX) for name in signers)
+    return any(map(is_simulated, signers))
 
 
 def _traces(profile: Profile, record: Record) -> set[str]:
