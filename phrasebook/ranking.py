@@ -16,6 +16,7 @@ CLOSENESS_ORDER_SHARE = 0.35
 # A shortfall in HMM score costs its logarithm times this. It decides between near matches, but a phrase with one sign
 # missed, whose score is hopeless, stays within reach.
 SHORTFALL_COST = 0.08
+LIKELY_SHORTFALL = 20.0  # in HMM score: a reading further behind the best makes no phrase close
 LATER_WAY_COST = 1e-6  # of two phrases that share a pattern, the one whose usual way it is comes first
 
 
@@ -52,7 +53,8 @@ class Ranker:
         counts = self._counts[order]
         starts = np.cumsum(counts) - counts
         rows = np.repeat(self._firsts[order] - starts, counts) + np.arange(counts.sum())
-        closeness = self._likeness.unweighted(sequences, rows.tolist(), CLOSENESS_ORDER_SHARE).max(axis=0)
+        likely = [each.signs for each in free if free[0].score - each.score <= LIKELY_SHORTFALL]
+        closeness = self._likeness.unweighted(likely, rows.tolist(), CLOSENESS_ORDER_SHARE).max(axis=0)
         best = np.maximum.reduceat(closeness, starts).tolist()
         return [Match(self._phrases[index], each) for index, each in zip(order, best, strict=True)]
 

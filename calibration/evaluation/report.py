@@ -70,10 +70,12 @@ class Report:
 
     def _heading(self) -> list[str]:
         result = self.summary
+        uncovered = self.grammar == "phrasebook" and result["takes_in_phrasebook"] < result["takes"]
         return [
             *["SIMULATED takes: these figures say nothing of real signing."] * result["simulated"],
             f"{result['takes']} test takes in {len(result['folds'])} folds, split by {self.split}, in shuffled order",
             f"Grammar: {self.grammar}. Phrases: {self.phrasebook}, which cover {result['takes_in_phrasebook']} takes.",
+            *["That grammar cannot get the other takes right: --grammar free can."] * uncovered,
         ]
 
     def _figures(self) -> dict[str, str]:

@@ -24,7 +24,11 @@ class Candidate:
 
 def discover(more_ports: Sequence[str] = ()) -> tuple[list[Candidate], str]:
     """The likeliest first, and why Bluetooth could not be searched, if so."""
-    ports = [*serial_ports(), *(SerialPort(path, "serial port", path) for path in more_ports)]
+    listed = {port.path: port for port in serial_ports()}
+    ports = [
+        *listed.values(),
+        *(SerialPort(path, "serial port", path) for path in dict.fromkeys(more_ports) if path not in listed),
+    ]
     with ThreadPoolExecutor(len(ports) + 1) as pool:
         listening = pool.map(_listen_to, ports)
         try:

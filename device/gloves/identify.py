@@ -9,7 +9,8 @@ from device.gloves.connection import Connection
 from device.gloves.linked import BOOT_SECONDS, NOISE_BYTES
 from device.gloves.spec import GloveSpec
 from device.protocols.catalogue import PROTOCOLS
-from device.protocols.decoder import Sample
+from device.protocols.decoder import Discarded, Sample
+from device.protocols.text import DAMAGED
 
 ASKED = ("acceleglove", "5dt")  # these say nothing until they are spoken to
 ANSWER_SECONDS = 1.0
@@ -27,7 +28,7 @@ class Identified:
 
 
 def identify(spec: GloveSpec, may_write: bool) -> Identified | None:
-    """Listen at each likely baud rate and then, if allowed, try the gloves that must be asked. Raises LinkLost."""
+    """Listen at each likely baud rate and then, if allowed, try the gloves that must be asked. Raises DeviceError."""
     for baud in spec.bauds if spec.is_serial else (0,):
         found, bytes_read = _try(replace(spec, baud=baud), may_write, BOOT_SECONDS)
         if found:
@@ -50,9 +51,12 @@ def identify_or_fail(spec: GloveSpec) -> Identified:
 def _try(spec: GloveSpec, may_write: bool, seconds: float) -> tuple[Identified | None, int]:
     link = spec.open_link(spec.baud)
     with closing(Connection(link, spec.new_decoder(link), listen_only=not may_write)) as connection:
-        start = time.monotonic()
+        start, complaint = time.monotonic(), ""
         while time.monotonic() - start < (NOISE_SECONDS if connection.bytes_read > 10 * NOISE_BYTES else seconds):
             for result in connection.read():
+                complaint = result.reason if isinstance(result, Discarded) and result != DAMAGED else complaint
                 if isinstance(result, Sample):
                     return Identified(replace(spec, protocol=connection.decoder.protocol or ""), result.channels), 1
+        if complaint and connection.decoder.protocol == "text":  # its lines are sound, but the settings do not fit
+            raise DeviceError(complaint)
         return None, connection.bytes_read

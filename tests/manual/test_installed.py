@@ -60,6 +60,7 @@ def test_bash_completes_commands_options_and_profiles():
     Profile.named("wearer").create()
     assert completed("takes", "re") == [b"relabel", b"replay"]
     assert completed("run", "--full") == [b"--fullscreen"]
+    assert completed("run", "--phrasebook", "doc") == [b"doctor"]
     assert completed("run", "--profile", "w") == [b"wearer"]
 
 

@@ -72,14 +72,6 @@ def camera_tracker() -> tuple[Callable[[], "Tracker"], "Mounting"]:
     return camera.new_tracker, camera.mounting
 
 
-def check_output(path: Path | None, sources: Sequence[Path]) -> None:
-    """Fail before the long work, and never write over what is being read."""
-    if path and not path.parent.is_dir():
-        raise CalibrationError(f"cannot write {path}: there is no folder {path.parent}")
-    if path and path.resolve() in {source.resolve() for source in sources}:
-        raise CalibrationError(f"{path} is also an input: choose another name to write to")
-
-
 def book_name() -> str:
     """The shipped book in use."""
     from ui.settings.stored import load_settings

@@ -5,6 +5,7 @@ from functools import reduce
 from pathlib import Path
 
 import click
+from click.shell_completion import CompletionItem
 
 from device.speech.voice import VOICES
 
@@ -23,6 +24,12 @@ def _profiles(_context: click.Context, _option: click.Parameter, begun: str) -> 
     return [each.name for each in Profile.all() if each.name.startswith(begun)]
 
 
+def _books(context: click.Context, option: click.Parameter, begun: str) -> list[str] | list[CompletionItem]:
+    from phrasebook.book import SHIPPED
+
+    return [name for name in SHIPPED if begun and name.startswith(begun)] or FILE.shell_complete(context, option, begun)
+
+
 # It is accepted both before and after the command's name.
 profile_option = click.option(
     "--profile",
@@ -35,7 +42,11 @@ profile_option = click.option(
 data_argument = click.argument("data", nargs=-1, type=FILE)
 model_option = click.option("--model", "model_path", type=FILE, help="The model. By default, the profile's.")
 phrasebook_option = click.option(
-    "--phrasebook", "book_path", type=FILE, help="A CSV file with text and signs columns, or a shipped book's name."
+    "--phrasebook",
+    "book_path",
+    type=FILE,
+    shell_complete=_books,
+    help="A CSV file with text and signs columns, or a shipped book's name.",
 )
 grammar_option = click.option("--grammar", metavar="G", help="free, single, ngram, letters or a JSGF file.")
 source_option = click.option("--source", type=click.Choice(["glove", "camera"]), help="Use only this source.")

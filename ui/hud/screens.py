@@ -52,15 +52,16 @@ def draw(state: State, status: Status, trimmings: Trimmings, canvas: Canvas) -> 
 
 
 def _footer(canvas: Canvas, state: State, status: Status) -> None:
+    notes = "KEEPING NOTES     " * state.keeping_notes
     if not state.has_output:
         canvas.fill(FOOTER, RED)
         canvas.text("NO SPEAKER: nothing can be heard", FOOTER, 22, BLACK)
     elif state.reply and state.phase is not Phase.READY:
-        canvas.text("A reply is waiting", FOOTER, 22, GREEN)
+        canvas.text(f"{notes}A reply is waiting", FOOTER, 22, GREEN)
     else:
         keys = KEYS.get(state.phase, "") if status.key_hints else ""
         keys = "Type on, or Esc     Space: sign" if state.at_keyboard and state.phase is Phase.READY else keys
-        canvas.footer(f"KEEPING NOTES     {keys}" if state.keeping_notes else keys)
+        canvas.footer(notes + keys)
 
 
 def _ready(canvas: Canvas, state: State, trimmings: Trimmings, size: int) -> None:

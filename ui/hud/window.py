@@ -25,6 +25,7 @@ class Window:
                 raise pygame.error("there is no display")
             self.partner = PartnerView() if partner else None
             self._window = pygame.Window("handsay", SIZE, resizable=True)
+            self._window.focus()  # not the partner's
             self._shown: object = None
             self._fill_screen(fullscreen)
         except pygame.error as error:

@@ -26,7 +26,7 @@ def export(data: tuple[Path, ...], out: Path | None, htk: Path | None, rate: int
     from calibration.exchange.export import distinctly_named, with_their_poses
     from calibration.exchange.htk import write_htk
     from calibration.exchange.tables import write_table
-    from ui.cli import inputs, picking
+    from ui.cli import inputs, overwriting, picking
 
     if not out and not htk:
         raise CalibrationError("say where to export to: give --out TABLE or --htk FOLDER")
@@ -34,7 +34,9 @@ def export(data: tuple[Path, ...], out: Path | None, htk: Path | None, rate: int
         raise CalibrationError("--rate is for --htk: a table keeps the times as they were recorded")
     profile = inputs.profile()
     for target in (out, htk):
-        inputs.check_output(target, [*data, profile.takes, profile.model, profile.settings, profile.phrases])
+        overwriting.check_output(
+            target, overwriting.TABLE, [*data, profile.takes, profile.model, profile.settings, profile.phrases]
+        )
     chosen = with_their_poses(picking.numbered(data), Selection(**filters))
     if not (takes := distinctly_named({id: take for id, take in chosen.items() if len(take.frames)})):
         raise CalibrationError("no take matches")
@@ -64,9 +66,9 @@ def backup(file: Path) -> None:
     """Save the whole profile as one zip file."""
     from calibration import CalibrationError
     from calibration.exchange.backup import back_up
-    from ui.cli import inputs
+    from ui.cli import inputs, overwriting
 
-    inputs.check_output(file, [])
+    overwriting.check_output(file, overwriting.BACKUP)
     if file.exists() and file.suffix.lower() != ".zip":
         raise CalibrationError(f"{file} exists and is not named as a backup: choose a name that ends in .zip")
     with _writing(file):

@@ -67,10 +67,10 @@ def plot(key: str, out: Path, table: Path | None, **filters: Any) -> None:
 
     from calibration import CalibrationError
     from calibration.corpus.selection import Selection
-    from ui.cli import inputs, picking
+    from ui.cli import overwriting, picking
     from ui.equipment.take_viewer import plot_png
 
-    inputs.check_output(out, [table] if table else [])
+    overwriting.check_output(out, overwriting.OTHER, [table] if table else [])
     if out.suffix.lower() != ".png":
         raise CalibrationError(f"a plot is a PNG file, so {out} must end in .png")
     picture = plot_png(picking.one(key, table, Selection(**filters)))

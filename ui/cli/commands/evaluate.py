@@ -40,9 +40,9 @@ def evaluate(
     from calibration.evaluation.splits import split
     from calibration.evaluation.trials import book_of_labels, run_fold
     from recognizer.training.sentences import trainable
-    from ui.cli import inputs
+    from ui.cli import inputs, overwriting
 
-    inputs.check_output(page, data)
+    overwriting.check_output(page, overwriting.OTHER, data)
     everything = inputs.takes(data)
     takes, poses = trainable(everything), [take for take in everything if take.pose]
     folds = split(takes, by, repeats, seed, most_folds)

@@ -27,7 +27,8 @@ def devices(more_ports: tuple[str, ...], as_json: bool, **glove: Any) -> None:
     settings = load_settings(inputs.profile())
     if not glove["sources"]:
         note("Listening to serial ports and Bluetooth LE...")
-        candidates, trouble = discover(more_ports)
+        saved = [each.source.removeprefix("serial:") for each in settings.gloves if each.source.startswith("serial:/")]
+        candidates, trouble = discover([*more_ports, *saved])
         if trouble:
             note(f"Bluetooth was not searched: {trouble}")
         for number, each in enumerate(candidates, start=1):

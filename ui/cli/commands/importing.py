@@ -53,12 +53,12 @@ def import_takes(
     from calibration.importing.videos import Watcher
     from device.gloves.spec import GloveSpec
     from phrasebook.own import add_phrases
-    from ui.cli import inputs
+    from ui.cli import inputs, overwriting
     from ui.settings.glove_file import read_glove_settings
 
     profile = inputs.profile()
     store, book = TakeStore(profile.takes), book_beside(out) if out else profile.phrases
-    inputs.check_output(out, sources)
+    overwriting.check_output(out, overwriting.TABLE, sources)
     glove = GloveSpec.of((read_glove_settings(glove_settings) if glove_settings else {}) | {"source": ""})
     said = Given(**given, layout=glove.layout)
     existing, outputs = ((), [out, book]) if out else (store.takes().values(), [])

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from device.messages import counted, some
 from ui.cli import options
 from ui.cli.output import emit, note, progress
 
@@ -23,12 +24,14 @@ if TYPE_CHECKING:
 def train(data: tuple[Path, ...], model_path: Path | None, source: str | None, as_json: bool) -> None:
     """Train a model on labelled takes."""
     from recognizer.training import recipe
-    from ui.cli import inputs
+    from ui.cli import inputs, overwriting
 
-    inputs.check_output(model_path, data)
+    overwriting.check_output(model_path, overwriting.MODEL, data)
     takes = inputs.takes(data)
     model = recipe.train(takes, source, progress("Training"))
     _summarise(takes, model, inputs.keep_model(model, model_path, own_takes_only=not data), as_json)
+    if not model_path and (unused := [sign for sign in sorted(model.signs - inputs.book(None).signs) if len(sign) > 1]):
+        note(f'No phrase has {some(unused)}. To add one: handsay teach --text "What to say" SIGN')
 
 
 @click.command()
@@ -42,9 +45,9 @@ def adapt(data: tuple[Path, ...], model_path: Path | None, out: Path | None, as_
     from recognizer.spelling.letters import can_spell
     from recognizer.training import adaptation
     from recognizer.training.alphabet import swapped_letters
-    from ui.cli import inputs
+    from ui.cli import inputs, overwriting
 
-    inputs.check_output(out, data)
+    overwriting.check_output(out, overwriting.MODEL, data)
     base, takes = inputs.model(model_path), inputs.takes(data)
     for shown, meant in swapped_letters(base, takes).items() if can_spell(base) else ():
         note(f"The take labelled {shown} looks like {meant}, and the other way round, so it is learned as {meant}.")
@@ -110,5 +113,5 @@ def _summarise(takes: "list[Take]", model: "Model", path: Path, as_json: bool) -
     if as_json:
         emit(model=str(path), takes=used, signs=len(model.signs), simulated=model.trained_on.simulated)
     else:
-        kind = "takes (simulated signing included)" if model.trained_on.simulated else "takes"
-        click.echo(f"{path} knows {len(model.signs)} signs, after learning from {used} {kind}.")
+        simulated = " (simulated signing included)" * model.trained_on.simulated
+        click.echo(f"{path} knows {counted(len(model.signs), 'sign')}, after learning from {counted(used)}{simulated}.")

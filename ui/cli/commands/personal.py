@@ -1,5 +1,6 @@
 """me and notes."""
 
+import re
 from dataclasses import asdict, replace
 from math import isnan
 from pathlib import Path
@@ -10,11 +11,17 @@ from ui.cli import options
 from ui.cli.output import emit
 
 
+def _dollars(typed: str) -> int:
+    if not (number := re.fullmatch(r"\$?(\d{1,3}(,\d{3})+|\d{1,12})( dollars)?", typed.strip())):
+        raise ValueError("give whole dollars, such as 1400")
+    return int(number[1].replace(",", ""))
+
+
 @click.command()
 @click.option("--name", help="For phrases that give your name. Give an empty value to forget any of these.")
 @click.option("--phone")
 @click.option("--email")
-@click.option("--budget", type=click.IntRange(0), help="In dollars a month. 0 forgets it.")
+@click.option("--budget", type=_dollars, metavar="DOLLARS", help="In dollars a month. 0 forgets it.")
 @click.option("--word", "words", multiple=True, help="Add a name or a street to your word list.")
 @click.option("--forget-word", "unwanted", multiple=True, help="Take one off it.")
 @click.option("--say", "sayings", nargs=2, multiple=True, metavar="NAME AS", help="How the voice should say a name.")
@@ -78,7 +85,7 @@ def me(
 def notes(which: str | None, out: Path | None, title: str, delete: bool) -> None:
     """List the kept transcripts, or export one as notes. WHICH is its name, or `last`."""
     from calibration import CalibrationError
-    from ui.cli import inputs
+    from ui.cli import inputs, overwriting
     from ui.live.notes import as_markdown, read_notes
 
     kept = {path.stem: path for path in sorted(inputs.profile().notes.glob("*.jsonl"))}
@@ -90,12 +97,14 @@ def notes(which: str | None, out: Path | None, title: str, delete: bool) -> None
     name = max(kept, default="") if which == "last" or not (which or delete) else which or ""
     if not kept:
         raise CalibrationError("there are no notes yet: `handsay run --notes TITLE` keeps some")
+    if not name:
+        raise CalibrationError("say which notes to delete: a name from `handsay notes`, or `last`")
     if name not in kept:
         raise CalibrationError(f"there are no notes named {name!r}: `handsay notes` lists them")
     if delete:
         kept[name].unlink()
     elif out:
-        inputs.check_output(out, list(kept.values()))
+        overwriting.check_output(out, overwriting.OTHER, list(kept.values()))
         out.write_text(as_markdown(kept[name], title), encoding="utf-8")
     else:
         click.echo(as_markdown(kept[name], title), nl=False)

@@ -48,10 +48,10 @@ def export_book(file: Path) -> None:
     """Write the book in use, with your changes, as a CSV file."""
     from phrasebook.book import SHIPPED, read_phrasebook
     from phrasebook.own import COLUMNS, applied, own_rows, write_rows
-    from ui.cli import inputs
+    from ui.cli import inputs, overwriting
 
     name, own = inputs.book_name(), inputs.profile().phrases
-    inputs.check_output(file, [own, *SHIPPED.values()])
+    overwriting.check_output(file, overwriting.BOOK, [own, *SHIPPED.values()])
     rows = applied(read_phrasebook(SHIPPED[name]), own_rows(own))
     write_rows(file, rows, always=COLUMNS[:-1])
     note(f"Wrote the {len(rows)} phrases of the {name} book to {file}. `handsay book import` takes your changes back.")

@@ -18,9 +18,9 @@ def simulate(out: Path, book_path: Path | None, signers: int, repeats: int, seed
     """Write simulated takes of a phrasebook, to try the other commands on."""
     from calibration.exchange.tables import write_table
     from calibration.teaching.simulated import simulated_corpus
-    from ui.cli import inputs
+    from ui.cli import inputs, overwriting
 
-    inputs.check_output(out, [book_path] if book_path else [])
+    overwriting.check_output(out, overwriting.TABLE, [book_path] if book_path else [])
     takes = simulated_corpus(inputs.book(book_path), signers, repeats, seed)
     write_table(takes, out)
     click.echo(f"Wrote {len(takes)} simulated takes to {out}.")

@@ -76,6 +76,7 @@ def report(study_path: Path, out: Path | None, as_json: bool) -> None:
     """Write the results as one page with plots, or print them as JSON."""
     from boltons.fileutils import atomic_save
 
+    from ui.cli.overwriting import OTHER
     from ui.study import StudyError
     from ui.study.analysis.figures import figures
     from ui.study.analysis.participants import note_copy
@@ -83,7 +84,7 @@ def report(study_path: Path, out: Path | None, as_json: bool) -> None:
 
     if not (out or as_json):
         raise StudyError("say where the report goes: give --out FILE, or --json")
-    study, participants = _recorded(study_path, out)
+    study, participants = _recorded(study_path, out, OTHER)
     results = figures(study, participants)
     if out:
         note_copy(participants, out)
@@ -104,11 +105,12 @@ def phrases(study_path: Path, out: Path | None, add: bool) -> None:
     from phrasebook.book import Phrase, Row
     from phrasebook.own import write_rows
     from ui.cli import inputs
+    from ui.cli.overwriting import BOOK
     from ui.study.analysis.contributions import add_proposals
     from ui.study.analysis.participants import note_copy
     from ui.study.analysis.proposals import proposals
 
-    study, participants = _recorded(study_path, out)
+    study, participants = _recorded(study_path, out, BOOK)
     found = proposals(study, participants)
     for each in found:
         if each.fault:
@@ -135,12 +137,13 @@ def takes(study_path: Path, out: Path | None) -> None:
     """Turn glossed turns into training takes. Those already in the profile get the record's latest glosses."""
     from calibration.exchange.tables import write_table
     from ui.cli import inputs
+    from ui.cli.overwriting import TABLE
     from ui.study import StudyError
     from ui.study.analysis.contributions import add_takes
     from ui.study.analysis.participants import note_copy
     from ui.study.analysis.proposals import training_takes
 
-    study, participants = _recorded(study_path, out)
+    study, participants = _recorded(study_path, out, TABLE)
     found = list(training_takes(study, participants))
     glossed = [take for take in found if take.signs]
     if not (glossed if out else found):
@@ -171,13 +174,13 @@ def withdraw(study_path: Path, participant: str) -> None:
         click.echo(done)
 
 
-def _recorded(path: Path, out: Path | None = None) -> "tuple[Study, list[Participant]]":
-    from ui.cli import inputs
+def _recorded(path: Path, out: Path | None = None, kind: str = "") -> "tuple[Study, list[Participant]]":
+    from ui.cli import inputs, overwriting
     from ui.study.analysis.participants import participants_of
     from ui.study.plan import read_study
 
     study = read_study(path)
-    inputs.check_output(out, [path, Path(study.scenario), inputs.profile().phrases])
+    overwriting.check_output(out, kind, [path, Path(study.scenario), inputs.profile().phrases])
     return study, participants_of(inputs.profile(), study.name)
 
 

@@ -13,7 +13,7 @@ from ui.conversation.state import Phase, State, Step
 from ui.rig.controls import Control
 from ui.rig.front import Replied, report
 
-RECENT = 12
+RECENT, REPLIES = 12, 4
 OUTCOMES = {None: "Played", True: "Played and heard", False: "Played, but NOT HEARD"}
 
 
@@ -50,7 +50,9 @@ def interrupt(state: State, control: Control, now: float) -> Step:
 
 
 def replied(state: State, reply: Replied, now: float) -> Step:
-    return replace(state, reply=reply.text), [report("reply", text=reply.text), *_noting(state, "reply", reply.text)]
+    """The last few stand together, until the wearer next speaks."""
+    shown = "\n".join([*state.reply.splitlines(), reply.text][-REPLIES:])
+    return replace(state, reply=shown), [report("reply", text=reply.text), *_noting(state, "reply", reply.text)]
 
 
 def voice_changed(state: State, voice: VoiceChanged, now: float) -> Step:

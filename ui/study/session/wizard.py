@@ -173,7 +173,7 @@ class Wizard:
     def _as_if_recognised(self, meant: str) -> Translation:
         chance, shadow = random.Random(f"{self._seed}/{self._turn}"), self._take.shadow
         if not meant:
-            guesses = shadow.phrases if shadow else ()
+            guesses = shadow.phrases if shadow and self._condition.source == "approve" else ()
             return Translation(
                 (), guesses or tuple(self._desk.neighbours(chance.choice(self._desk.book.phrases).text, LISTED)), True
             )

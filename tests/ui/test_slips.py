@@ -1,0 +1,65 @@
+"""Slips that users make, and what they are told."""
+
+import shutil
+from datetime import date
+
+import pytest
+
+from device.simulation.signer import SimulatedSigner
+from phrasebook.book import Phrasebook
+from phrasebook.translator import Translator
+from tests.support.commands import failure, objects, output, run
+from tests.support.firmwares.parts import idle_signing
+from tests.support.firmwares.text import TextFirmware
+from tests.support.gloves import far_end, running
+from ui.conversation import machine
+from ui.conversation.state import State, World
+from ui.rig.front import Replied
+
+
+@pytest.mark.parametrize(
+    ("command", "victim", "kind"),
+    [
+        ("train takes.csv --model", "book.csv", "a phrasebook"),
+        ("simulate --out", "signs.model", "a model"),
+        ("book export", "takes.csv", "a takes table"),
+        ("evaluate takes.csv --html", "book.csv", "a phrasebook"),
+    ],
+)
+def test_an_output_never_replaces_a_file_of_another_kind(files, tmp_path, monkeypatch, command, victim, kind):
+    monkeypatch.chdir(shutil.copytree(files, tmp_path / "work"))
+    assert f"{victim} is {kind}, which this would destroy" in failure(*command.split(), victim)
+    assert (tmp_path / "work" / victim).read_bytes() == (files / victim).read_bytes()
+
+
+def test_an_output_replaces_a_file_of_its_own_kind(files, tmp_path):
+    shutil.copy(files / "book.csv", book := tmp_path / "book.csv")
+    output("book", "export", book)
+    assert len(objects("phrases", "--phrasebook", book)) > 300
+
+
+def test_a_taught_sign_that_is_in_no_phrase_is_not_sure_and_training_says_so(model, files, tmp_path):
+    translator, signer = Translator(model, Phrasebook.of([("Hello.", ("HELLO",))])), SimulatedSigner(wearer=1, seed=5)
+    rejected = [translator.translate(signer.take([sign]).frames).rejected for sign in ("HELLO", "PET", "RENT", "PAY")]
+    assert rejected == [False, True, True, True]
+    (table := tmp_path / "odd.csv").write_text((files / "takes.csv").read_text().replace("PET", "OTTER"))
+    assert "No phrase has OTTER." in run("train", table).stderr
+
+
+def test_a_second_reply_does_not_hide_the_first():
+    state = State(World({}, date.min))
+    for text in ("No, only cats", "See you"):
+        state, _ = machine.step(state, Replied(text), 0)
+    assert state.reply == "No, only cats\nSee you"
+
+
+def test_settings_that_name_too_few_channels_are_blamed_and_not_the_glove(tmp_path):
+    (settings := tmp_path / "glove.toml").write_text('channels = ["a", "b"]')
+    with far_end("serial", tmp_path) as (port, source), running(TextFirmware(idle_signing), port):
+        said = failure("devices", "--glove", source, "--glove-settings", settings)
+    assert "sends 5 values but its settings file names 2" in said
+
+
+def test_a_budget_may_be_typed_as_it_is_shown():
+    assert objects("me", "--budget", "1,400")[0]["details"] == {"my_budget": "1,400 dollars"}
+    assert "whole dollars" in run("me", "--budget", "1,40").stderr
