@@ -34,13 +34,14 @@ class JpegSplitter:
                 pictures.append(bytes(self._held[: self._at]))
                 self._drop(self._at)
             else:
-                self._drop(2)  # the next picture may begin within what this one claimed
+                self._drop(self._last_segment)  # the next picture may begin within what that claimed
         self._drop(max(0, len(self._held) - len(START) + 1))
         return pictures
 
     def _drop(self, count: int) -> None:
         del self._held[:count]
-        self._at, self._segments = 2, 0
+        self._at = self._last_segment = 2
+        self._segments = 0
         self._sized = self._scanned = self._in_scan = False
 
     def _walk(self) -> bool | None:
@@ -71,6 +72,7 @@ class JpegSplitter:
                 if not self._sized:
                     return False
                 self._scanned = self._in_scan = True
+            self._last_segment = self._at
             self._at += 1 if marker == FILL else 2 + int.from_bytes(head[2:4])
             self._segments += 1
         return False

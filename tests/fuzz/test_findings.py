@@ -10,6 +10,7 @@ from calibration import CalibrationError
 from calibration.corpus.packing import unpacked
 from calibration.importing.importer import import_files
 from calibration.importing.log import Given
+from device.camera.jpeg import JpegSplitter
 from phrasebook.book import read_phrasebook
 from recognizer import RecognizerError
 from tests.fuzz.readers import CAPTURES, REFUSALS, members
@@ -125,3 +126,10 @@ def test_damaged_lines_of_a_transcript_are_left_out(readers):
 def test_a_damaged_stored_take_is_named(channels, readings):
     with pytest.raises(CalibrationError, match="stored take is damaged"):
         unpacked(channels, bytes(8), readings)
+
+
+def test_false_starts_of_pictures_are_not_each_followed_to_their_end(monkeypatch):
+    walks, walk = [], JpegSplitter._walk
+    monkeypatch.setattr(JpegSplitter, "_walk", lambda splitter: walks.append(1) or walk(splitter))
+    assert JpegSplitter().feed(b"\xff\xd8\xff\xfe\x00\x04" * 3000) == []
+    assert len(walks) < 30
