@@ -23,6 +23,10 @@ class Drift:
     def undo(self, features: Floats) -> Floats:
         return (features - np.append(self.offset, 0 * self.offset)) / np.append(self.gain, self.gain)
 
+    def distance(self, other: "Drift") -> float:
+        """How far apart the two put a usual reading, in its standard deviations."""
+        return float(np.sqrt(np.mean(np.square(self.gain - other.gain) + np.square(self.offset - other.offset))))
+
 
 @dataclass(frozen=True, eq=False)
 class Levels:

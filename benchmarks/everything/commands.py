@@ -83,7 +83,12 @@ def measure(sizes: Sequence[Inputs]) -> None:
     with wearing(sizes[0].folder, SimulatedSigner()) as wearer:
         for line in COMMANDS:
             waits = [rounded(_time(line.format(glove=wearer.source, size=each.size), each)) for each in sizes]
-            name = line.partition(" |")[0].replace(" --glove {glove}", "").replace(" --phrasebook book.csv", "")
+            name = (
+                line.partition(" |")[0]
+                .replace("{size}-0", "P")
+                .replace(" --glove {glove}", "")
+                .replace(" --phrasebook book.csv", "")
+            )
             print(f"  {name[:52]:<52}", *(f"{wait:>9}" for wait in waits), flush=True)
 
 

@@ -3,7 +3,6 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,10 +31,11 @@ class Review:
             if take.signs != (NOT_SIGNING,):
                 by_device[frozenset(take.frames.channels)].append(take)
         rounds = [(signing, fold) for signing in by_device.values() if len(signing) >= FOLDS for fold in range(FOLDS)]
-        with ThreadPoolExecutor(FOLDS) as pool:
-            started = [pool.submit(_fits, *each) for each in rounds]
-            done = [started[number].result() for number in progress(range(len(started)))]
-        return cls({originals[take]: fit for fits in done for take, fit in fits.items()})
+        fits: dict[Take, LabelFit] = {}
+        for signing, fold in (rounds[number] for number in progress(range(len(rounds)))):
+            fitter = LabelFitter(train_gaussians([take for place, take in enumerate(signing) if place % FOLDS != fold]))
+            fits |= {originals[take]: fit for take in signing[fold::FOLDS] if (fit := fitter.fit(take))}
+        return cls(fits)
 
     @property
     def judged(self) -> int:
@@ -61,11 +61,6 @@ class Review:
             sign: missed[sign] / made[sign]
             for sign in sorted(made, key=lambda sign: (-missed[sign] / made[sign], made[sign]))
         }
-
-
-def _fits(takes: Sequence[Take], fold: int) -> dict[Take, LabelFit]:
-    fitter = LabelFitter(train_gaussians([take for place, take in enumerate(takes) if place % FOLDS != fold]))
-    return {take: fit for take in takes[fold::FOLDS] if (fit := fitter.fit(take))}
 
 
 def duplicates(takes: Sequence[Take]) -> list[list[Take]]:

@@ -87,6 +87,8 @@ class Synthesiser:
             self._spawn()
 
     def _spawn(self) -> None:
+        # Read by glibc as the process starts. Otherwise it holds on to the voice's large buffers, some 70 MB.
+        os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", "1000000")
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
         self._process = context.Process(target=_serve, args=(self._voice, far_end), name="voice", daemon=True)

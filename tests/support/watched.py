@@ -9,6 +9,7 @@ import json
 import os
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from ui.cli.main import main
@@ -43,8 +44,9 @@ def keep_training(table):
 
     takes = read_table(table)
     emit(event="training")
-    while True:
-        train(takes)
+    with suppress(RuntimeError):  # its threads are refused once the process is ending
+        while True:
+            train(takes)
 
 
 def watch():
