@@ -20,8 +20,8 @@ from recognizer.wearer.wearing import Evidence, Wearing
 
 # Early in a wearing, a take tells much about the drift, and is decoded again with that, if it is cheap to.
 SECOND_PASS_TAKES, SECOND_PASS_CELLS = 10, 3_000_000
-# A pass that the wearer would wait for is not made for a tenth of the drift that the encoders are taught to ignore.
-NOTICED_CELLS, SLIGHT_DRIFT = 400_000, 0.025
+# A pass that the wearer would wait for is not made for an eighth of the drift that the encoders are taught to ignore.
+NOTICED_CELLS, SLIGHT_DRIFT = 300_000, 0.035
 CONFIRMED_SHORTFALL = 1.5  # a frame, against the best reading: more, and the wearer signed something else
 MAX_VARIANT_SENTENCES = 8
 
@@ -62,12 +62,15 @@ class Decoding:
         self._add(self._stream.finish())
         self._advance(len(self._features))
         cells = len(self._features) * sum(len(network.states) for network in self._decoder.networks.values())
-        if self._wearing.takes < SECOND_PASS_TAKES and cells < SECOND_PASS_CELLS and (first := _top(self._best(1))):
+        best = self._best(wanted) if cells >= NOTICED_CELLS else {}
+        early = self._wearing.takes < SECOND_PASS_TAKES and cells < SECOND_PASS_CELLS
+        if early and (first := _top(best or self._best(1))):
             drift = self._wearing.drift_with(self._evidence(first.signs))
             if cells < NOTICED_CELLS or drift.distance(self._drift) > SLIGHT_DRIFT:
                 self._restart(drift)
                 self._advance(len(self._features))
-        best = self._best(wanted)
+                best = {}
+        best = best or self._best(wanted)
         self._top = top = _top(best)
         if not top:
             return Decoded(best, doubtful=True)

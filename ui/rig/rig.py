@@ -27,7 +27,7 @@ from ui.rig.front import (
 )
 
 # A window's keys have to be asked for. While the picture moves, a stop press is on its way.
-POLL_SECONDS, EAGER_POLL_SECONDS = 0.015, 0.007
+POLL_SECONDS, EAGER_POLL_SECONDS = 0.02, 0.007
 BATTERY_SECONDS = 30
 TROUBLE_SECONDS = 10
 
