@@ -127,9 +127,9 @@ def _conversation(inputs: Inputs, status: Status) -> Iterator[tuple[str, Paint]]
         opened = open_menu(state, opening)[0]
         if opened.menus[-1].typing:
             yield f"{name}, after a key", after(opened, Typed("h"))
-        for row in opened.menus[-1].rows[:ROWS_FOLLOWED] if depth < 3 else ():
-            if isinstance(row.does, Open):
-                yield from menus(opened, row.does, depth + 1)
+        onward = [row.does for row in opened.menus[-1].rows if isinstance(row.does, Open)]
+        for further in onward[:ROWS_FOLLOWED] if depth < 3 else ():
+            yield from menus(opened, further, depth + 1)
 
     choosing, listed = replace(ready, phase=Phase.CHOOSING), machine.step(decoding, ranked, 0.0)[0]
     yield from menus(listed, listed.menus[-1].rows[-1].does)
