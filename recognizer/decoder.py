@@ -61,16 +61,7 @@ class Decoding:
         """The wearing learns from the take, for the sake of later ones."""
         self._add(self._stream.finish())
         self._advance(len(self._features))
-        cells = len(self._features) * sum(len(network.states) for network in self._decoder.networks.values())
-        best = self._best(wanted) if cells >= NOTICED_CELLS else {}
-        early = self._wearing.takes < SECOND_PASS_TAKES and cells < SECOND_PASS_CELLS
-        if early and (first := _top(best or self._best(1))):
-            drift = self._wearing.drift_with(self._evidence(first.signs))
-            if cells < NOTICED_CELLS or drift.distance(self._drift) > SLIGHT_DRIFT:
-                self._restart(drift)
-                self._advance(len(self._features))
-                best = {}
-        best = best or self._best(wanted)
+        best = self._best_with_drift(wanted)
         self._top = top = _top(best)
         if not top:
             return Decoded(best, doubtful=True)
@@ -93,6 +84,22 @@ class Decoding:
         evidence = self._evidence(signs)
         self._wearing.habits.add(evidence.observations, evidence.states)
         return evidence
+
+    def _best_with_drift(self, wanted: int) -> dict[str, list[Hypothesis]]:
+        """After a second pass, if one is due."""
+        cells = len(self._features) * sum(len(network.states) for network in self._decoder.networks.values())
+        if self._wearing.takes >= SECOND_PASS_TAKES or cells >= SECOND_PASS_CELLS:
+            return self._best(wanted)
+        noticed = cells >= NOTICED_CELLS
+        first_pass = self._best(wanted if noticed else 1)
+        if not (top := _top(first_pass)):
+            return first_pass
+        drift = self._wearing.drift_with(self._evidence(top.signs))
+        if noticed and drift.distance(self._drift) <= SLIGHT_DRIFT:
+            return first_pass
+        self._restart(drift)
+        self._advance(len(self._features))
+        return self._best(wanted)
 
     def _evidence(self, signs: Sequence[str]) -> Evidence:
         return Evidence(self._features, np.concatenate(self._observations), self._best_way(signs)[1])

@@ -67,10 +67,7 @@ class EvdevReader:
             try:
                 while not self._closing.is_set():
                     self._open_new(selector)
-                    rescan_at = time.monotonic() + RESCAN_SECONDS
-                    while time.monotonic() < rescan_at and not self._closing.is_set():
-                        for key, _ in selector.select(timeout=0.1):
-                            self._read(selector, key)
+                    self._read_until(selector, time.monotonic() + RESCAN_SECONDS)
             finally:
                 for key in list(selector.get_map().values()):
                     os.close(key.fd)
@@ -87,6 +84,11 @@ class EvdevReader:
                         import fcntl
 
                         fcntl.ioctl(descriptor, GRAB, 1)
+
+    def _read_until(self, selector: selectors.BaseSelector, deadline: float) -> None:
+        while time.monotonic() < deadline and not self._closing.is_set():
+            for key, _ in selector.select(timeout=0.1):
+                self._read(selector, key)
 
     def _read(self, selector: selectors.BaseSelector, key: selectors.SelectorKey) -> None:
         device, decoder = key.data

@@ -43,11 +43,14 @@ class Fitting:
             with suppress(Left):
                 wearing = self._check(dialogue)
             self._rig.put_back(dialogue.overheard)
-        return wearing or Wearing(self._model, poses, self._memory.habits if self._memory else None)
+        return wearing or self._wearing(poses)
 
     def _check(self, dialogue: Dialogue) -> Wearing | None:
         done = calibrate(dialogue, self._keep_poses, wiring.wearer(self._rig.status.label), check_only=True)
-        return Wearing(self._model, done.poses, self._memory.habits if self._memory else None) if done else None
+        return self._wearing(done.poses) if done else None
+
+    def _wearing(self, poses: list[Take]) -> Wearing:
+        return Wearing(self._model, poses, self._memory.habits if self._memory else None)
 
     def _keep_poses(self, poses: list[Take]) -> None:
         self._saver.save("the fit check", partial(self._store.add, poses))
