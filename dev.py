@@ -1,4 +1,4 @@
-"""Sets up `.venv` here, then runs the checks (`check`, `quick`), the benchmarks (`bench`) or any handsay command."""
+"""Sets up `.venv` here, then runs the checks (`check`, `quick`, `oldest`), the benchmarks (`bench`) or handsay."""
 
 import hashlib
 import os
@@ -11,6 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
+OLDEST_VENV = ROOT / ".venv-oldest"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 # Programs that the tests drive, with the Debian packages that hold them.
 TEST_PROGRAMS = {"espeak-ng": "espeak-ng", "dbus-daemon": "dbus", "chromium": "chromium", "strace": "strace"}
@@ -59,6 +60,16 @@ def install_test_programs() -> None:
         print(f"Some tests will be skipped without: {', '.join(missing)}", file=sys.stderr)
 
 
+def install_oldest() -> Path:
+    """Each dependency at its lower bound, with the newest of what they and the tests need. Returns its programs."""
+    programs, pins = OLDEST_VENV / PROGRAMS.name, str(OLDEST_VENV / "pins.txt")
+    venv.create(OLDEST_VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
+    python = ["--quiet", "--python", str(programs / "python")]
+    run("uv", "pip", "compile", *python, "--resolution", "lowest-direct", "--output-file", pins, "pyproject.toml")
+    run("uv", "pip", "install", *python, "--compile-bytecode", "--constraints", pins, "--editable", ".[dev]")
+    return programs
+
+
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("handsay needs Python 3.11 or later.")
@@ -75,6 +86,10 @@ def main(arguments: list[str]) -> None:
         run("ruff", "check")
         topics = (Path("tests", folder, name) for folder, names in QUICK_TESTS.items() for name in names.split())
         run("pytest", "-q", "-n", "auto", *(str(topic.with_name(f"test_{topic.name}.py")) for topic in topics))
+    elif arguments[:1] == ["oldest"]:
+        install(".[dev]")
+        install_test_programs()
+        run(str(install_oldest() / "pytest"), *(arguments[1:] or TESTS[1:]))
     elif arguments[:1] == ["bench"]:
         install(".[dev]")
         run("python", "-m", "benchmarks", *arguments[1:])
