@@ -23,6 +23,17 @@ class Performing:
 
 
 @dataclass(frozen=True)
+class Advice:
+    """What the wearer should know or do about a sensor that is sending. It stands until the next on its subject."""
+
+    subject: str
+    message: str  # empty to withdraw it
+
+
+FINGER_RANGE, AS_TAUGHT = "finger range", "as taught"  # subjects
+
+
+@dataclass(frozen=True)
 class Dropped:
     count: int
     missed: bool = False  # told by a gap in the glove's clock, and not by damaged bytes

@@ -33,6 +33,7 @@ class Status:
     sighting: Frames | None = None  # the camera's latest
     low_batteries: dict[str, float] = field(default_factory=dict)
     trouble: str = ""  # for a while after something beside the loop has failed
+    advice: dict[str, str] = field(default_factory=dict)  # by subject, the newest last
     recent_frames: deque[Frames] = field(default_factory=deque)  # the glove's
     performing: str = ""  # the signs that a stand-in for the wearer is making
     typing: str = ""  # these keys are text for now, unless they are among the wearer's own controls

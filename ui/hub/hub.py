@@ -12,7 +12,7 @@ from device.data.channels import GLOVE, source_of
 from device.data.frames import Frames
 from device.fused import Fused, PartChanged
 from device.power import computer_battery
-from device.source import CONNECTING, BatteryChanged, ButtonPressed, Cued, FrameSource, LinkChanged, Performing
+from device.source import CONNECTING, Advice, BatteryChanged, ButtonPressed, Cued, FrameSource, LinkChanged, Performing
 from device.workers import Trouble
 from ui.conversation.messages import Report, Typed, report
 from ui.hub.frontend import LOW_BATTERY, RECENT_SECONDS, SIMULATED, Frontend, Picture, Status
@@ -42,6 +42,7 @@ class Hub:
             self._source.close()
             self.put_back([event for event in self.events() if isinstance(event, Control)])
             self.status.link, self.status.parts, self.status.view, self.status.sighting = None, {}, None, None
+            self.status.advice = {}
         self._source, self.status.label = source, label
         if label.startswith(SIMULATED):
             self.tell(report("simulated"))
@@ -129,6 +130,10 @@ class Hub:
             case Trouble(message, cause):
                 status.trouble, self._trouble_until = message, status.now + TROUBLE_SECONDS
                 self.tell(report("error", message=f"{message} ({cause})" if cause else message))
+            case Advice(subject, message) if message != status.advice.get(subject, ""):
+                others = {each: text for each, text in status.advice.items() if each != subject}
+                status.advice = others | ({subject: message} if message else {})
+                self.tell(report("advice", about=subject, message=message))
             case Performing(signs):
                 status.performing = signs
                 if not signs:

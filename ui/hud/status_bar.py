@@ -1,8 +1,8 @@
-"""What is told on every screen: the links, trouble, low batteries, and whether any of it is simulated."""
+"""What is told on every screen: the links, trouble, low batteries, advice, and whether any of it is simulated."""
 
 from pygame import Rect
 
-from ui.drawing.canvas import BLACK, BLUE, FOOTER, GREEN, RED, Canvas, Colour
+from ui.drawing.canvas import BLACK, BLUE, FOOTER, GREEN, RED, YELLOW, Canvas, Colour
 from ui.hub.frontend import Status
 
 LABEL, LINK = Rect(336, 10, 140, 32), Rect(486, 10, 140, 32)
@@ -21,6 +21,8 @@ def draw_status(canvas: Canvas, status: Status) -> None:
     elif status.low_batteries:
         levels = ", ".join(f"{owner} {share:.0%}" for owner, share in status.low_batteries.items())
         _badge(canvas, f"LOW BATTERY: {levels}", FOOTER, RED)
+    elif status.advice:
+        _badge(canvas, [*status.advice.values()][-1], FOOTER, YELLOW)
 
 
 def _badge(canvas: Canvas, text: str, box: Rect, colour: Colour) -> None:

@@ -48,7 +48,15 @@ class Window:
     def show(self, picture: Picture, status: Status) -> None:
         self._status = status
         moment = picture.moving and int(status.now * FRAMES_PER_SECOND)
-        showing = (picture.shows, moment, status.link, status.parts, status.trouble, dict(status.low_batteries))
+        showing = (
+            picture.shows,
+            moment,
+            status.link,
+            status.parts,
+            status.trouble,
+            status.advice,
+            dict(status.low_batteries),
+        )
         if showing != self._shown:
             self._shown = showing
             self.canvas.clear()

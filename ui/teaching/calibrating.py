@@ -9,15 +9,16 @@ from functools import partial
 from pygame import Rect
 
 from calibration.corpus.store import TakeStore
-from calibration.sensors.health import Fault, sensor_faults
+from calibration.sensors.health import sensor_faults
 from device.data.channels import GLOVE
 from device.data.frames import Frames
 from device.data.takes import POSE_PREFIX, Take
 from device.hand import CALIBRATION_POSES
+from device.source import FINGER_RANGE
 from ui.conversation.messages import report
 from ui.drawing.canvas import GREEN, RED, YELLOW, Canvas
 from ui.drawing.pictures import draw_hand
-from ui.hub.dialogue import Dialogue
+from ui.hub.dialogue import REDO, Dialogue
 from ui.hub.frontend import Status
 
 WORDS = {
@@ -33,6 +34,10 @@ SECONDS_A_POSE, SECONDS_A_CHECK_POSE = 4.0, 2.5
 HELD_SECONDS = 1.1  # the end of each: before it, the hand is still on its way
 FRESH_SECONDS = 3 * 3600  # after which the glove has presumably been off
 SKIP = "Skip"
+SECONDS_TO_OPEN_AND_CLOSE = 15.0
+
+# From the poses as they were asked for, to the poses as they were made, and how the glove is not as taught.
+Compare = Callable[[list[Take]], tuple[list[Take], list[str]]]
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,7 @@ class Wearer:
 class Calibrated:
     wearer: Wearer
     poses: list[Take]
-    faults: list[Fault]
+    faults: list[str]
 
 
 def latest_poses(store: TakeStore) -> tuple[list[Take], bool]:
@@ -70,15 +75,36 @@ def latest_poses(store: TakeStore) -> tuple[list[Take], bool]:
 
 
 def calibrate(
-    dialogue: Dialogue, keep: Callable[[list[Take]], object], wearer: Wearer, check_only: bool
+    dialogue: Dialogue,
+    keep: Callable[[list[Take]], object],
+    wearer: Wearer,
+    check_only: bool,
+    compare: Compare = lambda poses: (poses, []),
 ) -> Calibrated | None:
     """Begins a new wearing. None if the wearer skipped it."""
+    while made := _make_poses(dialogue, wearer, check_only):
+        wearer, poses, whole = made
+        poses, differences = compare(poses)
+        keep(poses)
+        # Two poses do not move every sensor, so a check cannot tell that one is stuck.
+        broken = [str(fault) for fault in sensor_faults(whole) if not check_only or fault.kind == "dead"]
+        said = report("calibrated", faults=(faults := broken + differences))
+        if not faults:
+            dialogue.hub.tell(said)
+        if not faults or dialogue.ask(partial(_faults, faults), said, [REDO]) != REDO:
+            return Calibrated(wearer, poses, faults)
+    return None
+
+
+def _make_poses(dialogue: Dialogue, wearer: Wearer, check_only: bool) -> tuple[Wearer, list[Take], Frames] | None:
+    """The new wearing, the end of each pose, and all of their frames."""
     names, seconds = (CHECK_POSES, SECONDS_A_CHECK_POSE) if check_only else (tuple(WORDS), SECONDS_A_POSE)
     title, trouble = "FIT CHECK" if check_only else "CALIBRATE", ""
     while True:
         said = report("calibrate", poses=list(names), seconds=seconds * len(names), trouble=trouble)
         if dialogue.ask(partial(_introduction, title, names, seconds, trouble, wearer), said, [SKIP]) == SKIP:
             return None
+        _await_finger_range(dialogue, title, wearer)
         wearer, whole, poses = wearer.anew(), [], []
         for name in names:
             label, status = POSE_PREFIX + name, dialogue.hub.status
@@ -90,16 +116,22 @@ def calibrate(
             whole.append(frames)
             poses.append(wearer.take(label, frames[frames.times > frames.times[-1] - HELD_SECONDS], (label,)))
         else:
-            break
-    keep(poses)
-    # Two poses do not move every sensor, so a check cannot tell that one is stuck.
-    faults = [fault for fault in sensor_faults(Frames.joined(whole)) if not check_only or fault.kind == "dead"]
-    said = report("calibrated", faults=[str(fault) for fault in faults])
-    if faults:
-        dialogue.ask(partial(_faults, faults), said)
-    else:
-        dialogue.hub.tell(said)
-    return Calibrated(wearer, poses, faults)
+            return wearer, poses, Frames.joined(whole)
+
+
+def _await_finger_range(dialogue: Dialogue, title: str, wearer: Wearer) -> None:
+    """Until a glove that finds its own range has seen a fist, a flat hand reads as noise."""
+    status = dialogue.hub.status
+    paint, give_up_at = partial(_open_and_close, title, wearer, status), status.now + SECONDS_TO_OPEN_AND_CLOSE
+    while FINGER_RANGE in status.advice and status.now < give_up_at:
+        dialogue.watch(paint, 0.1)
+
+
+def _open_and_close(title: str, wearer: Wearer, status: Status, canvas: Canvas) -> None:
+    canvas.title(title)
+    pose = CALIBRATION_POSES[CHECK_POSES[int(status.now) % 2]]
+    draw_hand(canvas, Rect(20, 50, 600, 270), pose, wearer.hand == "left")
+    canvas.text("Open and close your hand", Rect(20, 320, 600, 56), 44)
 
 
 def _introduction(
@@ -128,8 +160,8 @@ def _pose(title: str, name: str, wearer: Wearer, status: Status, began: float, s
     canvas.text("Hold" if holding else "Move", Rect(470, 384, 150, 48), 40, GREEN if holding else YELLOW)
 
 
-def _faults(faults: list[Fault], canvas: Canvas) -> None:
+def _faults(faults: list[str], canvas: Canvas) -> None:
     canvas.title("SENSORS", RED)
     more = [f"and {len(faults) - 4} more"] * (len(faults) > 4)
-    canvas.notice("\n".join([*map(str, faults[:4]), *more]), Rect(20, 60, 600, 300))
+    canvas.notice("\n".join([*faults[:4], *more]), Rect(20, 60, 600, 300))
     canvas.text("Press to go on", Rect(20, 370, 600, 60), 42, YELLOW)
