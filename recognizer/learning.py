@@ -11,12 +11,16 @@ from recognizer.base.model import BaseModel, load_base_model
 from recognizer.base.own import OwnSigns
 from recognizer.base.teaching import taught
 from recognizer.hands import landmarks
+from recognizer.model import Model
 from recognizer.models import AnyModel, have_landmarks
 from recognizer.recipe import USUAL, Recipe
 from recognizer.spelling.letters import LETTERS, has_alphabet
 from recognizer.training import adaptation, pipeline
 from recognizer.training.progress import Progress
 from recognizer.training.sentences import trainable
+
+QUICK = Recipe(encoders=0)
+MOST_QUICK_TAKES = 300
 
 
 def train(
@@ -43,6 +47,21 @@ def adapt(model: AnyModel, takes: Sequence[Take], progress: Progress = iter, rec
         return pipeline.train(takes, None, progress, recipe)
     model.inputs.require_of(labelled)
     return _laid_over(model, labelled, progress, recipe)
+
+
+def with_one_more(model: AnyModel | None, new: Sequence[Take], all_takes: Sequence[Take] | None) -> AnyModel:
+    """Learns while the wearer waits. `all_takes` are given if they hold everything that the model knows.
+
+    A few takes are too few for encoders, and are learned afresh each time, which is both quicker and better.
+    """
+    if not model or (all_takes and is_makeshift(model) and len(all_takes) <= MOST_QUICK_TAKES):
+        return train(all_takes or new, recipe=QUICK, shipped_signs=True)
+    return adapt(model, new)
+
+
+def is_makeshift(model: AnyModel) -> bool:
+    """It was made in a moment, and training on its takes again does better than adding to it."""
+    return isinstance(model, Model) and model.recipe == QUICK
 
 
 def without(model: BaseModel, takes: Sequence[Take]) -> BaseModel:

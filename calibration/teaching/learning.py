@@ -9,7 +9,7 @@ from device.data.channels import CAMERA
 from device.data.errors import DamagedFile, HandsayError
 from device.data.takes import Take, base_glosses
 from recognizer.base.model import BaseModel
-from recognizer.learning import adapt, train
+from recognizer.learning import adapt, is_makeshift, train
 from recognizer.model_file import load_model
 from recognizer.models import AnyModel
 from recognizer.recipe import USUAL, Recipe
@@ -40,7 +40,7 @@ class Learned:
 def learn(profile: Profile, quickly: bool = False, progress: Progress = iter, recipe: Recipe = USUAL) -> Learned:
     """From new takes. It trains afresh, unless the model holds more than the profile's takes or time is short."""
     takes, model = profile.store.takes(), profile.load_model()
-    if not model or (model.trained_on.own_takes_only and not quickly):
+    if not model or (model.trained_on.own_takes_only and (not quickly or is_makeshift(model))):
         return relearn(profile, progress=progress, recipe=recipe)
     new = [take for id, take in takes.items() if take.pose or id > model.trained_on.last_own_take]
     return Learned.over(

@@ -13,13 +13,13 @@ from calibration.settings.preferences import Preferences
 from device.source import LinkChanged
 from device.speech.speaker import Speaker
 from handsay.app.live_calibration import LiveCalibration
+from handsay.app.live_learning import Books, LiveLearning, books_to_sign, signs_of
 from handsay.app.wiring import wearer_of
 from phrasebook.book import SHIPPED, Phrasebook
 from phrasebook.notation import Pattern
-from phrasebook.own import with_texts
-from phrasebook.reach import can_sign, for_simulation, signable
+from phrasebook.reach import for_simulation, signable
 from recognizer.base.model import BaseModel
-from recognizer.models import AnyModel, can_spell
+from recognizer.models import AnyModel
 from ui.conversation.messages import report
 from ui.conversation.state import State, World
 from ui.hub.hub import Hub
@@ -55,6 +55,7 @@ class ConversationOptions:
     trying_out: bool = False
     notes_title: str | None = None  # if given, notes are kept from the start
     wizard: WizardSetup | None = None
+    may_learn: bool = True  # into the profile's model, which then takes over
 
     @property
     def book_name(self) -> str:
@@ -65,42 +66,51 @@ class ConversationOptions:
 def converse(files: Recovery, hub: Hub, model: AnyModel | None, options: ConversationOptions) -> None:
     profile, wizard, settings = files.profile, options.wizard, files.settings
     name = options.book_name or settings.preferences.book
-    books = {} if wizard else dict(files.books)
-    if wizard or (options.book_path and str(options.book_path) not in SHIPPED):
-        books[name] = profile.phrasebook(options.book_path)
+    from_file = wizard or (options.book_path and str(options.book_path) not in SHIPPED)
+    given_books = {name: profile.phrasebook(options.book_path)} if from_file else {}
     own = Preferences() if wizard else settings.preferences
-    if isinstance(model, BaseModel):  # it knows enough signs for a saved phrase's English, with no teaching
-        books |= {key: with_texts(book, own.to_teach) for key, book in books.items() if key in SHIPPED}
+    books = given_books if wizard else books_to_sign(files.books | given_books, model, own.to_teach)
     preferences = own.changed(voice=options.voice or settings.preferences.voice, book=name)
     preferences_file = PreferencesFile(None if wizard else profile)
+
+    def taught_of(model: AnyModel | None, book: Phrasebook) -> Phrasebook:
+        performed = for_simulation(book) if options.simulated else book
+        return performed.taught(performed.signs if wizard else model.signs if model and hub.status.link else ())
+
+    def hints_for(model: AnyModel | None, books: Books) -> Hints:
+        taught, icons = taught_of(model, books[name]), SignIcons(model, profile.icons, settings.hand == "left")
+        return Hints("", _to_try(taught) * options.trying_out, _progress(files, model, books[name], taught), icons)
 
     with ExitStack() as parts:
         speaker = parts.enter_context(closing(Speaker(preferences.speech, hub.post)))
         ahead = parts.enter_context(ThreadPoolExecutor(1, "ahead"))
         saver = parts.enter_context(closing(Saver(hub.post)))
-        calibration = recognizer = None
-        if model and hub.status.link:
+        calibration = recognizer = learner = None
+        if hub.status.link and (model or not wizard):
             wearer = wearer_of(profile, settings, hub)
             calibration = LiveCalibration(files, wearer, hub, model, saver, options.own_model)
             recognizer = parts.enter_context(closing(calibration.recognizer(books, may_ask=not options.headless)))
-        signs = model.signs if model and recognizer else frozenset()
-        signing_books = (key for key, book in books.items() if model and recognizer and can_sign(book, model))
+        if calibration and recognizer and not wizard:
+            learner = LiveLearning(files, recognizer, calibration, given_books, hints_for, hub.post, options.may_learn)
+        known = signs_of(model if recognizer else None, books)
         world = World(
             books,
             date.today(),
-            signing_books=frozenset(books if wizard else signing_books),
-            can_spell=bool(model and recognizer and can_spell(model)),
+            signing_books=frozenset(books) if wizard else known.signing_books,
+            can_spell=known.can_spell,
+            signs=known.signs,
+            can_learn=bool(learner and options.may_learn),
             can_check_fit=bool(calibration and calibration.calibrated),
             can_quit=not wizard and not (options.headless and hub.status.key_hints),
         )
-        performed = for_simulation(books[name]) if options.simulated else books[name]
-        taught = performed.taught(performed.signs if wizard else signs)
+        taught = taught_of(model, books[name])
         scripted = wizard.simulated_signs if wizard else None
         picks = options.simulated and taught.phrases and not scripted
         picker = PhrasePicker(taught.phrases, options.headless) if picks else None
         workers = Workers(
             speaker,
             wizard.recognizer if wizard else recognizer,
+            learner,
             saver,
             ahead,
             Notes(wizard.notes_folder if wizard else profile.notes, options.notes_title or ""),
@@ -109,8 +119,7 @@ def converse(files: Recovery, hub: Hub, model: AnyModel | None, options: Convers
             picker=picker,
             simulated_signs=scripted or (picker.take_signs if picker else lambda _: ()),
         )
-        icons = SignIcons(model, profile.icons, settings.hand == "left")
-        hints = Hints("", _to_try(taught) * options.trying_out, _progress(files, model, books[name], taught), icons)
+        hints = hints_for(model, books)
         for trouble in files.troubles:
             hub.tell(report("error", message=f"{trouble.message} ({trouble.cause})"))
         state = State(

@@ -9,13 +9,12 @@ from calibration.teaching.simulated import simulated_model
 from device.data.errors import HandsayError
 from handsay.app.conversation import ConversationOptions, converse
 from handsay.app.first_use import has_nothing_set_up, start_with_webcam
-from handsay.app.inputs import ProgressBars, model_named
+from handsay.app.inputs import ProgressBars, model_named, names_base_model
 from handsay.app.sensors import SensorOptions, Sensors
 from handsay.app.wiring import Display
 from phrasebook.book import SHIPPED, Phrasebook, read_phrasebook
 from phrasebook.reach import for_simulation, require_phrases
 from recognizer.base.model import BaseModel, load_base_model
-from recognizer.model_file import load_model
 from recognizer.models import AnyModel, can_spell
 from ui.hub.dialogue import Dialogue
 from ui.live.script import Script
@@ -42,14 +41,14 @@ def wear(
         model = load_base_model()
     if wanted.simulated and not model:
         model = simulated_model(for_simulation(book), progress(TEACHING_SIMULATED))
-        options = replace(options, own_model=False)
-    if wanted.named and not files.troubles:
-        model = model or load_model(profile.model)
-        if not can_spell(model):
-            require_phrases(model, book)
+        options = replace(options, own_model=False, may_learn=False)
+    if model_path and not _stands_for_own(model_path, profile):
+        options = replace(options, may_learn=False)
+    if model_path and model and wanted.named and not (files.troubles or can_spell(model)):
+        require_phrases(model, book)
     sensors = Sensors()
     try:
-        sensors = wanted.open(settings, model, optional=not wanted.named) if model else sensors
+        sensors = wanted.open(settings, model, optional=not wanted.named)
     except HandsayError as error:
         if wanted.named or model_path:
             raise
@@ -60,6 +59,13 @@ def wear(
         if newcomer:
             model, options = _welcomed(files, dialogue, book), replace(options, trying_out=True)
         converse(files, dialogue.hub, model, options)
+
+
+def _stands_for_own(model_path: Path, profile: Profile) -> bool:
+    """Whether what is learned over the named model can be the profile's, without pushing out another."""
+    if not profile.model.exists() or model_path.resolve() == profile.model.resolve():
+        return True
+    return names_base_model(model_path) and isinstance(Recovery(profile).model(), BaseModel)
 
 
 def _welcomed(files: Recovery, dialogue: Dialogue, book: Phrasebook) -> AnyModel | None:
@@ -74,6 +80,8 @@ def demonstrate(profile: Profile, display: Display, voice: str | None, progress:
     files = Recovery(profile)
     settings, model = files.settings, simulated_model(files.books[DEMO_BOOK], progress(TEACHING_SIMULATED))
     sensors = SensorOptions(["sim"], camera=None if display.headless else "sim").open(settings, model)
-    options = ConversationOptions(Path(DEMO_BOOK), voice, display.headless, simulated=True, own_model=False)
+    options = ConversationOptions(
+        Path(DEMO_BOOK), voice, display.headless, simulated=True, own_model=False, may_learn=False
+    )
     with replace(display, script=Script(DEMO_TURNS)).hub(settings, sensors) as hub:
         converse(files, hub, model, options)

@@ -5,7 +5,10 @@ from datetime import date
 
 from calibration.settings.preferences import PreferenceChange, Preferences
 from phrasebook.translator import Translation
+from ui.conversation.learning import Learn, Unlearn
 from ui.conversation.messages import Report
+
+TOO_SHORT = "The take was empty or too short. Press, sign, then press again"
 
 
 @dataclass(frozen=True)
@@ -102,4 +105,19 @@ class Quit:
     pass
 
 
-Effect = BeginTake | FinishTake | DropTake | Confirm | Prepare | Say | Hush | CheckFit | Keep | Note | Quit | Report
+Effect = (
+    BeginTake
+    | FinishTake
+    | DropTake
+    | Confirm
+    | Prepare
+    | Say
+    | Hush
+    | CheckFit
+    | Keep
+    | Note
+    | Quit
+    | Report
+    | Learn
+    | Unlearn
+)

@@ -8,16 +8,25 @@ from device.controls.bindings import Control
 from device.source import LinkChanged
 from device.speech.events import OutputChanged, SpeechEnded, SpeechFailed, SpeechStarted, VoiceChanged
 from ui.conversation.events import DayChanged, DetailsChanged, Ranked, TakeFailed, Tick
+from ui.conversation.learning import LearningDone, SignsChanged
 from ui.conversation.menu import Open
 from ui.conversation.menus import browsing
 from ui.conversation.messages import Replied, Typed, report
-from ui.conversation.rules import choosing, signing, speaking
+from ui.conversation.rules import choosing, learning, signing, speaking
 from ui.conversation.state import MENU, QUICK_PHRASES, SAY_AGAIN, START_AGAIN, Phase, State, Step
 
 ONE_BUTTON_SECONDS = 0.7  # longer than a double press, since here one would speak
 
 
 def step(state: State, event: object, now: float) -> Step:
+    if learning.gives_way(state, event, now):
+        closed, closing = step(state, Control.STOP, now)
+        after, effects = step(closed, event, now)
+        return after, [*closing, *effects]
+    return learning.following(state, event, _by_rule(state, event, now), now)
+
+
+def _by_rule(state: State, event: object, now: float) -> Step:
     rule = RULES.get((state.phase, event if isinstance(event, Control) else type(event)))
     if rule is None or getattr(event, "turn", state.turn) != state.turn:
         return state, []
@@ -34,7 +43,7 @@ def _take_offer(state: State, _: Control, now: float) -> Step:
     if menu := {QUICK_PHRASES: browsing.quick, MENU: browsing.main}.get(state.offer or ""):
         return choosing.open_menu(state.entering(Phase.CHOOSING, now), Open(menu))
     meant = {SAY_AGAIN: Control.REPEAT, START_AGAIN: Control.RESTART}.get(state.offer or "")
-    return step(state, meant, now) if meant else (state, [])
+    return _by_rule(state, meant, now) if meant else (state, [])
 
 
 def _only_button(state: State, _: Control, now: float) -> Step:
@@ -43,8 +52,8 @@ def _only_button(state: State, _: Control, now: float) -> Step:
     if doubled:
         return state, []
     if state.offer or state.phase is Phase.CHOOSING:
-        return step(state, Control.SELECT, now)
-    return step(state, Control.STOP if state.phase in (Phase.SPEAKING, Phase.UNSPOKEN) else Control.PRESS, now)
+        return _by_rule(state, Control.SELECT, now)
+    return _by_rule(state, Control.STOP if state.phase in (Phase.SPEAKING, Phase.UNSPOKEN) else Control.PRESS, now)
 
 
 def _new_day(state: State, changed: DayChanged, now: float) -> Step:
@@ -82,6 +91,8 @@ ALWAYS: dict[Control | type, Rule] = {
     Replied: speaking.replied,
     DayChanged: _new_day,
     DetailsChanged: _new_details,
+    SignsChanged: learning.signs_changed,
+    LearningDone: learning.done,
 }
 BY_PHASE: dict[Phase, dict[Control | type, Rule]] = {
     Phase.READY: AT_REST,

@@ -12,6 +12,7 @@ from device.source import CONNECTING, LinkChanged
 from device.speech.events import VoiceChanged
 from phrasebook.book import MUST_ASK, Phrase, Phrasebook
 from ui.conversation.events import Effect
+from ui.conversation.learning import Learning
 from ui.conversation.menu import Menu, Pick
 
 SAY_AGAIN, START_AGAIN, QUICK_PHRASES, MENU = "Say again", "Start again", "Quick", "Menu"
@@ -31,7 +32,7 @@ class Phase(Enum):
 
 @dataclass(frozen=True, eq=False)
 class World:
-    """What the wearer cannot change during a conversation."""
+    """What the rules are given, and cannot change themselves."""
 
     books: Mapping[str, Phrasebook]
     today: date
@@ -39,6 +40,8 @@ class World:
     can_spell: bool = False
     can_check_fit: bool = False
     can_quit: bool = False
+    signs: frozenset[str] = frozenset()  # that the model knows
+    can_learn: bool = False  # from a take, into the wearer's profile
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,7 @@ class State:
     outcome: str = ""  # what became of the newest
     reply: str = ""
     keeping_notes: bool = False
+    learning: Learning = field(default_factory=Learning)
 
     @property
     def text(self) -> str:

@@ -16,6 +16,7 @@ from device.speech.wording import Reading, as_spoken
 from phrasebook.notation import Pattern
 from phrasebook.ranking import search
 from ui.conversation import events, machine
+from ui.conversation.learning import Learn, Unlearn
 from ui.conversation.messages import Report, report
 from ui.conversation.state import Phase, State
 from ui.hub.dialogue import Dialogue, Left
@@ -24,7 +25,7 @@ from ui.hub.hub import Hub
 from ui.hud.menu_screen import ICON_SIDE
 from ui.hud.screens import Hints, draw, is_moving
 from ui.live.picker import PhrasePicker
-from ui.live.recognition import PhraseSource
+from ui.live.recognition import Learner, PhraseSource
 from ui.live.saving import PreferencesFile, Saver
 
 PICKS = {"keyboard: left": -1, "keyboard: right": 1}
@@ -34,7 +35,8 @@ SIMULATED_WORD = tuple("MAPLE")
 @dataclass(frozen=True)
 class Workers:
     speaker: Speaker
-    recognizer: PhraseSource | None  # None with no model
+    recognizer: PhraseSource | None  # None with no sensor
+    learner: Learner | None  # None with no sensor, and under a wizard
     saver: Saver
     ahead: Executor
     notes: Notes
@@ -78,12 +80,17 @@ class Conversation:
         recognizer, picker = self._workers.recognizer, self._workers.picker
         if isinstance(event, Frames) and recognizer:
             recognizer.push(event)
+        elif isinstance(event, Hints):
+            self._hints = event
         elif (
             isinstance(event, ButtonPressed) and picker and event.control in PICKS and self._state.phase is Phase.READY
         ):
             picker.move(PICKS[event.control])
             event = Control.STOP if self._state.notice else event  # a notice covers the picker
+        to_teach = self._state.preferences.to_teach
         self._state, effects = machine.step(self._state, event, self._hub.status.now)
+        if self._workers.learner and (saved := set(self._state.preferences.to_teach).difference(to_teach)):
+            self._workers.learner.take_up(sorted(saved))
         for effect in effects:
             self._perform(effect)
         return [effect for effect in effects if isinstance(effect, Report)]
@@ -101,6 +108,8 @@ class Conversation:
                 recognizer.drop()
             case events.Confirm(text) if recognizer:
                 recognizer.confirm(text)
+            case Learn() | Unlearn() if workers.learner:
+                workers.learner.change(effect)
             case events.Prepare(utterances):
                 workers.speaker.prepare(*utterances)
             case events.Say(turn, words):

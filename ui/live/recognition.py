@@ -1,23 +1,26 @@
 """Recognises the take being signed, on a thread beside the loop."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from math import inf
 from typing import Protocol
 
 import numpy as np
 
-from device.data.channels import source_of
+from calibration.teaching.grading import MIN_FRAMES
+from device.data.channels import Source, source_of
 from device.data.errors import HandsayError
 from device.data.frames import LONGEST_GAP_SECONDS, Frames
 from phrasebook.book import Phrasebook
-from phrasebook.translator import Translator
+from phrasebook.reach import can_sign
+from phrasebook.translator import Translation, Translator
 from recognizer.adaptation.session import Evidence, SessionAdaptation
 from recognizer.decoding import Decoding
 from recognizer.features import FeatureSpec
 from recognizer.models import AnyModel
-from ui.conversation.events import Ranked, TakeFailed
+from ui.conversation.events import TOO_SHORT, Ranked, TakeFailed
+from ui.conversation.learning import Learn, Unlearn
 
 REHEARSED_SECONDS = 2
 
@@ -33,25 +36,53 @@ class PhraseSource(Protocol):
     def drop(self) -> None: ...
 
 
+class Learner(Protocol):
+    """Whatever changes the recognizer's model during a conversation, and posts SignsChanged."""
+
+    def change(self, asked: Learn | Unlearn) -> None: ...
+    def take_up(self, to_teach: Sequence[str] = ()) -> None: ...
+
+
 class LiveRecognizer:
-    """`session` is how the glove sits now, and `remember` keeps what should outlast that."""
+    """`session` is how the glove sits now, and `remember` keeps what should outlast that.
+
+    With no model, or none for the book's phrases, a take gets an empty list and can still be learned from.
+    """
 
     def __init__(
         self,
-        model: AnyModel,
+        model: AnyModel | None,
         books: Mapping[str, Phrasebook],
         session: SessionAdaptation | None,
         remember: Callable[[Evidence], None] | None,
         post: Callable[[object], None],
     ) -> None:
-        self.session, self._model, self._remember, self._post = session, model, remember, post
-        self._translator_for = cache(lambda book: Translator(model, books[book] if book else None, spelling=not book))
-        self._sources = set(map(source_of, model.inputs.channels))
-        self._longest_gap = max(LONGEST_GAP_SECONDS, 4 / model.inputs.sensor_hz)
+        self._remember, self._post = remember, post
         self._worker = ThreadPoolExecutor(1, "search")
         self._rehearsed: set[str] = set()
+        self._frames: list[Frames] = []  # of the last phrase, until it is known whether to learn from it
+        self._spelling = False
         self._turn, self._in_take, self._last_frame_at = 0, False, inf
         self._take: tuple[Translator, Decoding] | None = None  # only the worker touches it
+        self.use(model, books, session)
+
+    def use(self, model: AnyModel | None, books: Mapping[str, Phrasebook], session: SessionAdaptation | None) -> None:
+        """Once it is running, call this only `between_takes`."""
+        self.model, self.session = model, session
+        self._translator_for = cache(partial(_translator, model, books))
+        self._sources = set(map(source_of, model.inputs.channels)) if model else set(Source)
+        self._longest_gap = max(LONGEST_GAP_SECONDS, 4 / model.inputs.sensor_hz) if model else LONGEST_GAP_SECONDS
+        for book in tuple(self._rehearsed):
+            self._translator_for(book)
+
+    def between_takes(self, job: Callable[[], None]) -> None:
+        """A take that begins meanwhile waits for it."""
+        self._submit(job)
+
+    def last_take(self) -> Frames | None:
+        """It is handed over, and no longer held."""
+        frames, self._frames = self._frames, []
+        return Frames.joined(frames).in_order() if frames else None
 
     def get_ready(self, book: str) -> None:
         if book not in self._rehearsed:
@@ -61,6 +92,7 @@ class LiveRecognizer:
     def begin(self, turn: int, book: str | None, again: bool) -> None:
         """With no book, the take is a spelled word."""
         self._turn, self._in_take, self._last_frame_at = turn, True, inf
+        self._spelling, self._frames = not book, [] if book else self._frames
         self._submit(self._begin, book)
 
     def push(self, frames: Frames) -> None:
@@ -72,19 +104,21 @@ class LiveRecognizer:
             self._post(TakeFailed(self._turn, f"the sensors fell silent for {gap:.1f} seconds"))
             self.drop()
         else:
+            self._frames += [frames] * (not self._spelling)
             self._submit(self._push, frames)
 
     def finish(self) -> None:
         if self._in_take:
-            self._submit(self._finish, self._turn)
+            self._submit(self._finish, self._turn, sum(map(len, self._frames)))
         self._in_take = False
 
     def confirm(self, text: str) -> None:
         """Learn from the last take, now that the wearer has said what it meant, and then let it go."""
+        self._frames = []
         self._submit(self._learn, text)
 
     def drop(self) -> None:
-        self._in_take = False
+        self._in_take, self._frames = False, []
         self._submit(self._begin_nothing)
 
     def close(self) -> None:
@@ -92,28 +126,33 @@ class LiveRecognizer:
 
     def _rehearse(self, book: str) -> None:
         """Much is worked out on first use, which the first real take should not wait for."""
-        inputs = self._model.inputs
+        if not (translator := self._translator_for(book)):
+            return
+        inputs = translator.model.inputs
         usual = inputs.centre if isinstance(inputs, FeatureSpec) else np.linspace(0.4, 0.6, len(inputs.channels))
         times = np.arange(0, REHEARSED_SECONDS, 1 / inputs.sensor_hz)
-        self._translator_for(book).translate(
-            Frames(inputs.channels, times, np.tile(usual, (len(times), 1)).astype(float))
-        )
+        translator.translate(Frames(inputs.channels, times, np.tile(usual, (len(times), 1)).astype(float)))
 
     def _begin(self, book: str | None) -> None:
         translator = self._translator_for(book)
-        self._take = translator, translator.begin(self.session)
+        self._take = (translator, translator.begin(self.session)) if translator else None
 
     def _begin_nothing(self) -> None:
         self._take = None
 
     def _push(self, frames: Frames) -> None:
-        self._model.inputs.require(frames.channels, f"The {source_of(frames.channels[0])}")
+        if self.model:
+            self.model.inputs.require(frames.channels, f"The {source_of(frames.channels[0])}")
         if self._take:
             self._take[1].push(frames)
 
-    def _finish(self, turn: int) -> None:
+    def _finish(self, turn: int, frame_count: int) -> None:
         if self._take:
             self._post(Ranked(turn, self._take[0].finish(self._take[1])))
+        elif frame_count >= MIN_FRAMES:
+            self._post(Ranked(turn, Translation((), (), rejected=True)))
+        else:
+            self._post(TakeFailed(turn, TOO_SHORT))
 
     def _learn(self, text: str) -> None:
         take, self._take = self._take, None
@@ -131,3 +170,9 @@ class LiveRecognizer:
                 self._post(TakeFailed(turn, reason))
 
         self._worker.submit(guarded)
+
+
+def _translator(model: AnyModel | None, books: Mapping[str, Phrasebook], book: str | None) -> Translator | None:
+    if not model or (book and not can_sign(books[book], model)):
+        return None
+    return Translator(model, books[book] if book else None, spelling=not book)

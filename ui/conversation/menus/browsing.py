@@ -9,6 +9,7 @@ from phrasebook.slots import Draft
 from ui.conversation.events import CheckFit, Quit
 from ui.conversation.menu import Change, Do, Menu, Open, Pick, Row, Spell, SwitchNotes
 from ui.conversation.menus.filling import WORD_ALONE, keyboard, type_anything
+from ui.conversation.menus.learning import undo_rows
 from ui.conversation.menus.settings import books, settings
 from ui.conversation.state import State
 
@@ -29,6 +30,7 @@ def main(state: State, unrecognised: bool = False) -> Menu:
         Row("Stop keeping notes" if state.keeping_notes else "Keep notes", SwitchNotes(not state.keeping_notes)),
         *[Row(f"Book: {state.preferences.book}", Open(books))] * (len(world.books) > 1),
         Row("Voice and display", Open(settings)),
+        *undo_rows(state),
         *[Row("Check the glove's fit", Do(CheckFit()))] * world.can_check_fit,
         *[Row("Quit", Do(Quit()))] * world.can_quit,
     ]

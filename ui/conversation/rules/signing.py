@@ -6,7 +6,7 @@ from device.controls.bindings import DOUBLE_PRESS_SECONDS, MAX_SIGNING_SECONDS, 
 from device.source import LinkChanged
 from phrasebook.book import Phrase
 from phrasebook.slots import Draft
-from ui.conversation.events import BeginTake, DropTake, FinishTake, Ranked, TakeFailed, Tick
+from ui.conversation.events import TOO_SHORT, BeginTake, DropTake, FinishTake, Ranked, TakeFailed, Tick
 from ui.conversation.menu import Menu, Open, Pick, Row
 from ui.conversation.menus import browsing, filling
 from ui.conversation.messages import report
@@ -15,6 +15,7 @@ from ui.conversation.state import Phase, State, Step
 
 WAKING_SECONDS = 2.5  # for a silent glove, which may send only once it is moved
 NONE_OF_THESE = Row("None of these", Open(browsing.main, (True,)))
+FIND_IT = replace(NONE_OF_THESE, label="Find my phrase")
 
 
 def begin(state: State, control: Control, now: float) -> Step:
@@ -35,7 +36,7 @@ def spell_alone(state: State, _: Control, now: float) -> Step:
 def start(state: State, now: float, again: bool, spelling: Pick | None) -> Step:
     if spelling and not state.world.can_spell:
         return abandon(state, "The letters A to Z have not been taught: run `handsay teach --alphabet`", now)
-    if not spelling and state.preferences.book not in state.world.signing_books:
+    if not spelling and state.preferences.book not in state.world.signing_books and not state.world.can_learn:
         return abandon(state, "No phrase of this book can be signed yet. Turn the dial to pick one", now)
     signing = replace(state.entering(Phase.SIGNING, now), turn=state.turn + 1, spelling=spelling, at_keyboard=False)
     said = report("signing", spelling=True) if spelling else report("signing")
@@ -80,8 +81,11 @@ def link_changed(state: State, link: LinkChanged, now: float) -> Step:
 
 def offer_list(state: State, ranked: Ranked, now: float) -> Step:
     result = ranked.translation
+    if not state.spelling and state.preferences.book not in state.world.signing_books:
+        menu = Menu("NOT SURE", (FIND_IT,), heading="No phrase is taught yet. Find yours, and I can learn it")
+        return showing(state.entering(Phase.CHOOSING, now), menu, report("choices", phrases=[], rejected=True))
     if not (result.alternatives if state.spelling else result.phrases):
-        return abandon(state, "The take was empty or too short. Press, sign, then press again", now)
+        return abandon(state, TOO_SHORT, now)
     choosing = state.entering(Phase.CHOOSING, now)
     if state.spelling:
         return showing(
