@@ -12,8 +12,7 @@ from hypothesis import settings
 
 from calibration.exchange.tables import read_table, write_table
 from device.simulation.signer import simulated_takes
-from device.speech import piper_voice
-from device.speech.piper_voice import MODELS
+from device.speech.piper_voice import files_of
 from recognizer.model_file import load_model, save_model
 from recognizer.recipe import USUAL
 from recognizer.training.pipeline import train
@@ -97,8 +96,7 @@ def files(tmp_path_factory, takes, model):
 @pytest.fixture(scope="session")
 def fetched_voice():
     """As after setting up."""
-    for name in (MODELS["piper"], f"{MODELS['piper']}.json"):
-        piper_voice._fetch(name, lambda _: None)
+    files_of("piper").fetch()
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
-"""Listens while the device speaks, and at no other time. What it picks up stays in memory, until it is closed."""
+"""The system's default microphone. What it picks up stays in memory, until it is closed."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
@@ -12,16 +13,22 @@ from device.data.frames import Floats
 CHUNK = 512
 
 
+def open_microphone(rate_hz: int, take: Callable[[bytes], None]) -> AudioDevice:
+    """`take` is given 16-bit samples, on SDL's thread."""
+    device = AudioDevice(None, True, rate_hz, AUDIO_S16, 1, CHUNK, 0, lambda _, chunk: take(bytes(chunk)))
+    device.pause(0)
+    return device
+
+
 class Microphone:
-    """The system's default one. The mixer must be open. Without a microphone, it stays empty."""
+    """Listens while the device speaks. The mixer must be open. Without a microphone, it stays empty."""
 
     def __init__(self, rate_hz: int) -> None:
         self._rate_hz = rate_hz
         self._chunks: list[bytes] = []
         self._device: AudioDevice | None = None
         with suppress(pygame.error, sdl2.error):
-            self._device = AudioDevice(None, True, rate_hz, AUDIO_S16, 1, CHUNK, 0, self._keep)
-            self._device.pause(0)
+            self._device = open_microphone(rate_hz, self._chunks.append)
 
     @property
     def is_open(self) -> bool:
@@ -39,6 +46,3 @@ class Microphone:
             self._device.close()
             self._device = None
         self._chunks.clear()
-
-    def _keep(self, _: AudioDevice, chunk: memoryview) -> None:
-        self._chunks.append(bytes(chunk))

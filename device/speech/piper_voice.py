@@ -2,14 +2,14 @@
 
 import io
 import json
-import os
 import re
-import threading
 import wave
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+from device.speech.hub_files import HubFiles
 
 REPOSITORY = "rhasspy/piper-voices"
 MODELS = {
@@ -20,15 +20,16 @@ MODELS = {
 BREATH_LETTERS = 100
 
 
+def files_of(name: str) -> HubFiles:
+    return HubFiles(REPOSITORY, (MODELS[name], f"{MODELS[name]}.json"))
+
+
 class PiperVoice:
     def __init__(self, on_download: Callable[[float], None], name: str = "piper") -> None:
-        # Both libraries report home unless told not to before they are imported.
-        os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
         import piper
 
-        model = MODELS[name]
-        session = _session(_fetch(model, on_download))
-        config = json.loads(Path(_fetch(f"{model}.json", lambda _: None)).read_bytes())
+        model, settings = files_of(name).fetch(on_download)
+        session, config = _session(model), json.loads(settings.read_bytes())
         self._voice = piper.PiperVoice(session, piper.PiperConfig.from_dict(config))
 
     def synthesise(self, text: str, speed: float = 1.0) -> bytes:
@@ -54,7 +55,7 @@ def _breaths(text: str) -> Iterator[str]:
     yield text
 
 
-def _session(model: str) -> Any:
+def _session(model: Path) -> Any:
     """By default the runtime keeps the memory of its longest phrase for good, and spins while it waits."""
     import onnxruntime
 
@@ -65,18 +66,3 @@ def _session(model: str) -> Any:
     session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     session.run = partial(session.run, run_options=each_run)
     return session
-
-
-def _fetch(name: str, on_download: Callable[[float], None]) -> str:
-    """The cached file's path. The network is touched only if there is none."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from tqdm import tqdm
-
-    class Progress(tqdm):  # type: ignore[type-arg]
-        def display(self, *args: Any, **kwargs: Any) -> None:
-            super().display(*args, **kwargs)
-            on_download(self.n / (self.total or 1))
-
-    Progress.set_lock(threading.RLock())  # the default is a semaphore, which would outlive this process
-    cached = try_to_load_from_cache(REPOSITORY, name)
-    return cached if isinstance(cached, str) else hf_hub_download(REPOSITORY, name, tqdm_class=Progress)

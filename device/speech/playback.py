@@ -20,6 +20,17 @@ POLL_SECONDS = 0.005
 STALL_SECONDS = 2.0
 
 
+def load_sound(file: bytes) -> pygame.mixer.Sound:
+    """The mixer must be open."""
+    try:
+        sound = pygame.mixer.Sound(file=io.BytesIO(file))
+    except pygame.error as error:
+        raise HandsayError(f"the voice made a sound that cannot be played: {error}") from None
+    if not sound.get_raw().strip(b"\0"):
+        raise HandsayError("the voice made only silence")
+    return sound
+
+
 @dataclass(frozen=True)
 class Playback:
     turn: int
@@ -27,19 +38,22 @@ class Playback:
     voice: Callable[[], Voice]  # asked again and again, so that the volume can change in mid-phrase
     interrupt: threading.Event
     post: Callable[[SpeechStarted | SpeechEnded], None]
+    sounding: Callable[[bool], None]
 
     def play(self, file: bytes) -> None:
         self.output.open()
-        sound = pygame.mixer.Sound(file=io.BytesIO(file))
-        if not sound.get_raw().strip(b"\0"):
-            raise HandsayError("the voice made only silence")
+        sound = load_sound(file)
         if self.voice().volume <= 0:
             raise HandsayError("the volume is at zero")
         if self.interrupt.is_set():
             return
         rate_hz = round(len(pygame.sndarray.samples(sound)) / sound.get_length())
         with closing(Microphone(rate_hz)) if self.voice().listen_back else nullcontext() as microphone:
-            self._sound_out(sound)
+            try:
+                self.sounding(True)
+                self._sound_out(sound)
+            finally:
+                self.sounding(False)
             heard = self._heard(sound, microphone, rate_hz) if microphone and microphone.is_open else None
         if not self.interrupt.is_set():
             self.post(SpeechEnded(self.turn, heard))

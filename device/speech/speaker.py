@@ -26,11 +26,15 @@ SpeechEvent = SpeechStarted | SpeechEnded | SpeechFailed | VoiceChanged | Output
 class Speaker:
     """It is given words as `wording` writes them. Call it from one thread. No call but `close` waits."""
 
-    def __init__(self, voice: Voice, post: Callable[[SpeechEvent], None]) -> None:
-        self._voice, self._post = voice, post
+    def __init__(
+        self, voice: Voice, post: Callable[[SpeechEvent], None], sounding: Callable[[bool], None] = lambda _: None
+    ) -> None:
+        """`sounding` is told just before each sound begins, and as soon as it has ended."""
+        self._voice, self._post, self._sounding = voice, post, sounding
         self._synthesiser = Synthesiser(voice.name, post)
         self._making = ThreadPoolExecutor(1, "synthesis")
         self._sounds: dict[str, Future[bytes]] = {}  # by the words spoken; in memory only, the last wanted last
+        self._downloads = 0  # finished when those were made
         self._wanted: tuple[str, ...] = ()
         self._saying: Future[bytes] | None = None
         self._interrupt = threading.Event()
@@ -62,7 +66,7 @@ class Speaker:
         self.stop()
         self.prepare()
         self._saying, self._interrupt = self._sound_of(text), threading.Event()
-        playback = Playback(turn, self._output, lambda: self._voice, self._interrupt, self._post)
+        playback = Playback(turn, self._output, lambda: self._voice, self._interrupt, self._post, self._sounding)
         self._to_play.put((playback, self._saying))
 
     def stop(self) -> None:
@@ -85,6 +89,8 @@ class Speaker:
         }
 
     def _sound_of(self, words: str) -> Future[bytes]:
+        if self._downloads != self._synthesiser.downloads:  # the system's voice made them meanwhile
+            self._downloads, self._sounds = self._synthesiser.downloads, {}
         sound = self._sounds.pop(words, None)
         if sound is None or (sound.done() and sound.exception()):
             sound = self._making.submit(self._synthesiser.synthesise, words, self._voice.speed)
@@ -105,7 +111,7 @@ class Speaker:
     def _watch(self) -> None:
         with suppress(pygame.error):  # it has posted the change
             self._output.open()
-        if self._synthesiser.has_died:
+        if self._synthesiser.has_died or self._synthesiser.is_downloading:
             self._making.submit(self._synthesiser.load)
 
     def _play(self, playback: Playback, sound: Future[bytes]) -> None:

@@ -1,71 +1,76 @@
-"""Runs the voice in another process, where loading it cannot stall the display, nor a crash end the conversation."""
+"""Starts the voice's process, asks it for sounds, and starts it again if it dies or hangs."""
 
-import multiprocessing
-import os
-import signal
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from multiprocessing.connection import Connection, wait
+from functools import partial
+from multiprocessing.connection import wait
 
 from device.data.errors import HandsayError
+from device.processes import start_process
 from device.speech.events import VoiceChanged
-from device.speech.piper_voice import MODELS, PiperVoice
-from device.speech.system_voice import SystemVoice
 from device.speech.voice import SPEEDS
+from device.speech.voice_process import serve_voice
 from device.workers import Trouble
 
-PATIENCE_SECONDS = 30  # without a sign of life
+PATIENCE_SECONDS = 30  # for an answer that is due, without a sign of life
 GLANCE_SECONDS = 0.05
-NICENESS = 5  # on a busy core, the display and the search come first
 
 
 class Synthesiser:
-    """Not thread-safe, except that `has_died`, `switch` and `close` may be called while another call waits."""
+    """Not thread-safe, except that its properties, `switch` and `close` may be used while another call waits."""
 
     def __init__(self, voice: str, post: Callable[[VoiceChanged | Trouble], None]) -> None:
         self._voice, self._post = voice, post
         self._chosen = self._wanted = voice
         self._closed = False
-        self._loaded = False
+        self._status: VoiceChanged | None = None  # None until the process can speak
+        self.downloads = 0  # that have ended
         self._spawn()
 
     @property
     def has_died(self) -> bool:
         return not self._closed and bool(wait([self._process.sentinel], 0))
 
+    @property
+    def is_downloading(self) -> bool:
+        """If so, the system's voice makes the sounds, and `load` passes the progress on."""
+        status = self._status
+        return status is not None and not status.ready
+
     def switch(self, voice: str) -> None:
         """Use another voice from the next sound on. A download that is under way is given up."""
         self._wanted = voice
 
     def load(self) -> None:
-        """Wait for the voice, restarted if it has died. If Piper fails on the way, the system voice takes over."""
+        """Wait for a voice, restarted if it has died. If Piper fails on the way, the system voice takes over."""
         if self.has_died:
             self._post(Trouble("The voice failed: restarting"))
             self._respawn()
         try:
-            while not self._loaded or self._wanted != self._chosen:
+            while not self._status or self._wanted != self._chosen or (self.is_downloading and self._pipe.poll()):
                 if self._wanted != self._chosen:
                     self._voice = self._chosen = self._wanted
                     self._respawn()
-                status = self._receive(unless=lambda: self._wanted != self._chosen)
-                if status is None:
-                    continue
-                assert isinstance(status, VoiceChanged)
-                self._loaded = status.ready
-                self._post(status if self._voice == self._chosen else replace(status, note="Piper did not start"))
+                self._receive(unless=lambda: self._wanted != self._chosen)
         except HandsayError:
             self._voice = "system"
             raise
+
+    def finish_downloading(self) -> None:
+        self.load()
+        while self.is_downloading:
+            time.sleep(GLANCE_SECONDS)
+            self.load()
 
     def synthesise(self, text: str, speed: float = 1.0) -> bytes:
         """A sound file of the text."""
         self.load()
         with suppress(OSError):  # the missing answer tells of it
             self._pipe.send((text, min(max(speed, SPEEDS[0]), SPEEDS[1])))
-        answer = self._receive()
+        while (answer := self._receive()) is None:
+            pass
         if not isinstance(answer, bytes):
             raise HandsayError(answer)
         return answer
@@ -81,58 +86,29 @@ class Synthesiser:
             self._spawn()
 
     def _spawn(self) -> None:
-        # Read by glibc as the process starts. Otherwise it holds on to the voice's large buffers, some 70 MB.
-        os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", "1000000")
-        context = multiprocessing.get_context("spawn")
-        self._pipe, far_end = context.Pipe()
-        self._process = context.Process(target=_serve, args=(self._voice, far_end), name="voice", daemon=True)
-        self._process.start()
-        self._loaded = False
-        far_end.close()
+        self._process, self._pipe = start_process("voice", partial(serve_voice, self._voice))
+        self._status = None
 
-    def _receive(self, unless: Callable[[], bool] = bool) -> object:
+    def _receive(self, unless: Callable[[], bool] = bool) -> bytes | str | None:
+        """The next message if it is an answer."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         with suppress(EOFError, OSError):
             while not self._closed and time.monotonic() < deadline:
                 if unless():
                     return None
                 if self._pipe.poll(GLANCE_SECONDS):
-                    return self._pipe.recv()
+                    return self._passed_on(self._pipe.recv())
         self._end_process()
         raise HandsayError("the voice stopped working; it restarts for the next phrase")
+
+    def _passed_on(self, message: VoiceChanged | bytes | str | None) -> bytes | str | None:
+        if not isinstance(message, VoiceChanged):
+            return message
+        self.downloads += self.is_downloading and message.ready
+        self._status = message
+        self._post(message if self._voice == self._chosen else replace(message, note="Piper did not start"))
+        return None
 
     def _end_process(self) -> None:
         self._process.kill()
         self._process.join()
-
-
-def _serve(name: str, pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(NICENESS)
-    os.dup2(2, 1)  # standard output is the parent's, and may be carrying JSON
-    with suppress(EOFError, OSError):
-        voice = _load(name, pipe)
-        while True:
-            text, speed = pipe.recv()
-            try:
-                answer: bytes | str = voice.synthesise(text, speed)
-            except Exception as error:  # whatever a voice raises, the wearer must be told
-                answer = str(error) if isinstance(error, HandsayError) else f"the voice failed: {error}"
-            pipe.send(answer)
-
-
-def _load(name: str, pipe: Connection) -> PiperVoice | SystemVoice:
-    note = ""
-    if name in MODELS:
-        try:
-            voice = PiperVoice(
-                lambda done: pipe.send(VoiceChanged(name, False, f"Downloading the voice: {done:.0%}")), name
-            )
-        except Exception as error:  # no network, a damaged file, a runtime that will not load
-            note = f"Piper is unavailable: {str(error).partition(chr(10))[0][:200]}"
-        else:
-            pipe.send(VoiceChanged(name, ready=True))
-            return voice
-    pipe.send(VoiceChanged("system", ready=True, note=note))
-    return SystemVoice()

@@ -6,6 +6,7 @@ import tempfile
 import threading
 import time
 from pathlib import Path
+from typing import Any
 
 from device.data.errors import HandsayError
 
@@ -15,11 +16,11 @@ WORDS_A_MINUTE = 160
 
 class SystemVoice:
     def synthesise(self, text: str, speed: float = 1.0) -> bytes:
-        # eSpeak and SAPI would take these for the start of phonemes or markup.
+        # eSpeak, SAPI and macOS would take these for the start of phonemes or markup.
         plain = text.translate(str.maketrans("[]<>", "()()"))
         with tempfile.TemporaryDirectory() as folder:
             sound = Path(folder, "speech.wav")
-            command = [sys.executable, "-P", "-m", __name__, str(sound), str(round(WORDS_A_MINUTE * speed))]
+            command = _command(sound, round(WORDS_A_MINUTE * speed), sys.platform)
             done = subprocess.run(command, input=plain.encode(), capture_output=True, timeout=TIMEOUT_SECONDS)
             if not sound.exists():
                 cause = (done.stderr.decode(errors="replace").strip() or "it made no sound").splitlines()[-1]
@@ -27,19 +28,31 @@ class SystemVoice:
             return sound.read_bytes()
 
 
-if __name__ == "__main__":
-    import pyttsx3
+def _command(sound: Path, rate: int, platform: str) -> list[str]:
+    """It reads the text from its standard input."""
+    if platform == "darwin":  # there pyttsx3 writes AIFF-C whatever the file's name, and the mixer refuses that
+        return ["say", "-r", str(rate), "-o", str(sound), "--file-format=WAVE", "--data-format=LEI16@22050"]
+    return [sys.executable, "-P", "-m", __name__, str(sound), str(rate)]
 
-    engine = pyttsx3.init()
+
+def _save(engine: Any, text: str, path: str, rate: int) -> None:
     finished = threading.Event()
     engine.connect("finished-utterance", lambda **_: finished.set())
     # eSpeak takes a setting in on a thread of its own, and drops it if runAndWait comes first.
     engine.proxy.setBusy(False)
-    engine.setProperty("rate", rate := int(sys.argv[2]))
+    engine.setProperty("rate", rate)
     deadline = time.monotonic() + 1
     while engine.getProperty("rate") != rate and time.monotonic() < deadline:
         time.sleep(0.002)
     engine.proxy.setBusy(True)
-    engine.save_to_file(sys.stdin.buffer.read().decode(), sys.argv[1])
+    engine.save_to_file(text, path)
     engine.runAndWait()
-    finished.wait(TIMEOUT_SECONDS / 2)  # with eSpeak, runAndWait returns before the file is written
+    # With eSpeak, that returns before the file is written. SAPI has written it, and never says so.
+    if engine.driver_name == "espeak":
+        finished.wait(TIMEOUT_SECONDS / 2)
+
+
+if __name__ == "__main__":
+    import pyttsx3
+
+    _save(pyttsx3.init(), sys.stdin.buffer.read().decode(), sys.argv[1], int(sys.argv[2]))

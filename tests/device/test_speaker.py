@@ -1,22 +1,28 @@
 import multiprocessing
 import os
 import queue
+import sys
 import threading
 from contextlib import closing, suppress
+from unittest import mock
 
 import numpy as np
 import pytest
+import pyttsx3
 
-from device.speech import output, piper_voice, speaker
+from device.speech import output, piper_voice, speaker, synthesiser, system_voice
 from device.speech.events import OutputChanged, SpeechEnded, SpeechFailed, SpeechStarted, VoiceChanged
-from device.speech.piper_voice import MODELS
+from device.speech.piper_voice import MODELS, files_of
 from device.speech.speaker import Speaker
 from device.speech.synthesiser import Synthesiser
 from device.speech.system_voice import SystemVoice
 from device.speech.voice import VOICES, Voice
 from device.workers import Trouble
+from handsay.study.console.network import certified
 from tests.support.data import program
+from tests.support.hub import absent_hub, slow_hub, use_hub
 from tests.support.sound import samples_of
+from ui.equipment.doctor import check_voice
 
 SYSTEM = Voice("system")
 
@@ -32,8 +38,9 @@ def recording(tmp_path, monkeypatch):
 
 @pytest.fixture
 def offline(tmp_path, monkeypatch):
-    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    with absent_hub() as address:
+        use_hub(monkeypatch, tmp_path, address)
+        yield
 
 
 def speaker_and_events(voice=SYSTEM, has_output=True):
@@ -171,13 +178,74 @@ def test_a_microphone_tells_whether_the_speech_was_heard(recording, tmp_path, in
         assert output._device_status()(output.MIXER_DEVICE + 1) == 0  # the microphone is closed again
 
 
-def test_the_system_voice_stands_in_when_piper_cannot_be_had(recording, offline):
+def next_of(event, wanted):
+    while not wanted(found := event()):
+        assert isinstance(found, VoiceChanged), found
+    return found
+
+
+def is_loaded(found):
+    return isinstance(found, VoiceChanged) and found.ready
+
+
+def test_offline_the_system_voice_stands_in_and_the_hub_is_not_tried_again(recording, offline, capfd):
     speaker, event = speaker_and_events(Voice("piper"))
     with speaker as voice:
-        status = event()
-        assert (status.name, status.note[:20]) == ("system", "Piper is unavailable")
+        assert next_of(event, is_loaded) == VoiceChanged(
+            "system", True, "Piper is unavailable: Connect to the internet once."
+        )
         voice.say(1, "Hello.")
         assert isinstance(event(), SpeechStarted)
+    assert "Retrying" not in capfd.readouterr().err
+
+
+def test_the_system_voice_speaks_during_a_slow_download_which_is_left_to_finish(recording, tmp_path, monkeypatch):
+    with slow_hub(files_of("piper").fetch(), go_on := threading.Event()) as address:
+        use_hub(monkeypatch, tmp_path, address)
+        speaker, event = speaker_and_events(Voice("piper"))
+        with speaker as voice:
+            voice.say(1, "Hello.")
+            meanwhile = next_of(event, lambda found: isinstance(found, SpeechStarted))
+            next_of(event, lambda found: found == SpeechEnded(1))
+            with monkeypatch.context() as hasty:  # no watchdog waits on the download
+                hasty.setattr(synthesiser, "PATIENCE_SECONDS", 0.05)
+                threading.Timer(0.7, go_on.set).start()
+                go_on.wait()
+            assert next_of(event, is_loaded) == VoiceChanged("piper", ready=True)
+            voice.say(2, "Hello.")
+            assert event().seconds != meanwhile.seconds
+    expected = np.trim_zeros(samples_of(SystemVoice().synthesise("Hello.")))
+    assert np.array_equal(recording()[: len(expected)], expected)
+
+
+def test_an_untrusted_certificate_is_not_blamed_on_being_offline(recording, tmp_path, monkeypatch):
+    with slow_hub([], threading.Event(), tls=certified(["127.0.0.1"])[0]) as address:
+        use_hub(monkeypatch, tmp_path, address)
+        _, voice = check_voice("piper")
+    assert "certificate is not trusted" in voice.message and "internet" not in voice.message
+
+
+def test_the_doctor_notices_a_sound_that_the_mixer_refuses(recording, monkeypatch):
+    monkeypatch.setattr(Synthesiser, "synthesise", lambda *_: b"FORM\0\0\0\x04AIFC")
+    _, voice = check_voice("system")
+    assert not voice.ok and "cannot be played" in voice.message
+
+
+def test_on_windows_nothing_waits_for_an_event_that_never_comes(monkeypatch):
+    """pyttsx3's own SAPI driver, over a stand-in for COM."""
+    com = mock.MagicMock()
+    sapi = com.client.CreateObject.return_value
+    sapi.GetVoices.return_value = [sapi.Voice]
+    stand_ins = {"comtypes": com, "comtypes.client": com.client, "comtypes.gen": com.gen, "pythoncom": com}
+    with mock.patch.dict(sys.modules, stand_ins), mock.patch.object(system_voice, "threading") as threads:
+        system_voice._save(pyttsx3.Engine("sapi5"), "Hello.", "speech.wav", 160)
+    sapi.Speak.assert_called_once_with("Hello.")
+    threads.Event.return_value.wait.assert_not_called()
+
+
+def test_on_macos_the_sound_is_asked_for_as_a_wav_file(tmp_path):
+    command = system_voice._command(tmp_path / "speech.wav", 160, "darwin")
+    assert command[0] == "say" and "--file-format=WAVE" in command
 
 
 def test_choosing_another_voice_replaces_the_running_one(recording, offline):
@@ -186,7 +254,7 @@ def test_choosing_another_voice_replaces_the_running_one(recording, offline):
     with speaker as voice:
         assert event().note == ""
         voice.configure(Voice("john"))
-        assert "Piper is unavailable" in event().note
+        assert "Piper is unavailable" in next_of(event, is_loaded).note
         assert [child.name for child in multiprocessing.active_children()].count("voice") == 1
 
 

@@ -47,7 +47,7 @@ def sign(session, port, frames):
 
 
 @pytest.mark.long(seconds=130)
-@pytest.mark.usefixtures("full_training")
+@pytest.mark.usefixtures("full_training", "fetched_voice")
 def test_real_takes_of_an_unseen_signer_come_out_of_the_speaker(penslr, port, tmp_path):
     fold = next(fold for fold in split(penslr, "signer", 1, 0) if fold.name == "s3")
     save_model(model := train(fold.training), tmp_path / "model")

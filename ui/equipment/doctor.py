@@ -21,6 +21,7 @@ from device.gloves.spec import GloveSpec
 from device.source import BatteryChanged, Dropped, SourceEvent
 from device.speech.events import VoiceChanged
 from device.speech.output import open_mixer
+from device.speech.playback import load_sound
 from device.speech.synthesiser import Synthesiser
 from phrasebook.book import Phrasebook
 from phrasebook.reach import signable
@@ -95,24 +96,27 @@ def check_controls(bindings: Mapping[str, Control]) -> Iterator[Finding]:
 
 
 def check_voice(voice: str) -> Iterator[Finding]:
-    """Makes a sound, and opens the output, but plays nothing: the wearer has not chosen to speak."""
-    events: list[object] = []
-    try:
-        with closing(Synthesiser(voice, events.append)) as synthesiser:
-            synthesiser.synthesise("Test.")
-        loaded = [event for event in events if isinstance(event, VoiceChanged)][-1]
-        note = loaded.note and f"; {loaded.note}. Go online once to download it"
-        yield Finding("voice", True, f"the {loaded.name} voice works{note}")
-    except HandsayError as error:
-        yield Finding("voice", False, str(error))
+    """Makes a sound and loads it as if to play it, but plays nothing: the wearer has not chosen to speak."""
     try:
         open_mixer()
-        pygame.mixer.quit()
         yield Finding("speaker", True, "the sound output opens")
     except pygame.error as error:
         yield Finding(
             "speaker", False, f"no sound output ({error}): connect a speaker and pick it in the system's settings"
         )
+    events: list[object] = []
+    try:
+        with closing(Synthesiser(voice, events.append)) as synthesiser:
+            synthesiser.finish_downloading()
+            sound = synthesiser.synthesise("Test.")
+        if pygame.mixer.get_init():
+            load_sound(sound)
+        loaded = [event for event in events if isinstance(event, VoiceChanged)][-1]
+        yield Finding("voice", True, f"the {loaded.name} voice works{loaded.note and f'; {loaded.note}'}")
+    except HandsayError as error:
+        yield Finding("voice", False, str(error))
+    finally:
+        pygame.mixer.quit()
 
 
 def check_model(model: AnyModel, book: Phrasebook) -> Finding:
