@@ -1,0 +1,1 @@
+"""Captions of the partner's speech, made on the device."""

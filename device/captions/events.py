@@ -1,0 +1,24 @@
+"""What the captioner posts. These stand apart from it so that the conversation's rules need no sound library."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+@dataclass(frozen=True)
+class Caption:
+    """It takes the place of the one before, unless that was final. An empty one takes that back."""
+
+    text: str
+    final: bool
+
+
+class Listening(Enum):
+    OFF = auto()
+    STARTING = auto()  # the microphone is not open yet
+    ON = auto()
+
+
+@dataclass(frozen=True)
+class CaptionsChanged:
+    listening: Listening = Listening.OFF
+    note: str = ""  # a download's progress, that no sound comes, or why they went off
