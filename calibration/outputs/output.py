@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from calibration.outputs.kinds import Kind, kind_of
-from calibration.outputs.register import Origin, digest_of, kept_copies, origin_of, register
+from calibration.outputs.register import Origin, digest_of, is_condemned, kept_copies, origin_of, register
 from device.data.durable import sync, unused_name
 from device.data.errors import HandsayError
 
@@ -64,7 +64,8 @@ class Output:
     def _put_in_place(self, new: Path, target: Path) -> None:
         _check_kind(self.path, self.kind)
         digest = digest_of(new)
-        if target.exists() and target.stat().st_size and (earlier := digest_of(target)) != digest:
+        is_worth_keeping = target.exists() and target.stat().st_size and not is_condemned(target)
+        if is_worth_keeping and (earlier := digest_of(target)) != digest:
             kept = _keep(target, earlier)
             self.writer.tell(f"The earlier {self.path} is kept beside it, as {kept.name}.")
         new.replace(target)

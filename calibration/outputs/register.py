@@ -37,6 +37,7 @@ class KeptCopy:
 
 
 UNKNOWN = Origin("", "", b"")
+CONDEMNED = "(condemned)"  # in a command's place
 
 
 def digest_of(path: Path) -> bytes:
@@ -51,6 +52,16 @@ def origin_of(path: Path) -> Origin:
 
 def register(path: Path, origin: Origin, copy_of: Path | None = None) -> None:
     _query("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", [bytes(path), *astuple(origin), copy_of and bytes(copy_of)])
+
+
+def condemn(path: Path) -> None:
+    """It holds what must not outlive it, so whatever replaces it keeps no copy. That lapses once it is edited."""
+    if (origin := origin_of(path.resolve())).digest == digest_of(path):
+        register(path.resolve(), Origin(CONDEMNED, origin.profile, origin.digest))
+
+
+def is_condemned(path: Path) -> bool:
+    return (origin := origin_of(path.resolve())).command == CONDEMNED and origin.digest == digest_of(path)
 
 
 def kept_copies(of: Path | None = None) -> list[KeptCopy]:

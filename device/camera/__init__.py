@@ -1,1 +1,1 @@
-"""The camera: pictures in, readings of the hands and body out. No picture is ever stored."""
+"""The camera: pictures in, readings of the hands and body out. Only a study stores pictures, with consent."""

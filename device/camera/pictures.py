@@ -32,15 +32,15 @@ def decoded(jpeg: bytes) -> Image | None:
 
 def upright(image: Image, mounting: Mounting) -> Image:
     """The picture that a tracker is given."""
-    image = _within(image, TRACKED_PIXELS)
+    image = within(image, TRACKED_PIXELS)
     if turns := mounting.quarter_turns % 4:
         image = np.asarray(cv2.rotate(image, TURNS[turns - 1]), np.uint8)
     return np.asarray(cv2.flip(image, 1), np.uint8) if mounting.mirror else image
 
 
 def view_of(image: Image, tracked: Tracked | None) -> View:
-    small = _within(image, VIEW_PIXELS)
-    return View(small, tracked.body_marks + tracked.marks if tracked else (), _warning(small, tracked))
+    small = within(image, VIEW_PIXELS)
+    return View(small, tracked.body_marks + tracked.marks if tracked else (), _warning(small, tracked), image)
 
 
 def is_dark(image: Image) -> bool:
@@ -63,7 +63,7 @@ def _brightness(image: Image) -> Image:
     return image[::8, ::8].max(axis=2)
 
 
-def _within(image: Image, pixels: int) -> Image:
+def within(image: Image, pixels: int) -> Image:
     height, width = image.shape[:2]
     if (scale := pixels / max(height, width)) >= 1:
         return image

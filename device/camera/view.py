@@ -18,3 +18,4 @@ class View:
     image: Image  # small and upright
     marks: tuple[Floats, ...]  # as in Tracked
     warning: str  # a few words for the wearer, or none
+    detailed: Image | None = None  # as the tracker was given it, for a person to read signs from

@@ -41,6 +41,7 @@ class WizardSetup:
     recognizer: PhraseSource
     notes_folder: Path
     simulated_signs: Callable[[bool], Pattern] | None
+    brief: Callable[[], None] = lambda: None  # shows the task before the conversation begins, while the voice loads
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,9 @@ def converse(files: Recovery, hub: Hub, model: AnyModel | None, options: Convers
 
     with ExitStack() as parts:
         speaker = parts.enter_context(closing(Speaker(preferences.speech, hub.post)))
+        if wizard:
+            speaker.prepare("Hello.")  # a voice is slowest at its first phrase
+            wizard.brief()
         ahead = parts.enter_context(ThreadPoolExecutor(1, "ahead"))
         saver = parts.enter_context(closing(Saver(hub.post)))
         calibration = recognizer = learner = None
