@@ -18,7 +18,7 @@ from device.camera.streams import HttpStream, LinkStream, link_and_baud
 from device.camera.tracker import Tracker
 from device.camera.view import Mounting
 from device.camera.watchdog import Watchdog
-from device.camera.webcam import Webcam
+from device.camera.webcam import Webcam, opens_at_once
 from device.data.errors import HandsayError
 from device.data.frames import Frames
 from device.simulation.motion import Poses
@@ -82,9 +82,9 @@ class Camera:
             self._stand_in.perform(poses, began)
 
     def _opener(self, source: str) -> tuple[OpenFeed, bool]:
-        """And whether it is a part of this machine, whose absence is more likely a mistake than a delay."""
+        """And whether to open it at the start, where its absence is more likely a mistake than a delay."""
         if number := re.fullmatch(r"(?:/dev/video)?([0-9]{1,4})", source):
-            return lambda _: Webcam(int(number[1])), True
+            return lambda _: Webcam(int(number[1])), opens_at_once()
         if source.lower().startswith(("http://", "https://")):
             return lambda _: HttpStream(source), False
         if source.startswith(("serial:", "ble:")):

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from device.camera.opencv import cv2
 from device.data.frames import Floats
 
 Plane = NDArray[np.uint8]  # (height, width)

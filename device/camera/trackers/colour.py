@@ -2,10 +2,10 @@
 
 import math
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from device.camera.opencv import cv2
 from device.camera.tracker import Image, Tracked
 from device.camera.trackers.blobs import SHAPE_LENGTH, blobs_in
 from device.camera.trackers.colour_model import ColourModel, lab, light_of, shrunk

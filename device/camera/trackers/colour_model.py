@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from device.camera.opencv import cv2
 from device.camera.tracker import Image
 from device.camera.trackers.mixture import Mixture
 from device.data.errors import HandsayError

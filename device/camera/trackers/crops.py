@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
+from device.camera.opencv import cv2
 from device.camera.tracker import Image
 from device.data.frames import Floats
 

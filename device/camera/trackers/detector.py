@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
+from device.camera.opencv import cv2
 from device.camera.tracker import Image
 from device.camera.trackers.network import Network
 from device.data.frames import Floats

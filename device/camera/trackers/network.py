@@ -1,8 +1,8 @@
 """One of Google's models, on one core."""
 
-import cv2
 import numpy as np
 
+from device.camera.opencv import cv2
 from device.camera.tracker import Image
 from device.data.errors import HandsayError
 from device.data.frames import Floats
