@@ -58,6 +58,7 @@ class _Compiler:
     def __init__(self, known_signs: Collection[str] | None) -> None:
         self._known_signs = known_signs
         self._graph = SignGraph()
+        self._own_names: tuple[str, ...] = ()  # by which a reference may be qualified
         self._rules: dict[str, Node] = {}
         self._open_rules: dict[str, tuple[int, int]] = {}
         self._nodes_from: defaultdict[int, list[tuple[int, float]]] = defaultdict(list)
@@ -66,6 +67,8 @@ class _Compiler:
 
     def compile(self, tree: Node) -> SignGraph:
         public = []
+        for name in (child.lower() for child in tree.children if isinstance(child, Token) and child.type == "WORD"):
+            self._own_names = name, name.rpartition(".")[2]
         for statement in (child for child in tree.children if isinstance(child, Tree)):
             match statement.children:
                 case [Token() as name]:
@@ -133,6 +136,11 @@ class _Compiler:
 
     def _lay_rule(self, name: Token, start: int, end: int, weight: float, depth: int) -> None:
         key = name.lower()
+        grammar, _, rule = key[1:].rpartition(".")
+        if grammar and key not in self._rules:
+            if grammar not in self._own_names:
+                raise HandsayError(f"line {name.line}: {name} is in another grammar; put its rules in this file")
+            key = f"<{rule}"
         if key == "<null>":
             self._empty_from[start].append((end, weight))
         elif key in self._open_rules:

@@ -17,6 +17,7 @@ from tests.support.grammars import sentences_of
     [
         ("public <s> = a [b] c;", "A C, A B C"),
         ("public <s> = <n> <v>; <n> = I | you; <v> = PAY;", "I PAY, YOU PAY"),
+        ("public <s> = <example.n> <org.Example.s> | C; <n> = A;", "C, A C, A A C"),
         ("public <s> = A+;", "A, A A, A A A"),
         ("public <s> = A* B;", "B, A B, A A B"),
         ("public <s> = A | B <s>;", "A, B A, B B A"),
@@ -48,6 +49,7 @@ def test_jsgf_weights_are_shares():
         ("public <s> = A <s>;", "allow no sentence"),
         ("public <s> = A; <s> = B;", "defined twice"),
         ("<s> = A;", "no public rule"),
+        ("grammar my.own; public <s> = <own.n> <my.own.n> <other.n>; <n> = A;", "<other.n> is in another grammar"),
         ("import <other.*>; public <s> = A;", "cannot import"),
         ("public <s> = " + "(" * 5000 + "A" + ")" * 5000 + ";", "nested more than"),
         (
