@@ -30,7 +30,7 @@ class Advice:
     message: str  # empty to withdraw it
 
 
-FINGER_RANGE, AS_TAUGHT = "finger range", "as taught"  # subjects
+FINGER_RANGE, VALUE_COUNT, RATE, AS_TAUGHT = "finger range", "value count", "rate", "as taught"  # subjects
 
 
 @dataclass(frozen=True)

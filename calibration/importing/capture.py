@@ -17,6 +17,7 @@ from device.data.text_files import lines_in
 from device.protocols.decoder import Battery, Discarded, Sample
 from device.protocols.lines import MAX_LINE_BYTES
 from device.protocols.text import LINES_TO_LOCK, TextDecoder
+from device.protocols.text_cycles import Cycles
 from device.protocols.text_shapes import parse_line, words_between
 
 # What the serial monitors of Arduino, PlatformIO and minicom put before each line.
@@ -24,6 +25,7 @@ STAMP = r"^\[?(?:\d{4}-\d\d-\d\d[ T])?(\d\d?:\d\d:\d\d(?:\.\d+)?)(?:\]|\s*-?>|\s
 PLAIN_VALUE = r"(-?[0-9]{1,14}(?:\.[0-9]{1,20})?)"
 LINES_SAMPLED = 200
 LINES_FOR_BULK = 30
+LINES_TO_FIND_CYCLE = 500
 
 
 def read_capture(path: Path, data: bytes, given: Given, report: Report) -> Log:
@@ -34,6 +36,11 @@ def read_capture(path: Path, data: bytes, given: Given, report: Report) -> Log:
     stamps = texts.str.extract(STAMP)
     if stamps.count() > len(texts) / 4:
         texts = texts.str.replace(STAMP, "")
+        raw = [text.encode() for text in texts]
+    if gathered := _gathered(texts):
+        report.understood(path, "each sample is spread over several lines")
+        texts, lacking = gathered
+        report.dropped_lines(path, "samples that lack a line", lacking)
         raw = [text.encode() for text in texts]
     usual = _usual_line(path, texts)
     decoder, reminder = TextDecoder(given.layout), f"{usual}\n".encode()
@@ -73,6 +80,20 @@ def read_capture(path: Path, data: bytes, given: Given, report: Report) -> Log:
         clock = Clock("seconds", seconds_of_day(stamps.gather(rows)))
     marks: Marks = [(int(np.searchsorted(rows, row)), facts) for row, facts in comments]
     return Log(path, *readings_of(names, sent[rows], given.layout), clock, marks)
+
+
+def _gathered(texts: pl.Series) -> tuple[pl.Series, list[int]] | None:
+    """If samples take several lines: each in the place of its last line, and the lines that follow a lost one."""
+    cycles, lines, lacking = Cycles(), list[str](), list[int]()
+    if not any(cycles.feed(text[:MAX_LINE_BYTES]) for text in texts.head(LINES_TO_FIND_CYCLE)):
+        return None
+    cycles.rewind()
+    for number, text in enumerate(texts, start=1):
+        if gathered := cycles.feed(text[:MAX_LINE_BYTES]):
+            lacking += [number] * gathered.lost
+            text = gathered.samples[-1] if gathered.samples else ""
+        lines.append(text if is_comment(text) or any(map(str.isdigit, text)) else "")
+    return pl.Series(lines, dtype=pl.String), lacking
 
 
 def _usual_line(path: Path, texts: pl.Series) -> str:

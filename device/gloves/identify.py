@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from device.data.errors import HandsayError
 from device.gloves.connection import Connection
-from device.gloves.linked import BOOT_SECONDS, NOISE_BYTES
+from device.gloves.linked import NOISE_BYTES
 from device.gloves.spec import GloveSpec
+from device.links.serial_link import BOOT_SECONDS, LOW_LINES_SECONDS
 from device.protocols.catalogue import PROTOCOLS
 from device.protocols.decoder import Discarded, Sample
 from device.protocols.text import DAMAGED
@@ -30,7 +31,7 @@ class Identified:
 def identify(spec: GloveSpec, may_write: bool) -> Identified | None:
     """Listen at each likely baud rate and then, if allowed, try the gloves that must be asked. Raises HandsayError."""
     for baud in spec.bauds if spec.is_serial else (0,):
-        found, bytes_read = _try(spec.changed(baud=baud), may_write, BOOT_SECONDS)
+        found, bytes_read = _try(spec.changed(baud=baud), may_write, BOOT_SECONDS + LOW_LINES_SECONDS)
         if found:
             return found
         if not bytes_read and not spec.protocol:  # silence is the same at every rate
@@ -59,4 +60,6 @@ def _try(spec: GloveSpec, may_write: bool, seconds: float) -> tuple[Identified |
                     return Identified(spec.changed(protocol=connection.decoder.protocol or ""), result.channels), 1
         if complaint and connection.decoder.protocol == "text":  # its lines are sound, but the settings do not fit
             raise HandsayError(complaint)
+        if connection.bytes_read > 2 * NOISE_BYTES and spec.protocol in ("", "text") and connection.unread_text:
+            raise HandsayError(connection.unread_text)
         return None, connection.bytes_read

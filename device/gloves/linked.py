@@ -9,16 +9,18 @@ import numpy as np
 
 from device.data.frames import Frames
 from device.data.messages import some
+from device.gloves.advising import Adviser
 from device.gloves.connection import Connection
 from device.gloves.spec import GloveSpec
 from device.gloves.stamping import Stamper
 from device.links.link import Link, LinkLost
+from device.links.serial_link import BOOT_SECONDS
+from device.protocols.catalogue import PROTOCOLS
 from device.protocols.decoder import Battery, Discarded, Result, Sample
-from device.source import BatteryChanged, ButtonPressed, Dropped, LinkChanged, Post
+from device.source import Advice, BatteryChanged, ButtonPressed, Dropped, LinkChanged, Post
 
 RETRY_SECONDS = 0.25
 SILENT_SECONDS = 1.5  # three frames of the slowest gloves
-BOOT_SECONDS = 5.0  # opening a port resets many boards
 LOCKING_SECONDS = 3.0
 REOPEN_SECONDS = 30.0
 GATHER_SECONDS = 0.015  # a fast glove's frames are much cheaper in batches
@@ -37,6 +39,7 @@ class LinkedGlove:
         self._state: LinkChanged | None = None
         self._battery: float | None = None
         self._held: frozenset[str] = frozenset()
+        self._advice: dict[str, str] = {}
 
     def start(self, post: Post) -> None:
         self._post = post
@@ -69,8 +72,10 @@ class LinkedGlove:
 
     def _read(self, connection: Connection) -> None:
         """Until it seems better to open the link afresh."""
-        heard_at, bytes_by_then, trouble = time.monotonic(), 0, ""
+        heard_at, bytes_by_then, trouble, text = time.monotonic(), 0, "", ""
         stamper, worked, quiet_until = Stamper(heard_at), False, heard_at
+        adviser: Adviser | None = None
+        self._advise(dict.fromkeys(self._advice, ""))
         while not self._closing.wait(GATHER_SECONDS):
             results = connection.read()
             now = time.monotonic()
@@ -79,6 +84,8 @@ class LinkedGlove:
             if samples and not (trouble := self._lacking(samples[-1].channels)):
                 heard_at, bytes_by_then, worked = now, connection.bytes_read, True
                 self._report(LinkChanged(up=True))
+                adviser = adviser or Adviser(PROTOCOLS[connection.decoder.protocol or "text"].finds_own_range)
+                self._advise(adviser.advice(samples, now))
                 self._deliver(samples, stamper, now)
                 continue
             unread = connection.bytes_read - bytes_by_then
@@ -87,9 +94,14 @@ class LinkedGlove:
             if now - heard_at > (SILENT_SECONDS if worked or trouble else BOOT_SECONDS):
                 noisy = not trouble and unread > NOISE_BYTES and now - quiet_until > LOCKING_SECONDS
                 hint = ": is the baud rate right?" if self._spec.is_serial else ""
-                reason = f"the glove sends nothing readable{hint}" if noisy else trouble or "the glove is silent"
+                text = text or connection.unread_text if noisy else ""
+                reason = text or (
+                    f"the glove sends nothing readable{hint}" if noisy else trouble or "the glove is silent"
+                )
+                if adviser:  # a glove on Bluetooth may restart with its port still open
+                    adviser.restart()
                 self._report(LinkChanged(up=False, reason=reason, silent=not noisy and not trouble))
-                if noisy and not worked and self._spec.is_serial:
+                if noisy and not text and not worked and self._spec.is_serial:
                     self._baud = next(self._bauds)
                     return
                 if now - heard_at > REOPEN_SECONDS and not (unread and now - quiet_until < LOCKING_SECONDS):
@@ -101,9 +113,16 @@ class LinkedGlove:
         if levels and levels[-1] != self._battery:
             self._battery = levels[-1]
             self._post(BatteryChanged(self._spec.title, self._battery))
+        self._advise({each.subject: each.message for each in results if isinstance(each, Advice)})
         if complaints := [each.reason for each in results if isinstance(each, Discarded)]:
             self._post(Dropped(len(complaints)))
         return complaints[-1] if complaints else ""
+
+    def _advise(self, advice: dict[str, str]) -> None:
+        for subject, message in advice.items():
+            if message != self._advice.get(subject, ""):
+                self._advice[subject] = message
+                self._post(Advice(subject, message))
 
     def _lacking(self, channels: tuple[str, ...]) -> str:
         if missing := [name for name in self._needs if name not in channels]:

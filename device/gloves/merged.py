@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from device.data.frames import Frames
-from device.source import FrameSource, LinkChanged, Post, SourceEvent
+from device.source import Advice, FrameSource, LinkChanged, Post, SourceEvent
 
 
 def prefix_of(name: str) -> str:
@@ -23,6 +23,7 @@ class MergedGloves:
         self._lock = threading.Lock()
         self._links: dict[str, LinkChanged] = {}
         self._reported: LinkChanged | None = None
+        self._advice: dict[tuple[str, str], str] = {}  # by subject and glove
         self._waiting: dict[str, Frames] = {}
 
     def start(self, post: Post) -> None:
@@ -40,8 +41,16 @@ class MergedGloves:
                 self._add(name, replace(event, channels=tuple(prefix_of(name) + each for each in event.channels)))
             elif isinstance(event, LinkChanged):
                 self._change(name, event)
+            elif isinstance(event, Advice):
+                self._advise(name, event)
             else:
                 self._post(event)
+
+    def _advise(self, name: str, advice: Advice) -> None:
+        """It stands while it holds for any of the gloves."""
+        self._advice[advice.subject, name] = advice.message
+        standing = (text for (subject, _), text in self._advice.items() if subject == advice.subject and text)
+        self._post(Advice(advice.subject, next(standing, "")))
 
     def _change(self, name: str, link: LinkChanged) -> None:
         self._links[name] = link

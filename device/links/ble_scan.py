@@ -35,10 +35,11 @@ def scan(seconds: float) -> list[BleDevice]:
 async def find(target: str, seconds: float) -> BLEDevice:
     """The device with this name or address, as soon as it is heard."""
     deadline = time.monotonic() + seconds
+    adapter = await BleakAdapter.get()  # once: on macOS each is a new CBCentralManager
     async with BleakScanner() as scanner:
         while time.monotonic() < deadline:
             # The system may connect a paired device at any moment, and it then stops advertising.
-            for device in (*await _connected(), *scanner.discovered_devices):
+            for device in (*await adapter.get_connected_devices(ANY_SERVICE), *scanner.discovered_devices):
                 if target.casefold() in (device.address.casefold(), device.name and device.name.casefold()):
                     return device
             await asyncio.sleep(0.05)
@@ -48,13 +49,10 @@ async def find(target: str, seconds: float) -> BLEDevice:
 async def _scan(seconds: float) -> list[BleDevice]:
     heard = await BleakScanner.discover(seconds, return_adv=True)
     found = {device.address: (device.name or ad.local_name or "", ad.service_uuids) for device, ad in heard.values()}
-    for device in await _connected():
+    adapter = await BleakAdapter.get()
+    for device in await adapter.get_connected_devices(ANY_SERVICE):
         found[device.address] = device.name or "", []
     for service in (NORDIC_UART, TAP, WITMOTION, HM10):
-        for device in await _connected([service]):
+        for device in await adapter.get_connected_devices([service]):
             found.setdefault(device.address, (device.name or "", []))[1].append(service)
     return [BleDevice(address, name, kind_by_advertisement(name, uuids)) for address, (name, uuids) in found.items()]
-
-
-async def _connected(services: list[str] = ANY_SERVICE) -> list[BLEDevice]:
-    return await (await BleakAdapter.get()).get_connected_devices(services)

@@ -1,7 +1,9 @@
 """A serial port, over USB or Bluetooth Classic."""
 
 import errno
+import re
 import sys
+import time
 from contextlib import suppress
 
 import serial
@@ -9,6 +11,8 @@ import serial
 from device.links.link import LinkLost
 
 READ_WAIT_SECONDS = 0.05
+BOOT_SECONDS = 5.0  # opening a port resets many boards
+LOW_LINES_SECONDS = 1.5  # a board that is let out of reset prints its boot text well within this
 # An unplug raises any of these. SerialException is an OSError.
 if sys.platform == "win32":
     FAULTS: tuple[type[Exception], ...] = (OSError,)
@@ -29,13 +33,19 @@ class SerialLink:
             self._port = serial.Serial(port, baud, timeout=READ_WAIT_SECONDS, write_timeout=1, exclusive=True)
         except (*FAULTS, ValueError) as error:
             raise LinkLost(_why_not_open(port, error)) from None
+        self._silent_since: float | None = time.monotonic()  # None once it has sent anything
 
     def read(self) -> list[bytes]:
         try:
             first = self._port.read(1)
-            return [first + self._port.read(self._port.in_waiting)] if first else []
+            chunks = [first + self._port.read(self._port.in_waiting)] if first else []
         except FAULTS:
             raise LinkLost(f"{self._name} was unplugged") from None
+        if chunks:
+            self._silent_since = None
+        elif self._silent_since is not None:
+            self._try_low_lines(time.monotonic() - self._silent_since)
+        return chunks
 
     def write(self, data: bytes) -> None:
         try:
@@ -47,9 +57,20 @@ class SerialLink:
         with suppress(*FAULTS):
             self._port.close()
 
+    def _try_low_lines(self, silent_seconds: float) -> None:
+        """pyserial raises DTR and RTS, which holds an ESP32-CAM in reset, while boards with native USB need DTR."""
+        high = not BOOT_SECONDS < silent_seconds < BOOT_SECONDS + LOW_LINES_SECONDS
+        if high != self._port.dtr:
+            with suppress(*FAULTS):  # not every port has them
+                self._port.dtr = high  # first, or an ESP32 would leave reset for its bootloader
+                self._port.rts = high
+
 
 def _why_not_open(port: str, error: Exception) -> str:
-    match getattr(error, "errno", None):
+    # On Windows pyserial gives no errno, only the system's error within its message, and a port in use is denied.
+    windows = re.search(r"(FileNotFound|Permission)Error\(", str(error))
+    number = {"FileNotFound": errno.ENOENT, "Permission": errno.EBUSY}[windows[1]] if windows else None
+    match getattr(error, "errno", None) or number:
         case errno.ENOENT:
             return f"the serial port {port} does not exist: is the glove plugged in?"
         case errno.EACCES | errno.EPERM:

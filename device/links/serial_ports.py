@@ -8,6 +8,7 @@ from serial.tools import list_ports
 from device.links.link import LinkLost
 
 USB = "usb:"
+MAINBOARD = ("/dev/ttyS", "/dev/ttyAMA")
 
 
 @dataclass(frozen=True)
@@ -18,13 +19,16 @@ class SerialPort:
 
 
 def serial_ports() -> list[SerialPort]:
-    """USB and Bluetooth ports. A mainboard's own are left out: Linux lists dozens that lead nowhere."""
+    """USB and Bluetooth ports.
+
+    A mainboard's own are left out: most lead nowhere, and a Raspberry Pi's carries its console or its Bluetooth chip.
+    """
     ports = []
     for port in sorted(list_ports.comports()):
         if port.vid is not None:
             identity = f"{USB}{port.vid:04x}:{port.pid:04x}:{port.serial_number or f'@{port.location}'}"
             ports.append(SerialPort(port.device, port.description, identity))
-        elif not port.device.startswith("/dev/ttyS"):
+        elif not port.device.startswith(MAINBOARD):
             ports.append(SerialPort(port.device, port.description, port.device))
     return ports
 

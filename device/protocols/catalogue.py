@@ -21,11 +21,12 @@ class GloveProtocol:
     decoder: Callable[[], Decoder]
     bauds: tuple[int, ...] = ()  # the usual one first; none for Bluetooth LE
     streams_unasked: bool = True
+    finds_own_range: bool = False  # of each finger, afresh whenever it starts
 
 
 PROTOCOLS = {
     "text": GloveProtocol("lines of text", TextDecoder, (115200, 9600, 57600, 38400, 19200, 230400)),
-    "lucid": GloveProtocol("LucidGloves", LucidDecoder, (115200,)),
+    "lucid": GloveProtocol("LucidGloves", LucidDecoder, (115200,), finds_own_range=True),
     "witmotion": GloveProtocol("WitMotion IMU", WitMotionSerialDecoder, (9600, 115200)),
     "5dt": GloveProtocol("5DT Data Glove 5", FifthDimensionDecoder, (19200, 9600)),
     "acceleglove": GloveProtocol("AcceleGlove", AcceleGloveDecoder, (38400,), streams_unasked=False),

@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+from device.source import Advice
+
 
 @dataclass(frozen=True, slots=True)
 class Sample:
@@ -24,7 +26,7 @@ class Battery:
     share: float  # 0 is empty and 1 is full
 
 
-Result = Sample | Discarded | Battery
+Result = Sample | Discarded | Battery | Advice
 
 
 class Decoder(ABC):

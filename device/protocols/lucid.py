@@ -31,9 +31,9 @@ class LucidDecoder(Decoder):
         self._run = 0
 
     def feed(self, chunk: bytes) -> list[Result]:
-        lines = self._lines.feed(chunk)
+        lines = [line.strip() for line in self._lines.feed(chunk) if line.strip()]
         self._owes_answer |= bool(lines)
-        return [result for line in lines if (result := self._decode(line.strip()))]
+        return [result for line in lines if (result := self._decode(line))]
 
     def outgoing(self, now: float) -> bytes:
         """A glove with force feedback waits for a line after each of its own. A longer one would move its servos."""

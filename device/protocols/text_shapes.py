@@ -8,8 +8,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
-# Digits inside a label (`F1`) or before its colon (`Flex Sensor 1:`) are not values.
-VALUE = re.compile(r"(?<![\w.])([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|nan)(?![\w.]| *[:=])")
+NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
+# Digits inside a label (`F1`), before its colon (`Flex Sensor 1:`) or in a unit (`m/s^2`) are not values.
+ALONE = rf"(?:{NUMBER}|nan)(?![\w.]| *[:=])"
+# A unit or the next label may run into a value (`9.8g`, `B2:417QW:`), unlike `0x3f`, `2nd`, `6DOF:` and `Sensor 1A:`.
+RUN_INTO = (
+    rf"(?!0x)(?:(?<!^)(?<![^\W\d] )|(?!\w+ *[:=])){NUMBER}(?=[^\W\d_])(?!(?:st|nd|rd|th)\b|[eE][-+]?\d++(?! *[:=]))"
+)
+VALUE = re.compile(rf"(?<![\w.^])({ALONE}|{RUN_INTO})")
 LABEL = re.compile(r"(\w[\w ./-]*?)\s*(?:\([^()]*\)|\[[^\[\]]*\])?\s*[:=][\s\[({<]*$|([^\W\d]\w*)\s+$")
 PLAIN_VALUE = rb"(-?(?:0|[1-9]\d{0,17}+)(?:\.\d{1,20}+)?+(?:e[-+]?\d\d?)?+)"  # finite, and valid in JSON too
 MAX_TEMPLATE_VALUES = 200
@@ -60,7 +66,7 @@ def _shape(between: tuple[str, ...]) -> Shape:
     groups, label = [], (-1, "")
     for place, text in enumerate(between[:-1]):
         if found := LABEL.search(text[-60:]):
-            label = place, _name(found[1] or found[2])
+            label = place, name_of(found[1] or found[2])
         groups.append(label)
     names = [name for (_, label), run in groupby(groups) for name in _member_names(label, len(list(run)))]
     # One word at the start of a line (`DATA: 1,2,3`) marks the line, and tells no value from another.
@@ -70,7 +76,7 @@ def _shape(between: tuple[str, ...]) -> Shape:
 def _numbers_in(value: object, name: str) -> Iterator[tuple[str, float]]:
     if isinstance(value, dict):
         for key, inner in value.items():
-            yield from _numbers_in(inner, _name(f"{name} {key}"))
+            yield from _numbers_in(inner, name_of(f"{name} {key}"))
     elif isinstance(value, list):
         for member, inner in zip(_member_names(name, len(value)), value, strict=True):
             yield from _numbers_in(inner, member)
@@ -86,7 +92,7 @@ def _member_names(label: str, count: int) -> list[str]:
 
 
 @lru_cache(maxsize=512)
-def _name(label: str) -> str:
+def name_of(label: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", label.lower()))
 
 

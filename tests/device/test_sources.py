@@ -14,9 +14,10 @@ from device.gloves.linked import LinkedGlove
 from device.gloves.merged import MergedGloves
 from device.gloves.performer import Performer
 from device.gloves.spec import GloveSpec
-from device.source import BatteryChanged, ButtonPressed, Dropped, LinkChanged
+from device.source import FINGER_RANGE, Advice, BatteryChanged, ButtonPressed, Dropped, LinkChanged
 from tests.support.data import shared
-from tests.support.gloves import far_end, started
+from tests.support.firmwares.lucid import LucidFirmware
+from tests.support.gloves import far_end, running, started
 from tests.support.ports import Port
 
 FRAMES = Frames(("a", "b"), np.arange(20) / 50, np.arange(40.0).reshape(20, 2))
@@ -117,3 +118,34 @@ def test_two_gloves_are_merged_on_one_clock_and_fail_as_one(tmp_path):
             assert events.link(up=False).reason.startswith("right: ")
     assert frames.channels == ("left_a", "left_b", "right_a", "right_b")
     assert np.corrcoef(frames.values[:, 0], frames.values[:, 2])[0, 1] > 0.8
+
+
+def test_text_without_samples_is_quoted_and_the_baud_rate_is_not_blamed(tmp_path, monkeypatch):
+    monkeypatch.setattr("device.gloves.linked.BOOT_SECONDS", 0.1)
+    monkeypatch.setattr("device.gloves.linked.LOCKING_SECONDS", 0)
+    with far_end("serial", tmp_path) as (port, name), started(LinkedGlove(GloveSpec(name))) as events:
+        events.link(up=True)
+        port.write(b"512\r\n" * 60)
+        link = events.until(lambda event: isinstance(event, LinkChanged) and not event.up and not event.silent)
+    assert link.reason.startswith('the glove sends text but no samples, such as "512"')
+
+
+def test_a_lucid_glove_asks_for_a_fist_at_first_and_after_each_reconnection(tmp_path):
+    def ranging(event):
+        return isinstance(event, Advice) and event.subject == FINGER_RANGE
+
+    curl = [0.0]
+    with far_end("serial", tmp_path) as (port, name), started(LinkedGlove(GloveSpec(name))) as events:
+        for _ in range(2):
+            events.link(up=True)
+            with running(LucidFirmware(lambda _: np.full((1, 11), curl[0]), force_feedback=False), port):
+                assert "fist" in events.until(ranging).message
+                assert events.frames(60).values.std() > 500  # a still hand, stretched from its noise
+                curl[0] = 1.0
+                events.frames(60)
+                assert next(filter(ranging, reversed(events.seen))).message
+                curl[0] = 0.0
+                assert not events.until(ranging).message
+            port.unplug()
+            events.link(up=False)
+            port.plug()

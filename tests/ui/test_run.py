@@ -8,6 +8,7 @@ import pytest
 from calibration.evaluation.splits import split
 from calibration.evaluation.tally import Tally
 from calibration.evaluation.trials import book_of_labels, try_takes
+from device.data.frames import Frames
 from device.simulation.signer import SimulatedSigner
 from device.speech.piper_voice import PiperVoice
 from recognizer.grammars.graph import free
@@ -108,6 +109,21 @@ def test_a_glove_with_too_few_channels_is_told_which_it_lacks(files, port):
         session.expect("link", up=True)
         port.write(b"1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16\n" * 10)
         assert "palm_y, palm_z" in session.expect("link", up=False)["reason"]
+
+
+def test_a_header_line_reorders_the_numbers_and_a_slow_glove_is_told_to_send_faster(files, port):
+    frames = SimulatedSigner(wearer=9).take(["PET", "ALLOW"]).frames
+    backwards = Frames(("ms", *frames.channels[::-1]), frames.times, np.c_[1000 * frames.times, frames.values[:, ::-1]])
+    with translator(files, f"serial:{port.path}") as session:
+        session.expect("link", up=True)
+        port.write(f"{','.join(backwards.channels)}\n".encode())
+        sign(session, port, backwards)
+        assert session.expect("choices", rejected=False)["phrases"][0] == "Pet allow."
+        slow = Frames(backwards.channels, 0.9 * np.arange(4), backwards.values[:4] * [0, *[1] * 18])
+        port.play(slow)
+        sign(session, port, slow[:2])
+        assert "send faster" in session.expect("error")["message"]
+    assert {each["about"] for each in session.seen if each["event"] == "advice"} == {"rate"}
 
 
 def test_replay_plays_a_take_for_each_press_and_the_same_on_restart(files):

@@ -1,5 +1,6 @@
 """Recognises the take being signed, on a thread beside the loop."""
 
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
@@ -9,9 +10,10 @@ from typing import Protocol
 import numpy as np
 
 from calibration.teaching.grading import MIN_FRAMES
-from device.data.channels import Source, source_of
+from device.data.channels import GLOVE, Source, source_of
 from device.data.errors import HandsayError
 from device.data.frames import LONGEST_GAP_SECONDS, Frames
+from device.gloves.advising import TOO_SLOW
 from phrasebook.book import Phrasebook
 from phrasebook.reach import can_sign
 from phrasebook.translator import Translation, Translator
@@ -23,6 +25,7 @@ from ui.conversation.events import TOO_SHORT, Ranked, TakeFailed
 from ui.conversation.learning import Learn, Unlearn
 
 REHEARSED_SECONDS = 2
+FRAMES_TO_TELL_RATE = 6
 
 
 class PhraseSource(Protocol):
@@ -63,6 +66,7 @@ class LiveRecognizer:
         self._frames: list[Frames] = []  # of the last phrase, until it is known whether to learn from it
         self._spelling = False
         self._turn, self._in_take, self._last_frame_at = 0, False, inf
+        self._glove_times: deque[float] = deque(maxlen=FRAMES_TO_TELL_RATE)
         self._take: tuple[Translator, Decoding] | None = None  # only the worker touches it
         self.use(model, books, session)
 
@@ -97,11 +101,14 @@ class LiveRecognizer:
 
     def push(self, frames: Frames) -> None:
         """Frames outside a take are not kept."""
+        if of_glove := source_of(frames.channels[0]) == GLOVE:
+            self._glove_times.extend(frames.times[-FRAMES_TO_TELL_RATE:].tolist())
         if not self._in_take or self._sources.isdisjoint(map(source_of, frames.channels)):
             return
         gap, self._last_frame_at = frames.times[0] - self._last_frame_at, frames.times[-1]
         if gap > self._longest_gap:
-            self._post(TakeFailed(self._turn, f"the sensors fell silent for {gap:.1f} seconds"))
+            slow = of_glove and self._is_always_slow()
+            self._post(TakeFailed(self._turn, TOO_SLOW if slow else f"the sensors fell silent for {gap:.1f} seconds"))
             self.drop()
         else:
             self._frames += [frames] * (not self._spelling)
@@ -123,6 +130,11 @@ class LiveRecognizer:
 
     def close(self) -> None:
         self._worker.shutdown()
+
+    def _is_always_slow(self) -> bool:
+        """Only such a glove has a long gap among its very first frames, or several among its latest."""
+        gaps = np.diff(self._glove_times)
+        return len(self._glove_times) < FRAMES_TO_TELL_RATE or (gaps > self._longest_gap / 2).sum() > 1
 
     def _rehearse(self, book: str) -> None:
         """Much is worked out on first use, which the first real take should not wait for."""

@@ -31,6 +31,7 @@ TAP_FINGERS, TAP_IMU = {"thumb_acc_z": 1, "index_acc_y": -1}, {"acc_z": 1, "gyro
 SPLAY = {"ring_splay": 2047}
 WIT = {"acc_z": 1, "gyro_z": 0, "yaw": 45}
 FIFTH = {"thumb_flex": 0, "index_flex": 154, "little_flex": 255, "pitch": 128}
+NOISELESS_LUCID = partial(LucidFirmware, noise=0)
 GLOVES = {  # decoder, firmware, its options, least rate, number of channels, some readings of the still hand
     "acceleglove": (AcceleGloveDecoder, AcceleGloveFirmware, {}, 24, 18, ACCELE),
     "acceleglove-unended": (AcceleGloveDecoder, AcceleGloveFirmware, {"ending": b""}, 12, 18, ACCELE),
@@ -38,9 +39,9 @@ GLOVES = {  # decoder, firmware, its options, least rate, number of channels, so
     "tap": (TapDecoder, TapFirmware, {}, 195, 21, TAP_FINGERS | TAP_IMU),
     "tap-first": (TapDecoder, TapFirmware, {"imu": False}, 195, 15, TAP_FINGERS),
     "tap-xr": (TapDecoder, TapFirmware, {"fingers": False}, 203, 6, TAP_IMU),
-    "lucid": (LucidDecoder, LucidFirmware, {}, 49, 5, {"ring_curl": 2047}),
-    "lucid-legacy": (LucidDecoder, LucidFirmware, {"legacy": True, "full_scale": 1023}, 49, 5, {"ring_curl": 511}),
-    "lucid-free": (LucidDecoder, LucidFirmware, {"force_feedback": False, "splay": True}, 195, 10, SPLAY),
+    "lucid": (LucidDecoder, NOISELESS_LUCID, {}, 49, 5, {"ring_curl": 2047}),
+    "lucid-legacy": (LucidDecoder, NOISELESS_LUCID, {"legacy": True, "full_scale": 1023}, 49, 5, {"ring_curl": 511}),
+    "lucid-free": (LucidDecoder, NOISELESS_LUCID, {"force_feedback": False, "splay": True}, 195, 10, SPLAY),
     "witmotion": (WitMotionSerialDecoder, WitMotionSerialFirmware, {}, 9, 12, WIT | {"mag_z": -3000}),
     "witmotion-ble": (WitMotionBleDecoder, WitMotionBleFirmware, {}, 9, 9, WIT),
     "witmotion-ble-packed": (

@@ -7,7 +7,7 @@ from hypothesis import given, strategies as st
 
 from device.protocols.decoder import Battery, Discarded, Sample
 from device.protocols.layout import Layout
-from device.protocols.text import TextDecoder
+from device.protocols.text import TextDecoder, unnamed
 
 BOOT = (
     b"\xfe\x80\x00\x1c\xff\nets Jun  8 2016 00:22:57\n\nrst:0x1 (POWERON_RESET),boot:0x13 (SPI_FAST_FLASH_BOOT)\n"
@@ -25,6 +25,9 @@ SHAPES = [
     ("512 498\t730", PLAIN, [512, 498, 730]),
     ("DATA,TIME,512,498,730", PLAIN, [512, 498, 730]),
     ("F1:512,F2:498", "f1 f2", [512, 498]),
+    ("T:7 R:418AX:-0.5 AY:0.25E1:3", "t r ax ay e1", [7, 418, -0.5, 0.25, 3]),
+    ("FLEX:1,2ACC:3,4,5", "flex_0 flex_1 acc_x acc_y acc_z", [1, 2, 3, 4, 5]),
+    ("1st: 3.3V, 2nd: 45deg, Pad 1A: 9.8m/s^2", "1st 2nd pad_1a", [3.3, 45, 9.8]),
     ("QW:0.9990 QY:-0.0400 F0:1830", "qw qy f0", [0.999, -0.04, 1830]),
     ("Flex Sensor 1: 512, Flex Sensor 2 : 498, ADXL X: 331", "flex_sensor_1 flex_sensor_2 adxl_x", [512, 498, 331]),
     ('{"mode":"gesture","label":"A","f1":0.42,"ax":-0.08}', "f1 ax", [0.42, -0.08]),
@@ -88,12 +91,74 @@ def test_a_status_object_may_tell_of_the_battery():
     assert TextDecoder().feed(b'{"a":1,"b":2}\n' * 3 + b'{"status":"low","battery":9}\n')[-1] == Battery(0.09)
 
 
-def test_plain_numbers_take_the_models_names_only_if_they_are_as_many():
-    assert TextDecoder(plain_channels=("a", "b")).feed(b"1,2\n" * 3)[0].channels == ("a", "b")
-    assert "3 values but the model needs 2" in TextDecoder(plain_channels=("a", "b")).feed(b"1,2,3\n" * 3)[0].reason
+def test_plain_numbers_take_the_models_names_and_any_left_over_are_told_of():
+    def read(stream):
+        return TextDecoder(plain_channels=("a", "b", "c")).feed(stream)
+
+    assert read(b"1,2,3\n" * 3) == [Sample(("a", "b", "c"), (1, 2, 3))] * 3
+    assert read(b"20,1,2,3\n40,1,2,3\n61,1,2,3\n")[-1] == Sample(("a", "b", "c"), (1, 2, 3), 61)
+    advice, sample, *_ = read(b"1,2,3,50\n" * 3)
+    assert ("4 values but the model needs 3" in advice.message, sample.values) == (True, (1, 2, 3))
+    assert "2 values but the model needs 3: it lacks c" in read(b"1,2\n" * 3)[0].reason
+    assert "5 values but the model needs 3" in read(b"1,2,3,4,5\n" * 3)[0].reason
+    rose_at_first = b"1,2,3,50\n2,2,3,50\n3,2,3,50\n" + b"1,2,3,50\n" * 4
+    assert read(rose_at_first)[-1] == Sample(("a", "b", "c"), (1, 2, 3))
 
 
-PIECES = st.one_of(st.sampled_from([BOOT, *(f"{line}\n".encode() * 3 for line, *_ in SHAPES)]), st.binary(max_size=30))
+@pytest.mark.parametrize(
+    ("header", "line"),
+    [
+        ("millis,Tilt X (g),ring,thumb", "70,0.5,300,800"),
+        ("# millis; tilt_x_g; ring; thumb;", "70;0.5;300;800;"),
+        ("millis tilt_x_g ring thumb", "70 0.5 300 800"),
+        ("LABEL,Time,millis,tilt-x-g,ring,thumb", "DATA,TIME,70,0.5,300,800"),
+    ],
+)
+@pytest.mark.parametrize("lines_before", [0, 5])
+def test_a_header_names_the_numbers_whenever_it_comes(header, line, lines_before):
+    decoder = TextDecoder(plain_channels=("thumb", "ring", "tilt_x_(g)"))
+    decoder.feed((f"{line}\n" * lines_before + f"{header}\nThe glove is ready\nReady, steady, go, now\n").encode())
+    assert decoder.feed(f"{line}\n".encode() * 3)[-1] == Sample(("tilt_x_(g)", "ring", "thumb"), (0.5, 300, 800), 70)
+
+
+def test_a_header_is_not_a_banner_nor_used_where_the_model_knows_none_of_its_names():
+    assert TextDecoder().feed(b"Glove is ready\n" + b"1 2 3\n" * 3)[0].channels == tuple(PLAIN.split())
+    assert TextDecoder().feed(b"Thumb,Index\n" + b"1,2\n" * 3)[0].channels == ("thumb", "index")
+    assert TextDecoder(plain_channels=("a", "b")).feed(b"Thumb,Index\n" + b"1,2\n" * 3)[0].channels == ("a", "b")
+
+
+SPREAD = [
+    ("Finger 1: 10\nFinger 2: 20\nFinger 3: 30\n", {"finger_1": 10, "finger_2": 20, "finger_3": 30}),
+    ("Readings\nthumb = 10\nring = 20\n-----\n", {"thumb": 10, "ring": 20}),
+    ("Thumb:\n10\nRing:\n20\n", {"thumb": 10, "ring": 20}),
+    ("Flex: 10 20\nAcc: 1, 2, 3\n", {"flex_0": 10, "flex_1": 20, "acc_x": 1, "acc_y": 2, "acc_z": 3}),
+    ("AX: 1, AY: 2 m/s^2\nTemp: 24 degC\n\n", {"ax": 1, "ay": 2, "temp": 24}),
+    ("Gyro:\nX: 3\nY: 4\nAcc:\nX: 1\nY: 2\n", {"x": 1, "y": 2, "x_2": 3, "y_2": 4}),
+    ("10\n20\n30\n\n", {"channel_0": 10, "channel_1": 20, "channel_2": 30}),
+]
+
+
+@pytest.mark.parametrize(("lines", "readings"), SPREAD, ids=range(len(SPREAD)))
+def test_a_sample_over_several_lines_is_one_wherever_the_port_was_opened(lines, readings):
+    for missed in range(lines.count("\n")):
+        stream = BOOT + "\r\n".join((lines * 9).split("\n")[missed:]).encode()
+        found = [dict(zip(each.channels, each.values, strict=True)) for each in samples(TextDecoder().feed(stream))]
+        assert found in [[readings] * count for count in (7, 8, 9)]
+
+
+def test_a_sample_that_lacks_a_line_is_counted_and_dropped():
+    stream = "".join(f"a: {count}\nb: {count}\nc: {count}\n" for count in range(6)).replace("b: 4\n", "")
+    results = TextDecoder().feed(stream.encode())
+    assert [getattr(each, "values", "lost") for each in results] == [*((n,) * 3 for n in range(4)), "lost", (5,) * 3]
+
+
+@pytest.mark.parametrize("between", ["Temp: 24\n", "\n", "Guess: HELLO\n"])
+def test_a_row_of_plain_numbers_is_a_sample_whatever_comes_between(between):
+    assert samples(TextDecoder().feed(f"1,2\n{between}".encode() * 9)) == [Sample(unnamed(2), (1, 2))] * 9
+
+
+RUNS = [*(f"{line}\n" * 3 for line, *_ in SHAPES), *(lines.replace("\n", "\r\n") * 4 for lines, _ in SPREAD)]
+PIECES = st.one_of(st.sampled_from([BOOT, *map(str.encode, RUNS)]), st.binary(max_size=30))
 
 
 @given(st.lists(PIECES, max_size=10).map(b"".join), st.lists(st.integers(0, 2000)))

@@ -24,12 +24,14 @@ class LucidFirmware:
         splay: bool = False,
         full_scale: int = 4095,
         rate_hz: float = 200,
+        noise: float = 0.002,  # of a finger's whole travel
     ) -> None:
         self._poses, self._legacy, self._force_feedback, self._splay = poses, legacy, force_feedback, splay
         self._full_scale, self._period = full_scale, 1 / rate_hz
         self.held: set[str] = set()
         self.servo_commands: list[bytes] = []
         self._least, self._most = np.full(5, np.inf), np.full(5, -np.inf)
+        self._noise, self._rng = noise, np.random.default_rng(0)
         self._unfinished = b""
         self._answers: deque[float] = deque(maxlen=RECEIVE_BUFFER_LINES)
         self._sent_at: float | None = None
@@ -67,8 +69,8 @@ class LucidFirmware:
         return "".join(f"{key}{number}" for key, number in numbers) + "".join(sorted(on)) + splay
 
     def _curls(self, time: float) -> list[int]:
-        """Scaled to the extremes seen since power-on. A finger that has not yet moved reads half scale."""
-        curls = self._poses(np.array([time]))[0, CURLS]
+        """Scaled to the extremes seen since power-on. Until a finger has moved, those are its noise's."""
+        curls = self._poses(np.array([time]))[0, CURLS] + self._rng.uniform(-self._noise, self._noise, 5)
         self._least, self._most = np.minimum(self._least, curls), np.maximum(self._most, curls)
         span = self._most - self._least
         shares = np.divide(curls - self._least, span, out=np.full(5, 0.5), where=span > 0)
