@@ -36,6 +36,9 @@ KINDS = {
     Kind.SHAPE: r"flex|curl|bend|splay|joint|finger|shape|thumb|index|middle|ring|little|pinky|(^|_)f\d",
     Kind.MOVEMENT: r"gyr|linacc|(^|_)g[xyz]$",
 }
+FINGERS = "thumb|index|middle|ring|little|pinky"
+AXIS = re.compile(r"(?P<sensor>.*?)_?(?:(?P<axis>[xyz])|(?P<angle>roll|pitch|yaw))")
+ANGLE_AXES = {"pitch": "x", "roll": "y", "yaw": "z"}
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,29 @@ class Channel:
     def of_body(self) -> bool:
         """It tells where the signer is, and nothing of the hands."""
         return self.kind in (Kind.HEAD, Kind.BODY)
+
+    @property
+    def axis(self) -> str:
+        """x, y or z, if it is one part of a vector or a turn about one."""
+        found = AXIS.fullmatch(self.name)
+        return (found["axis"] or ANGLE_AXES[found["angle"]]) if found else ""
+
+    @property
+    def turns(self) -> bool:
+        """It measures a turn about its axis, so a mirror reverses it unless it reverses the axis."""
+        return bool(self.axis and re.search(r"gyr|rot|(^|_)(g_?[xyz]|roll|pitch|yaw)$", self.name))
+
+    @property
+    def family(self) -> str:
+        """What it shares with the other axes of its sensor, or with the same sensor on the other fingers."""
+        if found := AXIS.fullmatch(self.name):
+            return f"{found['sensor']} {'angle' if found['angle'] else 'vector'}"
+        return re.sub(rf"\d+|{FINGERS}", "", self.name)
+
+    @property
+    def opposite(self) -> str:
+        """The name of the same channel on the other hand."""
+        return re.sub("left|right", lambda side: "left" if side[0] == "right" else "right", self.name)
 
 
 @lru_cache(maxsize=10_000)

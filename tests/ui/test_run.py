@@ -121,7 +121,7 @@ def test_a_header_line_reorders_the_numbers_and_a_slow_glove_is_told_to_send_fas
         assert session.expect("choices", rejected=False)["phrases"][0] == "Pet allow."
         slow = Frames(backwards.channels, 0.9 * np.arange(4), backwards.values[:4] * [0, *[1] * 18])
         port.play(slow)
-        sign(session, port, slow[:2])
+        sign(session, port, slow[:3])
         assert "send faster" in session.expect("error")["message"]
     assert {each["about"] for each in session.seen if each["event"] == "advice"} == {"rate"}
 
