@@ -1,6 +1,6 @@
 """The wearer's actions, and which physical control works each."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from enum import StrEnum, auto
 from math import inf
 
@@ -29,19 +29,32 @@ DEFAULT_BINDINGS = {
     "keyboard: return": Control.SELECT,
     "keyboard: enter": Control.SELECT,
     "keyboard: escape": Control.STOP,  # never quit: some clickers send it
-    "keyboard: r": Control.REPEAT,
-    "keyboard: s": Control.SPELL,
-    "keyboard: q": Control.QUIT,
+    "keyboard: ctrl+r": Control.REPEAT,
+    "keyboard: ctrl+s": Control.SPELL,
+    "keyboard: ctrl+q": Control.QUIT,
+    "keyboard: q": Control.QUIT,  # on a screen where nothing can be typed
+    # A mouse's buttons are controls only once it is known to be worn.
     "mouse: left button": Control.PRESS,
     "mouse: right button": Control.RESTART,
     "mouse: middle button": Control.SELECT,
     "mouse: wheel -": Control.NEXT,
     "mouse: wheel +": Control.PREVIOUS,
 }
+ARROWS = {"keyboard: left": Control.PREVIOUS, "keyboard: right": Control.NEXT}  # unless a screen has another use
+AS_WORN = {"mouse: left button": Control.PRESS}
 BOUNCE_SECONDS = 0.06
 DOUBLE_PRESS_SECONDS = 0.5
 MAX_SIGNING_SECONDS = 30  # after which the stop press must have been forgotten
 ECHO_SECONDS = 0.08
+
+
+def is_of_mouse(control: str) -> bool:
+    return control.startswith("mouse: ") or control.endswith(("left button", "right button", "middle button"))
+
+
+def wears_mouse(own_controls: Collection[str]) -> bool:
+    """Then it does not point."""
+    return any(map(is_of_mouse, own_controls))
 
 
 class Bindings:

@@ -27,7 +27,7 @@ def teach(profile: Profile, wanted: SensorOptions, display: Display, recipe: Rec
         return True
     with _session(profile, "teach", wanted, display, recipe, profile.phrasebook()) as session, suppress(Left):
         session.fit()
-        session.record("TEACH", plan.prompts, plan)
+        session.record("Teach", plan.prompts, plan)
     return session.has_learned
 
 
@@ -45,9 +45,9 @@ def record(
     with _session(profile, "record", wanted, display, recipe, book) as session, suppress(Left):
         session.fit()
         if weak_signs:
-            session.record("TOP-UP", session.top_up_prompts(weak_signs))
+            session.record("Once more", session.top_up_prompts(weak_signs))
         elif prompts is not None:
-            session.record("TAKE", prompts)
+            session.record("Take", prompts)
         else:
             session.lessons(count)
     return session.has_learned

@@ -8,6 +8,8 @@ from device.speech.wording import Reading, as_spoken
 from phrasebook.book import Phrase
 from phrasebook.slots import Draft
 from ui.conversation.events import Effect
+from ui.conversation.entry import Edit, Entry
+from ui.conversation.suggestions import Suggestion
 
 READINGS = {
     **dict.fromkeys(("amount", "my_budget", "count", "time"), Reading.QUANTITY),
@@ -47,6 +49,7 @@ class Open:
     build: Callable[..., "Menu"]  # from the state and the arguments
     arguments: tuple[object, ...] = ()
     levels_back: int = 0  # menus to close first
+    text: str = ""  # already typed, if it is typed into
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class Back:
 class Change:
     change: PreferenceChange
     closes: str = ""  # if set, the menus close and this is shown
+    goes_back: bool = False  # to the menu under this one
 
     @classmethod
     def setting(cls, name: str, value: object, closes: str = "") -> "Change":
@@ -66,7 +70,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Key:
-    text: str  # typed with the dial; "\b" deletes
+    text: str | Edit  # on the screen, for the dial or a pointer; "\b" deletes
 
 
 @dataclass(frozen=True)
@@ -84,13 +88,18 @@ class Do:
     effect: Effect
 
 
-Action = Pick | Open | Back | Change | Key | Spell | SwitchNotes | Do
+Action = Pick | Open | Back | Change | Key | Suggestion | Spell | SwitchNotes | Do
 
 
 @dataclass(frozen=True)
 class Row:
     label: str
     does: Action
+    ticked: bool | None = None
+
+    @property
+    def reported(self) -> str:
+        return {None: "", True: "[x] ", False: "[  ] "}[self.ticked] + self.label
 
     @classmethod
     def saying(cls, pick: Pick) -> "Row":
@@ -107,12 +116,19 @@ class Menu:
     heading: str = ""
     highlighted: int = 0
     opened_by: Open | None = None  # so that it can be built again when the state changes
-    typing: bool = False
+    entry: Entry | None = None  # if it is typed into
+    hint: str = ""  # what to type
+    misspelled: tuple[tuple[int, int], ...] | None = None  # None if the text is not English words
+    typing_opens: Open | None = None  # where letters go, if it is not typed into
 
     @classmethod
-    def of(cls, title: str, *rows: Row, heading: str = "", typing: bool = False) -> "Menu":
+    def of(cls, title: str, *rows: Row, heading: str = "", typing_opens: Open | None = None) -> "Menu":
         """ "Back" comes first, so that a doubled select opens a menu and closes it, and never speaks."""
-        return cls(title, (BACK, *rows), heading, typing=typing)
+        return cls(title, (BACK, *rows), heading, typing_opens=typing_opens)
+
+    @property
+    def typing(self) -> bool:
+        return self.entry is not None
 
     @property
     def row(self) -> Row:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from pygame import Rect
-
 from device.controls.bindings import WINDOW_DEVICES, Control
 from device.source import ButtonPressed
 from ui.conversation.messages import report
-from ui.drawing.canvas import GREEN, GREY, YELLOW, Canvas
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import QUIET, GOOD, SMALL, BODY, LARGER, MARGIN, WHOLE, cut_top, cut_bottom, cut_left
+from ui.drawing.pictures import button, dial, illustration
 from ui.hub.frontend import Picture
 from ui.hub.hub import Hub
 
@@ -16,8 +16,8 @@ QUESTIONS = {
     Control.PRESS: "Press the button that starts and stops signing",
     Control.NEXT: "Turn the dial forward, or press a second button",
     Control.PREVIOUS: "Turn the dial back",
-    Control.SELECT: "Press the dial, or a button to select with",
-    Control.RESTART: "Press a button for starting again",
+    Control.SELECT: "Press the dial, or a button for choosing",
+    Control.RESTART: "Press a button that starts again",
 }
 REQUIRED = 2
 QUIET_SECONDS = 0.3
@@ -61,6 +61,7 @@ class Binder:
 
 def bind_controls(hub: Hub) -> dict[str, Control] | None:
     """None if the wearer left before the end."""
+    before = hub.bindings
     hub.bind(None)
     binder, asked = Binder(), None
     while action := binder.action:
@@ -69,7 +70,9 @@ def bind_controls(hub: Hub) -> dict[str, Control] | None:
         asked = asking
         hub.show(Picture(partial(_draw, binder, action), asking), reports)
         for event in hub.events():
-            if event in (Control.QUIT, ButtonPressed("keyboard: q")):
+            if event in (Control.QUIT, Control.STOP, ButtonPressed("keyboard: q")):
+                hub.bind(before)
+                hub.put_back([Control.QUIT] * (event is Control.QUIT))
                 return None
             if isinstance(event, ButtonPressed):
                 binder.note_press(event.control, hub.status.now)
@@ -79,11 +82,16 @@ def bind_controls(hub: Hub) -> dict[str, Control] | None:
 
 
 def _draw(binder: Binder, action: Control, canvas: Canvas) -> None:
-    canvas.title(f"CONTROLS {binder.step + 1}/{len(QUESTIONS)}")
-    canvas.text(QUESTIONS[action], Rect(20, 70, 600, 200), 50)
+    canvas.title(f"Controls: {binder.step + 1} of {len(QUESTIONS)}")
+    above, below = cut_bottom(WHOLE, 130)
+    picture, words = cut_left(above, 170)
+    turning = action in (Control.NEXT, Control.PREVIOUS)
+    (illustration(dial, action is Control.NEXT) if turning else illustration(button))(canvas, picture)
+    canvas.text(QUESTIONS[action], words.inflate(-2 * MARGIN, 0), LARGER, left=True)
     if binder.again:
-        canvas.text("Once more", Rect(20, 270, 600, 70), 50, YELLOW)
-        canvas.text(f"Got {list(binder.bindings)[-1]}", Rect(20, 350, 600, 70), 26, GREEN)
+        again, got = cut_top(below, 70)
+        canvas.text("Do it once more", again, LARGER, GOOD)
+        canvas.text(list(binder.bindings)[-1], got, SMALL, QUIET)
     elif binder.step >= REQUIRED:
-        canvas.text("Have none? Press the signing button", Rect(20, 320, 600, 70), 30, GREY)
+        canvas.text("You have none? Press your signing button.", below, BODY, QUIET)
     canvas.footer("Q: leave without saving")

@@ -5,15 +5,18 @@ from functools import partial
 from math import inf
 
 import numpy as np
-from pygame import Rect
 
 from device.controls.bindings import Control
 from device.data.frames import Frames
 from device.source import Dropped
 from ui.conversation.messages import Report, report
-from ui.drawing.canvas import RED, WHITE, Canvas
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import QUIET, CAUTION, SMALL, WHOLE, cut_top, side_by_side
 from ui.hub.frontend import RECENT_SECONDS, Picture, Status
+from ui.hub.dialogue import SENSED
+from ui.hub.interruption import WEARERS
 from ui.hub.hub import Hub
+from ui.hud.camera_view import draw_view
 from ui.hud.traces import draw_traces, page_of
 
 
@@ -24,7 +27,9 @@ class Counts:
     missed: int = 0
 
 
-def monitor(hub: Hub, seconds: float = inf) -> None:
+def monitor(hub: Hub, seconds: float = inf, can_go_back: bool = False) -> list[object]:
+    """Returns what else happened meanwhile."""
+    overheard: list[object] = []
     counts, page, ends_at, reported_at, done = Counts(), 0, inf, -inf, False
     while not done:
         for event in hub.events(busy=seconds < inf):
@@ -37,17 +42,23 @@ def monitor(hub: Hub, seconds: float = inf) -> None:
                     counts.damaged += count
                 case Control.NEXT | Control.PREVIOUS:
                     page += 1 if event is Control.NEXT else -1
+                case Control.STOP | Control.SELECT | Control.BUTTON | Control.PRESS if can_go_back:
+                    done = True
                 case Control.PRESS:
                     hub.cue(["HELLO"])
                 case Control.QUIT:
                     done = True
+                    hub.put_back([event] * can_go_back)
+                case _ if not isinstance(event, WEARERS | SENSED):
+                    overheard.append(event)
         now = hub.status.now
         ends_at = min(ends_at, now + seconds)
         done = done or now >= ends_at
         due = done or now - reported_at >= 1
         reported_at = now if due else reported_at
-        picture = Picture(partial(_draw, hub.status, counts, page), page, moving=True)
+        picture = Picture(partial(_draw, hub.status, counts, page, can_go_back), page, moving=True)
         hub.show(picture, [_summary(hub.status, counts)] if due else [])
+    return overheard
 
 
 def _rate(status: Status) -> float:
@@ -65,16 +76,22 @@ def _summary(status: Status, counts: Counts) -> Report:
     return report("monitor", rate_hz=round(_rate(status), 1), **vars(counts), channels=latest)
 
 
-def _draw(status: Status, counts: Counts, page: int, canvas: Canvas) -> None:
-    canvas.title("MONITOR")
-    figures = (
-        f"{_rate(status):.0f} Hz     {counts.frames:,} frames     {counts.damaged} damaged     {counts.missed} missed"
-    )
-    canvas.text(figures, Rect(14, 48, 612, 32), 24, RED if counts.damaged or counts.missed else WHITE)
-    plot = Rect(14, 84, 612, 356)
+def _draw(status: Status, counts: Counts, page: int, can_go_back: bool, canvas: Canvas) -> None:
+    if can_go_back:
+        canvas.back(Control.STOP, highlighted=True)
+    canvas.title("Sensors")
+    figures, plot = cut_top(WHOLE, 24)
+    rate = f"{_rate(status):.0f} Hz   ·   " * status.has_glove
+    counted = f"{rate}{counts.frames:,} frames   ·   {counts.damaged} damaged   ·   {counts.missed} missed"
+    canvas.text(counted, figures, SMALL, CAUTION if counts.damaged or counts.missed else QUIET)
     if status.link and not status.link.up:
         canvas.notice(status.link.reason, plot)
-    elif status.recent_frames:
+        return
+    if "camera" in status.parts:
+        plot, view = side_by_side(plot, [2, 1]) if status.has_glove else (plot, plot)
+        draw_view(canvas, view, status)
+    if status.recent_frames:
         channels, place = page_of(status.recent_frames[-1].channels, page)
         draw_traces(canvas, plot, status, channels)
-        canvas.footer(f"{place}     Up, Down: more channels     Q: quit")
+        canvas.target(plot, Control.NEXT, repeats=True)
+        canvas.footer(f"{place}   ·   Click, or Up, Down: more channels   ·   {'Esc: back' if can_go_back else 'Q: quit'}")

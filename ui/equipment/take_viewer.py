@@ -11,7 +11,8 @@ from device.controls.bindings import Control
 from device.data.frames import Frames
 from device.data.takes import Take
 from ui.conversation.messages import report
-from ui.drawing.canvas import BLUE, GREY, RED, Canvas
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import QUIET, CAUTION, FAULT, TINY, SMALL, BODY, LARGE, MARGIN
 from ui.hub.frontend import Picture
 from ui.hub.hub import Hub
 from ui.hud.traces import LABEL_WIDTH, MAX_POINTS, page_of, plot_frames
@@ -26,13 +27,12 @@ def plot_png(take: Take) -> bytes:
     channels, frames = take.frames.channels, _thinned(take.frames)
     columns = min(-(-len(channels) // LANES_A_COLUMN), MAX_COLUMNS)
     lanes = -(-len(channels) // columns)
-    canvas = Canvas()
     width = columns * (COLUMN_WIDTH + MARGIN) + MARGIN
-    canvas.surface = pygame.Surface((width, HEAD_HEIGHT + lanes * LANE_HEIGHT + 16 + AXIS_HEIGHT))
-    canvas.text(_label(take), Rect(MARGIN, 6, COLUMN_WIDTH - 160, 46), 34, left=True)
-    canvas.text(_facts(take), Rect(MARGIN, 54, COLUMN_WIDTH, 30), 20, GREY, left=True)
+    canvas = Canvas(size=(width, HEAD_HEIGHT + lanes * LANE_HEIGHT + 16 + AXIS_HEIGHT))
+    canvas.text(_label(take), Rect(MARGIN, 6, COLUMN_WIDTH - 160, 46), LARGE, left=True)
+    canvas.text(_facts(take), Rect(MARGIN, 54, COLUMN_WIDTH, 30), SMALL, QUIET, left=True)
     if take.simulated:
-        canvas.text("SIMULATED", Rect(MARGIN + COLUMN_WIDTH - 150, 6, 150, 46), 24, BLUE)
+        canvas.text("SIMULATED", Rect(MARGIN + COLUMN_WIDTH - 150, 6, 150, 46), BODY, CAUTION)
     for column, first in enumerate(range(0, len(channels), lanes)):
         named = channels[first : first + lanes]
         box = Rect(MARGIN + column * (COLUMN_WIDTH + MARGIN), HEAD_HEIGHT, COLUMN_WIDTH, len(named) * LANE_HEIGHT + 16)
@@ -69,9 +69,10 @@ def replay(hub: Hub, take: Take) -> None:
 def _draw(take: Take, shown: int, page: int, canvas: Canvas) -> None:
     channels, place = page_of(take.frames.channels, page)
     canvas.title(take.name)
-    canvas.text(_label(take), Rect(14, 48, 612, 32), 26)
+    canvas.text(_label(take), Rect(14, 48, 612, 32), BODY)
     _plot(canvas, PLOT, take, _thinned(take.frames[:shown]), channels)
-    canvas.footer(f"{place}     Up, Down: channels     Space: again     Q: quit")
+    canvas.footer(f"{place}   ·   Up, Down: channels   ·   Click, or Space: again   ·   Q: quit")
+    canvas.target(PLOT, Control.PRESS)
 
 
 def _plot(canvas: Canvas, box: Rect, take: Take, frames: Frames, named: tuple[str, ...]) -> None:
@@ -82,13 +83,13 @@ def _plot(canvas: Canvas, box: Rect, take: Take, frames: Frames, named: tuple[st
     left, right = box.left + 8 + LABEL_WIDTH, box.right - 8
     for share in np.linspace(0, 1, 5):
         x = round(left + share * (right - left))
-        pygame.draw.line(canvas.surface, GREY, (x, box.bottom - 6), (x, box.bottom + 2))
+        canvas.curve([(x, box.bottom - 6), (x, box.bottom + 2)], QUIET, 1)
         canvas.text(
-            f"{round(share * seconds, 2):g} s", Rect(min(x - 30, box.right - 50), box.bottom + 2, 60, 20), 15, GREY
+            f"{round(share * seconds, 2):g} s", Rect(min(x - 30, box.right - 50), box.bottom + 2, 60, 20), TINY, QUIET
         )
     height = (box.height - 16) / len(named)
     for lane in np.flatnonzero(np.isnan(take.frames.select(named)).all(axis=0)):
-        canvas.text("no readings", Rect(left, box.top + 8 + lane * height, right - left, height), 16, RED)
+        canvas.text("no readings", Rect(left, box.top + 8 + lane * height, right - left, height), TINY, FAULT)
 
 
 def _thinned(frames: Frames) -> Frames:

@@ -10,67 +10,81 @@ from typing import TypeVar
 import numpy as np
 from pygame import Rect
 
-from device.controls.bindings import DOUBLE_PRESS_SECONDS, MAX_SIGNING_SECONDS, Control
+from device.controls.bindings import ARROWS, DOUBLE_PRESS_SECONDS, MAX_SIGNING_SECONDS, Control
 from device.data.frames import LONGEST_GAP_SECONDS, Frames
-from device.source import LinkChanged
-from device.speech.events import OutputChanged, VoiceChanged
+from device.source import ButtonPressed, Dropped, LinkChanged, Performing
+from device.camera.view import View
+from ui.conversation.entry import Edit, Entry, PutCursor
+from ui.conversation.pointing import Pointed
+from ui.hub.entry_box import draw_entry
+from ui.hub.interruption import WEARERS
+from ui.hub.questions import GO_ON, Illustration, Question, moved
+from collections import Counter
 from recognizer.training.progress import Progress
 from ui.conversation.messages import Report, Typed, report
 from ui.conversation.state import ALL_TEXT
-from ui.drawing.canvas import BLUE, GREEN, Canvas
-from ui.hub.frontend import Picture
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import GOOD, LARGE, HUGE, CONTENT, cut_bottom
+from ui.hub.frontend import KEY_HINTS, Picture
 from ui.hub.hub import Hub
 
 Outcome = TypeVar("Outcome")
 Paint = Callable[[Canvas], None]
 REDO = "Redo"  # the restart button picks it, wherever it is offered
 MAX_TYPED = 500
-GO_ON = (Control.PRESS, Control.BUTTON, Control.SELECT)
+SENSED = Frames | View | ButtonPressed | LinkChanged | Dropped | Performing
+FAULTY_SHARE = 0.7  # of a take's pictures; hands are out of view at each end of a good one
 
 
 class Left(Exception):
-    """The wearer quit."""
+    """The wearer quit, or went back to the conversation."""
 
 
 @dataclass(frozen=True)
 class Captured:
     frames: Frames | None
     trouble: str = ""  # why there are none
+    picture_fault: str = ""  # what the camera warned of for most of the take
 
 
 class Dialogue:
-    def __init__(self, hub: Hub) -> None:
-        self.hub = hub
-        self.overheard: list[object] = []  # for a conversation that this interrupts
+    """With `can_go_back`, it interrupts a conversation, to which any screen can return."""
+
+    def __init__(self, hub: Hub, can_go_back: bool = False) -> None:
+        self.hub, self._can_go_back = hub, can_go_back
+        hub.status.typing = ""
+        self.overheard: list[object] = []  # the workers' events, for that conversation
         self._pressed_at = -inf
 
-    def ask(self, paint: Paint, said: Report, offers: Sequence[str] = (), moving: bool = False) -> str:
-        """The offer that was dialled and pressed, or nothing for a plain press."""
+    def ask(self, paint: Paint, said: Report, offers: Sequence[str] = (), moving: bool = False, go: str = "Next") -> str:
+        """The offer that was chosen, or nothing for a plain press, whose button is labelled `go`."""
         ring = ("", *offers)
-        return ring[self.choose(partial(_with_offers, paint, ring), said, ring, moving)]
+        return ring[self.choose(partial(_with_offers, paint, ring, go), said, ring, moving)]
 
-    def pick(self, title: str, question: str, said: Report, choices: Sequence[str]) -> str:
+    def pick(self, title: str, question: str, said: Report, choices: Sequence[str], illustration: Illustration | None = None) -> str:
         """One of a list."""
-        return choices[self.choose(partial(_listed, title, question, choices), said, choices)]
+        return choices[self.choose(Question(title.capitalize(), question, choices, illustration).paint, said, choices)]
 
     def type_in(self, title: str, question: str, said: Report, text: str = "") -> str:
         """A line from the keyboard, or nothing if they stop."""
-        status, reports = self.hub.status, [said]
+        status, reports, entry = self.hub.status, [said], Entry.of(text)
         status.typing = ALL_TEXT
         try:
             while True:
-                self.hub.show(Picture(partial(_typing, title, question, text), (title, text)), reports)
+                self.hub.show(Picture(partial(_typing, title, question, entry), (title, entry)), reports)
                 reports = []
                 for event in self._events():
                     if isinstance(event, Typed):
-                        text = (text[:-1] if event.text == "\b" else text + event.text)[:MAX_TYPED]
+                        entry = entry.typed(event.text, MAX_TYPED)
+                    elif isinstance(event, Edit | PutCursor):
+                        entry = entry.edited(event)
                     elif event in (Control.SELECT, Control.STOP):
-                        return text.strip() if event is Control.SELECT else ""
+                        return entry.text.strip() if event is Control.SELECT else ""
         finally:
             status.typing = ""
 
     def ignore_doubled_press(self) -> None:
-        """The press that has just ended a screen cannot also answer the next."""
+        """Even a script's next press is ignored, if it comes at once."""
         self._pressed_at = self.hub.status.now
 
     def watch(self, paint: Paint, seconds: float) -> list[object]:
@@ -87,30 +101,39 @@ class Dialogue:
         """The place of the one that was dialled and pressed. `paint` is told which is highlighted."""
         place, reports = 0, [Report(said.fields | {"choices": list(filter(None, choices))})]
         while True:
-            self.hub.show(Picture(partial(paint, place), (paint, place), moving), reports)
+            self.hub.show(Picture(partial(self._framed, partial(paint, place)), (paint, place), moving), reports)
             reports = []
             for event in self._events():
-                if event in (Control.NEXT, Control.PREVIOUS):
-                    place = (place + (1 if event is Control.NEXT else -1)) % len(choices)
+                if isinstance(event, ButtonPressed):
+                    event = ARROWS.get(event.control, event)
+                if (reached := moved(place, event, choices)) is not None:
+                    if isinstance(event, Pointed):
+                        return reached
+                    place = reached
                     reports.append(report("highlight", text=choices[place] or None))
                 elif event in GO_ON and self.hub.status.now - self._pressed_at > DOUBLE_PRESS_SECONDS:
+                    self.hub.ignore_doubled_press()
                     return place
                 elif event is Control.RESTART and REDO in choices:
                     return choices.index(REDO)
+                elif event is Control.STOP and self._can_go_back:
+                    raise Left
 
     def capture(self, paint: Paint, said: Report, signs: Sequence[str], seconds: float = inf) -> Captured:
         """The frames from now until the stop press, or for that many seconds."""
-        hub, pieces, lost = self.hub, [], ""
+        hub, pieces, lost, warnings = self.hub, [], "", Counter[str]()
         began, reports = hub.status.now, [said]
         hub.cue(signs)
         while (elapsed := hub.status.now - began) < seconds:
             if elapsed > MAX_SIGNING_SECONDS:
                 return Captured(None, "No stop press")
-            hub.show(Picture(paint, said, moving=True), reports)
+            hub.show(Picture(partial(_capturing, paint, seconds == inf), said, moving=True), reports)
             reports = []
             for event in self._events():
                 if isinstance(event, Frames):
                     pieces.append(event)
+                elif isinstance(event, View):
+                    warnings[event.warning] += 1
                 elif isinstance(event, LinkChanged) and not event.up:
                     lost = event.reason
                 elif event is Control.RESTART:
@@ -127,7 +150,8 @@ class Dialogue:
             return Captured(None, "Too short")
         gaps = np.diff((frames := Frames.joined(pieces).in_order()).times)
         whole = gaps.max() <= max(LONGEST_GAP_SECONDS, 4 * float(np.median(gaps)))
-        return Captured(frames) if whole else Captured(None, "Link lost")
+        fault = next((warning for warning, count in warnings.items() if count > FAULTY_SHARE * warnings.total()), "")
+        return Captured(frames, picture_fault=fault) if whole else Captured(None, "Link lost")
 
     def work(self, title: str, job: Callable[[Progress], Outcome]) -> Outcome:
         """Run a job beside the screen, with its progress. A quit takes effect once it is done."""
@@ -144,47 +168,56 @@ class Dialogue:
             while not outcome.done():
                 self.hub.show(Picture(partial(_working, title, done), (title, done)), reports)
                 reports = []
-                quit_asked = Control.QUIT in self.hub.events(busy=True) or quit_asked
+                quit_asked = Control.QUIT in self._overhear(self.hub.events(busy=True)) or quit_asked
         if quit_asked:
             self.hub.post(Control.QUIT)
         return outcome.result()
 
+    def _framed(self, paint: Paint, canvas: Canvas) -> None:
+        if self._can_go_back:
+            canvas.back(Control.STOP)
+        paint(canvas)
+        if self.hub.status.key_hints:
+            canvas.footer(KEY_HINTS.replace("Q: quit", "Esc: back") if self._can_go_back else KEY_HINTS)
+
+    def _overhear(self, events: list[object]) -> list[object]:
+        self.overheard += [event for event in events if not isinstance(event, WEARERS | SENSED)]
+        return events
+
     def _events(self) -> Iterator[object]:
         events = self.hub.events()
-        self.overheard += [event for event in events if isinstance(event, VoiceChanged | OutputChanged)]
         if Control.QUIT in events:
             self.hub.post(Control.QUIT)  # for whichever screen this one returns to
             raise Left
         try:
             while events:
-                yield events.pop(0)
+                yield self._overhear([events.pop(0)])[0]
         finally:
             self.hub.put_back(events)
 
 
-def _with_offers(paint: Paint, ring: Sequence[str], place: int, canvas: Canvas) -> None:
+def _with_offers(paint: Paint, ring: Sequence[str], go: str, place: int, canvas: Canvas) -> None:
     paint(canvas)
-    canvas.offers(ring[1:], ring[place])
+    canvas.buttons([(offer or go, Pointed(at, offer)) for at, offer in enumerate(ring)], place)
 
 
-def _listed(title: str, question: str, choices: Sequence[str], place: int, canvas: Canvas) -> None:
-    canvas.title(title)
-    canvas.text(question, Rect(20, 52, 600, 66), 34, BLUE)
-    first = place // 5 * 5
-    for row, choice in enumerate(choices[first : first + 5]):
-        canvas.row(choice, Rect(8, 122 + 64 * row, 624, 62), first + row == place)
-    canvas.footer("Up, Down: move     Enter: choose")
+def _capturing(paint: Paint, until_pressed: bool, canvas: Canvas) -> None:
+    paint(canvas)
+    if until_pressed:
+        canvas.buttons([("Done", Control.PRESS), ("Start again", Control.RESTART), ("Cancel", Control.STOP)], 0)
 
 
-def _typing(title: str, question: str, text: str, canvas: Canvas) -> None:
-    canvas.title(title)
-    canvas.text(question, Rect(20, 56, 600, 130), 32, BLUE)
-    canvas.outline(box := Rect(20, 196, 600, 200))
-    canvas.text(f"{text.upper()}_", box.inflate(-24, -16), 44)
-    canvas.footer("Enter: done     Esc: cancel")
+def _typing(title: str, question: str, entry: Entry, canvas: Canvas) -> None:
+    canvas.title(title.capitalize())
+    above, box = cut_bottom(CONTENT, 170)
+    canvas.text(question, above, LARGE)
+    draw_entry(canvas, box, entry)
+    canvas.buttons([("Done", Control.SELECT), ("Cancel", Control.STOP)], 0)
+    canvas.footer("Enter: done   ·   Esc: cancel")
 
 
 def _working(title: str, done: float, canvas: Canvas) -> None:
-    canvas.title(title)
-    canvas.text("One moment", Rect(20, 120, 600, 120), 56)
-    canvas.bar(Rect(20, 300, 600, 52), done, GREEN)
+    canvas.title(title.capitalize())
+    above, bar = cut_bottom(CONTENT, 28)
+    canvas.text("One moment", above, HUGE)
+    canvas.bar(bar, done, GOOD)

@@ -17,7 +17,13 @@ LOW_BATTERY = 0.15
 RECENT_SECONDS = 4.0
 
 
-Input = Control | ButtonPressed | Typed | Replied
+Input = object  # a Control, a ButtonPressed, typing, a reply, or whatever event a clicked target holds
+KEY_HINTS = "Up, Down: move   ·   Enter: choose   ·   Q: quit"
+
+
+@dataclass(frozen=True)
+class Closing:
+    """The window's own button for that was clicked."""
 
 
 @dataclass
@@ -38,6 +44,9 @@ class Status:
     performing: str = ""  # the signs that a stand-in for the wearer is making
     typing: str = ""  # these keys are text for now, unless they are among the wearer's own controls
     own_controls: frozenset[str] = frozenset()
+    binding: bool = False  # every press is wanted by its name, even a mouse's
+    mouse_unknown: bool = False  # whether it is worn, so the wearer is asked when they first press it
+    mouse_asked: bool = False  # that question is up
     for_partner: str = ""  # the phrase chosen last
 
     @property

@@ -2,11 +2,12 @@
 
 import queue
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from math import inf
 
 from device.camera.view import View
-from device.controls.bindings import Bindings, Control
+from device.controls.bindings import AS_WORN, DOUBLE_PRESS_SECONDS, Bindings, Control
 from device.controls.evdev_reader import EvdevReader
 from device.data.channels import GLOVE, source_of
 from device.data.frames import Frames
@@ -14,8 +15,10 @@ from device.fused import Fused, PartChanged
 from device.power import computer_battery
 from device.source import CONNECTING, Advice, BatteryChanged, ButtonPressed, Cued, FrameSource, LinkChanged, Performing
 from device.workers import Trouble
-from ui.conversation.messages import Report, Typed, report
-from ui.hub.frontend import LOW_BATTERY, RECENT_SECONDS, SIMULATED, Frontend, Picture, Status
+from ui.conversation.messages import Report, report
+from ui.hub.frontend import LOW_BATTERY, RECENT_SECONDS, SIMULATED, Closing, Frontend, Picture, Status
+from ui.hub.interruption import WEARERS, Interruption
+from ui.hub.questions import GO_ON, QUIT, WORN_MOUSE
 
 # A window's keys have to be asked for. While the picture moves, a stop press is on its way.
 POLL_SECONDS, EAGER_POLL_SECONDS = 0.02, 0.007
@@ -34,6 +37,10 @@ class Hub:
         self._battery_due = self._trouble_until = 0.0
         self._source: FrameSource | None = None
         self._evdev: EvdevReader | None = None
+        self._interruption: Interruption | None = None
+        self._by_hand: Control | None = None  # the last control, if it was worked and not sent by a script
+        self._doubled_until = -inf
+        self._keep_mouse: Callable[[dict[str, Control]], object] = dict
         self.bind(bindings)
 
     def attach(self, source: FrameSource | None, label: str) -> None:
@@ -68,9 +75,21 @@ class Hub:
         """With None, every press of every device comes through by its name."""
         if self._evdev:
             self._evdev.close()
+        self.bindings = dict(bindings or {})
         self._bindings = None if bindings is None else Bindings(bindings)
         self._evdev = EvdevReader(bindings, self.post)
-        self.status.own_controls = frozenset(bindings or ())
+        self.status.own_controls, self.status.binding = frozenset(bindings or ()), bindings is None
+
+    def ask_about_mouse(self, keep: Callable[[dict[str, Control]], object]) -> None:
+        """When it is first pressed. `keep` is given the bindings that follow from the answer."""
+        self.status.mouse_unknown, self._keep_mouse = True, keep
+
+    def ask_to_quit(self) -> None:
+        self._interrupt(Interruption(QUIT, lambda place: self.post(Control.QUIT) if place else None))
+
+    def ignore_doubled_press(self) -> None:
+        """The press that has just ended a screen cannot also answer the next. A script's presses all count."""
+        self._doubled_until = self.status.now + DOUBLE_PRESS_SECONDS
 
     def cue(self, signs: Sequence[str], again: bool = False) -> None:
         """Tell a stand-in for the wearer that a take begins."""
@@ -93,22 +112,59 @@ class Hub:
             self.status.trouble = ""
         for event in arrivals:
             self._note(event)
-        events = [self._acted(event) for event in (*arrivals, *self._frontend.inputs(busy))]
+        events = [self._uninterrupted(self._acted(event)) for event in (*arrivals, *self._frontend.inputs(busy))]
         # Controls go before the workers' answers, so that none acts on a list that has not been shown.
         return sorted(
             filter(None, events),
-            key=lambda each: (not isinstance(each, Frames | LinkChanged), not isinstance(each, Control | Typed)),
+            key=lambda each: (not isinstance(each, Frames | LinkChanged), not isinstance(each, WEARERS)),
         )
 
     def show(self, picture: Picture, reports: Sequence[Report] = ()) -> None:
         self._wait = EAGER_POLL_SECONDS if picture.moving else POLL_SECONDS
-        self._frontend.show(picture, self.status)
+        self._frontend.show(self._interruption.picture if self._interruption else picture, self.status)
         self._frontend.tell(reports)
 
     def _acted(self, event: object) -> object:
-        if isinstance(event, ButtonPressed) and self._bindings and event.control in self._bindings:
-            return self._bindings.action(event.control, self.status.now)
-        return event
+        if isinstance(event, Closing):
+            return Control.QUIT if self._interruption or not self._bindings else self._asking(self.ask_to_quit)
+        if not (isinstance(event, ButtonPressed) and self._bindings and event.control in self._bindings):
+            self._by_hand = None if isinstance(event, Control) else self._by_hand
+            return event
+        if self.status.mouse_unknown and event.control.startswith("mouse: "):
+            return self._asking(self._ask_if_worn)
+        action = self._bindings.action(event.control, self.status.now)
+        if action is Control.QUIT:
+            return self._asking(self.ask_to_quit)
+        if action is None or (action is self._by_hand and action in GO_ON and self.status.now < self._doubled_until):
+            return None
+        self._by_hand, self._doubled_until = action, -inf
+        return action
+
+    def _asking(self, ask: Callable[[], None]) -> object:
+        if not self._interruption:
+            ask()
+        return None
+
+    def _ask_if_worn(self) -> None:
+        def answered(worn: int) -> None:
+            self.status.mouse_asked = False
+            self.bind(bindings := dict(AS_WORN if worn else {}))
+            self._keep_mouse(bindings)
+
+        self.status.mouse_unknown, self.status.mouse_asked = False, True
+        self._interrupt(Interruption(WORN_MOUSE, answered, {Control.RESTART: 1}))
+
+    def _interrupt(self, interruption: Interruption) -> None:
+        self._interruption = interruption
+        self.tell(report("question", title=interruption.question.title, choices=interruption.question.choices))
+
+    def _uninterrupted(self, event: object) -> object:
+        if not self._interruption or not isinstance(event, WEARERS) or event is Control.QUIT:
+            return event
+        if self._interruption.is_answered_by(event):
+            self._interruption = None
+            self.ignore_doubled_press()
+        return None
 
     def _note(self, event: object) -> None:
         status = self.status

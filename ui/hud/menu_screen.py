@@ -1,68 +1,148 @@
 """A list on the HUD."""
 
+from collections.abc import Sequence
+
 from pygame import Rect
 
+from device.controls.bindings import Control
 from phrasebook.book import COMMITS, form_of
-from ui.conversation.menu import Menu, Pick, Row
-from ui.drawing.canvas import BLACK, BLUE, GREEN, GREY, RED, WHITE, YELLOW, Canvas
+from ui.conversation.menu import BACK, Change, Menu, Open, Pick, Row
+from ui.conversation.pointing import Pointed
+from ui.drawing.canvas import POINTER_WIDTH, Canvas, row_text
+from ui.drawing.style import GROUND, TEXT, QUIET, FOCUS, GOOD, CAUTION, TINY, SMALL, BODY, LARGE, GAP, MARGIN, Colour, cut_top, side_by_side
+from ui.drawing.typesetting import fitting_size, text_height, text_width
+from ui.hub.questions import paged
 from ui.hud.icons.signs import SignIcons
 
-# A glove cannot see the face that tells these apart, so each is marked by a word as well as a colour.
-MARKS = {"question": ("ASK", BLUE), "statement": ("TELL", GREEN), "negative": ("NOT", RED)}
-AREA, HEADING_HEIGHT = Rect(8, 54, 624, 386), 84
-ICON_ROW_HEIGHT, ICON_SIDE, MOST_ICONS = 96, 68, 6
+# A glove cannot see the face that tells these apart.
+MARKS = {"question": "ASK", "statement": "TELL", "negative": "NOT"}
+CAUTIONS = {"NOT SURE": "Not sure", "SURE?": "Are you sure?"}
+MARK_WIDTH, ARROW_WIDTH, TICK_WIDTH = 64, 20, 36
+ROW_HEIGHT, LEAST_ROW_HEIGHT, MOST_COLUMNS, MOST_IN_COLUMNS = 64, 46, 3, 48
+ICON_ROW_HEIGHT, ICON_SIDE, MOST_ICONS = 100, 68, 6
 
 
-def draw_menu(canvas: Canvas, menu: Menu, size: int, icons: SignIcons | None, now: float) -> None:
-    canvas.title(menu.title, RED if menu.title in ("NOT SURE", "SURE?") else WHITE)
+def draw_menu(canvas: Canvas, area: Rect, menu: Menu, size: int, icons: SignIcons | None, now: float) -> None:
+    first = draw_header(canvas, menu)
     pictured = bool(icons) and any(_signs(row) for row in menu.rows)
-    does, area = menu.row.does, AREA.copy()
+    does = menu.row.does
     # With icons in the rows, the English of the highlighted one still stands above them.
     heading = does.shown if pictured and isinstance(does, Pick) else menu.preview
     if heading or menu.heading or pictured:
-        canvas.text(heading, Rect(14, area.top, 612, HEADING_HEIGHT - 4), size + 2, YELLOW)
-        area.update(area.left, area.top + HEADING_HEIGHT, area.width, area.height - HEADING_HEIGHT)
-    count = area.height // (ICON_ROW_HEIGHT if pictured else round(size * 1.85))
-    first, height = menu.highlighted // count * count, area.height // count
-    more = len(menu.rows) > count
-    for place, row in enumerate(menu.rows[first : first + count]):
-        box = Rect(area.left, area.top + place * height, area.width - 14 * more, height - 2)
-        _draw_row(canvas, row, box, first + place == menu.highlighted, size, icons if pictured else None, now)
-    if more:
-        track = Rect(area.right - 8, area.top, 8, area.height)
-        shown = min(count, len(menu.rows) - first)
-        canvas.fill(
-            Rect(
-                track.left, track.top + track.height * first / len(menu.rows), 8, track.height * shown / len(menu.rows)
-            ),
-            GREY,
-        )
+        tall = text_height(menu.heading, area.width, size) > 2 * size and len(menu.rows) <= 3
+        above, area = cut_top(area, area.height // 2 if tall or len(menu.rows) <= 2 else 76)
+        canvas.text(heading, above, size)
+    places = range(first, len(menu.rows))
+    if pictured:
+        draw_rows(canvas, area, menu, places, size, ICON_ROW_HEIGHT, icons=icons, now=now)
+        return
+    height = ROW_HEIGHT if size <= LARGE else round(2.3 * size)
+    if size > LARGE or len(places) * height <= area.height:
+        draw_rows(canvas, area, menu, places, size, height)
+    elif (columns := _columns(menu.rows[first:], area)) > 1:
+        draw_rows(canvas, area, menu, places, BODY, LEAST_ROW_HEIGHT, columns)
+    else:  # a ranked list must not need a second page, even under the partner's words
+        draw_rows(canvas, area, menu, places, size, max(area.height // 6, LEAST_ROW_HEIGHT))
 
 
-def _draw_row(
-    canvas: Canvas, row: Row, box: Rect, highlighted: bool, size: int, icons: SignIcons | None, now: float
+def draw_header(canvas: Canvas, menu: Menu) -> int:
+    """A first row that is "Back" goes in the corner. Returns the place of the first that is left to draw."""
+    if has_back := menu.rows[0] == BACK:
+        canvas.back(Pointed(0, BACK.label), highlighted=not menu.highlighted)
+    else:
+        canvas.back(Control.STOP, label="Close")
+    canvas.title(CAUTIONS.get(menu.title, menu.title.capitalize()), CAUTION if menu.title in CAUTIONS else TEXT)
+    return int(has_back)
+
+
+def draw_rows(
+    canvas: Canvas,
+    area: Rect,
+    menu: Menu,
+    places: range,
+    size: int,
+    height: int,
+    columns: int = 1,
+    icons: SignIcons | None = None,
+    now: float = 0.0,
 ) -> None:
-    does, signs = row.does, _signs(row) if icons else ()
-    is_phrase = isinstance(does, Pick) and does.shown == row.label
-    colour = WHITE if isinstance(does, Pick) else BLUE
-    canvas.row("" if signs else row.label, box, highlighted, colour, size, margin=74 * is_phrase)
-    if icons and signs:
-        width = min(110, (box.width - 116) // len(signs))
-        for place, sign in enumerate(signs):
-            cell = Rect(box.left + 36 + place * width, box.top + 3, width, ICON_SIDE)
-            if icon := icons.icon(sign, ICON_SIDE, now):
-                canvas.surface.blit(icon, icon.get_rect(center=cell.center))
-            canvas.text(sign, Rect(cell.left, cell.bottom, width - 4, 26), 18, BLACK if highlighted else WHITE)
-    if isinstance(does, Pick) and is_phrase:
-        word, mark_colour = MARKS[form_of(does.shown)]
-        badge = Rect(box.right - 74, box.centery - 16, 68, 32)
-        canvas.fill(badge.inflate(4, 4), BLACK)
-        canvas.fill(badge, mark_colour)
-        canvas.text(word + "!" * bool(does.phrase and COMMITS in does.phrase.tags), badge, 21, BLACK)
+    """The page of those rows that holds the highlight, all in one size."""
+    down = max(1, area.height // height)
+    at = menu.highlighted - places.start if menu.highlighted in places else 0
+    first, area = paged(canvas, area, len(places), down * columns, at, places.start)
+    shown, height = places[first : first + down * columns], min(area.height // down, max(height, ROW_HEIGHT))
+    down = -(-len(shown) // columns)
+    cells = side_by_side(area.move_to(height=height - 4), [1] * columns)
+    boxes = [cells[number // down].move(0, number % down * height) for number in range(len(shown))]
+    rooms = (row_text(box, _margin(menu.rows[place])).size for place, box in zip(shown, boxes, strict=True))
+    labels = ("" if icons and _signs(menu.rows[place]) else menu.rows[place].label for place in shown)
+    size = min((fitting_size(label, room, size) for label, room in zip(labels, rooms, strict=True)), default=size)
+    for place, box in zip(shown, boxes, strict=True):
+        row, highlighted = menu.rows[place], place == menu.highlighted
+        if icons and _signs(row):
+            _draw_pictured(canvas, box, row, Pointed(place, row.label), highlighted, icons, now)
+        else:
+            repeats = isinstance(row.does, Change) and not (row.does.closes or row.does.goes_back)
+            canvas.row(row.label, box, Pointed(place, row.label), highlighted, size, _margin(row), repeats)
+            _draw_end(canvas, box, row, GROUND if highlighted else QUIET)
+
+
+def _draw_pictured(
+    canvas: Canvas, box: Rect, row: Row, does: Pointed, highlighted: bool, icons: SignIcons, now: float
+) -> None:
+    """The drawings need a dark ground, so here the highlight is a frame."""
+    canvas.row("", box, does, highlighted=False)
+    if highlighted:
+        canvas.outline(box, FOCUS, 4)
+        canvas.symbol("pointer", (box.left + POINTER_WIDTH // 2 + 2, box.centery), 24, FOCUS)
+    signs, room = _signs(row), row_text(box, MARK_WIDTH)
+    width = min(110, room.width // len(signs))
+    for place, sign in enumerate(signs):
+        cell = Rect(room.left + place * width, box.top + 5, width, ICON_SIDE)
+        if icon := icons.icon(sign, round(ICON_SIDE * canvas.scale), now):
+            canvas.picture(icon, cell)
+        canvas.text(sign, Rect(cell.left + 2, cell.bottom, width - 4, 18), TINY)
+    _draw_end(canvas, box, row, QUIET)
+
+
+def _draw_end(canvas: Canvas, box: Rect, row: Row, colour: Colour) -> None:
+    """What kind of row it is."""
+    if row.ticked is not None:
+        tick = Rect(0, 0, 30, 30).move_to(midright=(box.right - GAP, box.centery))
+        canvas.outline(tick, colour)
+        if row.ticked:
+            canvas.symbol("tick", tick.center, 22, GROUND if colour == GROUND else GOOD)
+    elif isinstance(row.does, Open):
+        canvas.symbol("right", (box.right - MARGIN, box.centery), ARROW_WIDTH, colour)
+    elif pick := _phrase_of(row):
+        form, commits = form_of(pick.shown), bool(pick.phrase and COMMITS in pick.phrase.tags)
+        badge = Rect(0, 0, MARK_WIDTH - 6, 28).move_to(midright=(box.right - GAP, box.centery))
+        if commits or form == "negative":
+            canvas.strip(MARKS[form] + "!" * commits, badge, CAUTION if commits else TEXT)
+        else:
+            canvas.outline(badge, colour, 1)
+            canvas.text(MARKS[form], badge, TINY, colour, bold=True)
+
+
+def _columns(rows: Sequence[Row], area: Rect) -> int:
+    """Short rows stand side by side, in as few columns as show them all."""
+    if len(rows) > MOST_IN_COLUMNS or any(map(_phrase_of, rows)):
+        return 1
+    widths = sorted(text_width(row.label, SMALL) + _margin(row) for row in rows)
+    fitting = int(area.width // (widths[-2] + POINTER_WIDTH + 2 * GAP))  # one long row can take two lines
+    return min(fitting, MOST_COLUMNS, max(2, -(-len(rows) // (area.height // LEAST_ROW_HEIGHT))))
+
+
+def _margin(row: Row) -> int:
+    if row.ticked is not None:
+        return TICK_WIDTH
+    return MARK_WIDTH if _phrase_of(row) else ARROW_WIDTH * isinstance(row.does, Open)
+
+
+def _phrase_of(row: Row) -> Pick | None:
+    return row.does if isinstance(row.does, Pick) and row.does.shown == row.label else None
 
 
 def _signs(row: Row) -> tuple[str, ...]:
-    does = row.does
-    if isinstance(does, Pick) and does.phrase and does.shown == row.label:
-        return does.phrase.usual_way if len(does.phrase.usual_way) <= MOST_ICONS else ()
-    return ()
+    phrase = pick.phrase if (pick := _phrase_of(row)) else None
+    return phrase.usual_way if phrase and len(phrase.usual_way) <= MOST_ICONS else ()

@@ -5,23 +5,30 @@ from dataclasses import dataclass
 from pygame import Rect
 
 from calibration.settings.preferences import TEXT_SIZES
+from device.controls.bindings import Control
+from device.source import ButtonPressed
+from ui.conversation.messages import Typed
+from ui.conversation.pointing import Pointed
 from ui.conversation.state import Phase, State
-from ui.drawing.canvas import BLACK, BLUE, FOOTER, GREEN, GREY, RED, WHITE, YELLOW, Canvas
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import GROUND, TEXT, QUIET, GOOD, CAUTION, FAULT, PARTNER, TINY, SMALL, BODY, LARGE, LARGER, HUGE, POSTER, MARGIN, CONTENT, BUTTONS, WHOLE, FOOTER, cut_top, cut_bottom, cut_left, side_by_side
 from ui.hub.frontend import Status
-from ui.hud.camera_view import draw_view
+from ui.hud.editor_screen import draw_editor
 from ui.hud.icons.signs import SignIcons
 from ui.hud.menu_screen import draw_menu
 from ui.hud.sign_row import draw_signs
-from ui.hud.traces import draw_traces
+from ui.hud.traces import draw_sensors
 
 KEYS = {
-    Phase.READY: "Space: sign     Down, Enter: menus     R: say again     Q: quit",
-    Phase.SIGNING: "Space: done     Backspace: restart",
-    Phase.BROKEN: "Backspace: restart",
-    Phase.CHOOSING: "Up, Down: move     Enter: select     Esc: close",
+    Phase.READY: "Space: sign   ·   Down: more   ·   Ctrl+R: say again   ·   Ctrl+Q: quit",
+    Phase.SIGNING: "Space: done   ·   Backspace: start again   ·   Esc: cancel",
+    Phase.BROKEN: "Backspace: start again   ·   Esc: close",
+    Phase.CHOOSING: "Up, Down: move   ·   Enter: choose   ·   Esc: close",
     Phase.SPEAKING: "Esc: stop",
-    Phase.UNSPOKEN: "R: try again     Esc: close",
+    Phase.UNSPOKEN: "Ctrl+R: say again   ·   Esc: close",
 }
+EDITOR_KEYS = "Enter: choose   ·   Tab: take the first word   ·   Up, Down: move   ·   Esc: close"
+TYPING_HEIGHT = 44
 
 
 @dataclass(frozen=True)
@@ -43,15 +50,18 @@ def draw(state: State, status: Status, hints: Hints, canvas: Canvas) -> None:
     size = TEXT_SIZES[state.preferences.text_size]
     match state.phase:
         case Phase.READY:
-            _ready(canvas, state, hints, size, status.now)
+            _ready(canvas, CONTENT, state, status, hints, size)
         case Phase.SIGNING | Phase.DECODING:
-            _signing(canvas, state, status)
+            _signing(canvas, CONTENT, state, status)
         case Phase.BROKEN:
-            canvas.title("TAKE LOST", RED)
-            canvas.notice(state.notice, Rect(20, 60, 600, 270))
-            canvas.text("Restart, and sign it again", Rect(20, 340, 600, 90), 42, YELLOW)
+            canvas.title("Signing lost", FAULT)
+            canvas.notice(state.notice, CONTENT)
+            canvas.buttons([("Close", Control.STOP), ("Sign again", Control.RESTART)], 0)
+        case Phase.CHOOSING if state.menus[-1].typing:
+            draw_editor(canvas, WHOLE, state.menus[-1], state.editor, size, state.at_keyboard)
         case Phase.CHOOSING:
-            draw_menu(canvas, state.menus[-1], size, hints.icons if state.preferences.icons else None, status.now)
+            icons = hints.icons if state.preferences.icons else None
+            draw_menu(canvas, WHOLE, state.menus[-1], size, icons, status.now)
         case Phase.SPEAKING:
             _speaking(canvas, state, status.now)
         case Phase.UNSPOKEN:
@@ -60,85 +70,106 @@ def draw(state: State, status: Status, hints: Hints, canvas: Canvas) -> None:
 
 
 def _footer(canvas: Canvas, state: State, status: Status) -> None:
-    notes = "KEEPING NOTES     " * state.keeping_notes
+    notes = ["Keeping notes"] * state.keeping_notes
     if not state.has_output:
-        canvas.fill(FOOTER, RED)
-        canvas.text("NO SPEAKER: nothing can be heard", FOOTER, 22, BLACK)
+        canvas.strip("No speaker. Nobody can hear you", FOOTER, FAULT)
     elif state.reply and state.phase is not Phase.READY:
-        canvas.text(f"{notes}A reply is waiting", FOOTER, 22, GREEN)
+        canvas.text("   ·   ".join([*notes, "A reply is waiting"]), FOOTER, SMALL, PARTNER)
     else:
-        keys = KEYS.get(state.phase, "") if status.key_hints else ""
-        keys = "Type on, or Esc     Space: sign" if state.at_keyboard and state.phase is Phase.READY else keys
-        canvas.footer(notes + keys)
+        suggesting = state.menus and state.menus[-1].misspelled is not None
+        keys = (EDITOR_KEYS if suggesting else KEYS.get(state.phase, "")) * status.key_hints
+        canvas.footer("   ·   ".join(filter(None, [*notes, keys])))
 
 
-def _ready(canvas: Canvas, state: State, hints: Hints, size: int, now: float) -> None:
-    canvas.title("READY", GREEN)
-    middle = Rect(20, 60, 600, 220)
+def _offers(canvas: Canvas, state: State, plain: tuple[str, Control] | None, *more: tuple[str, Control]) -> None:
+    """What a plain press does comes first, and has the highlight until the dial moves it."""
+    first = [plain] if plain else []
+    offers = [(offer, Pointed(place, offer)) for place, offer in enumerate(state.offers)]
+    highlighted = len(first) + state.offers.index(state.offer) if state.offer else 0 if plain else None
+    canvas.buttons([*first, *offers, *more], highlighted)
+
+
+def _ready(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hints, size: int) -> None:
+    canvas.title("Ready")
+    area, field = cut_bottom(area, TYPING_HEIGHT)
+    canvas.outline(field)
+    canvas.text("Type here to speak", field.inflate(-2 * MARGIN, 0), BODY, QUIET, left=True)
+    canvas.target(field, Typed(""))
+    middle, below = cut_bottom(area, 76 if state.text else 28)
     if state.reply:
-        canvas.outline(middle, GREEN)
-        canvas.text("They reply:", Rect(32, 64, 576, 34), 26, GREEN)
-        canvas.text(state.reply, Rect(32, 98, 576, 176), 64)
-    elif state.notice or not state.link.up:
-        canvas.notice(state.notice or state.link.reason, middle)
+        canvas.outline(middle, PARTNER)
+        canvas.text(state.reply, middle.inflate(-2 * MARGIN, -MARGIN), HUGE, PARTNER)
+    elif state.notice:
+        canvas.notice(state.notice, middle)
+    elif state.news:
+        canvas.text(state.news, middle, LARGER)
+    elif not status.link and not state.link.up:
+        canvas.text("Type, or pick a phrase", middle, LARGER)
+    elif not state.link.up:
+        canvas.notice(state.link.reason, middle)
     elif hints.simulated_next:
-        canvas.text("Left, Right: pick what the simulated signer signs", Rect(20, 66, 600, 34), 24, BLUE)
-        canvas.text(hints.simulated_next, Rect(60, 104, 520, 120), 42)
-        canvas.text("<", Rect(10, 134, 44, 60), 48, BLUE)
-        canvas.text(">", Rect(586, 134, 44, 60), 48, BLUE)
-        canvas.text("Press Space to start", Rect(20, 232, 600, 44), 32, YELLOW)
+        _picker(canvas, middle, hints.simulated_next)
     elif hints.to_try and not state.text:
-        canvas.text("Try it. Press, then sign:", Rect(20, 66, 600, 60), 40)
-        draw_signs(canvas, Rect(20, 120, 600, 164), hints.to_try.split(), hints.icons, now, YELLOW)
+        words, signs = cut_top(middle, 36)
+        canvas.text("Try it. Press, then sign this:", words, BODY)
+        draw_signs(canvas, signs, hints.to_try.split(), hints.icons, status.now)
     else:
-        canvas.text("Press, then sign", middle, 60)
-    below, voice = Rect(20, 284, 600, 94), state.voice
+        canvas.text("Press, then sign", middle, HUGE)
+    voice = state.voice
     if state.text:
-        canvas.text(f"{state.outcome}: {state.text}", below, size, RED if "not" in state.outcome.lower() else WHITE)
+        label, text = cut_top(below, 18)
+        canvas.text(state.outcome, label, TINY, FAULT if "not" in state.outcome.lower() else QUIET, bold=True)
+        canvas.text(state.text, text, size)
     elif voice is None or not voice.ready:
-        canvas.text(voice.note if voice else "Loading the voice", below, 24, GREY)
+        canvas.text(voice.note if voice else "The voice is loading", below, SMALL, QUIET)
     else:
-        canvas.text("That voice is unavailable: using the system's" if voice.note else hints.progress, below, 24, GREY)
-    canvas.offers(state.offers, state.offer)
+        canvas.text("The computer's own voice is in use" if voice.note else hints.progress, below, SMALL, QUIET)
+    _offers(canvas, state, ("Sign", Control.PRESS) if status.link or state.link.up else None)
 
 
-def _signing(canvas: Canvas, state: State, status: Status) -> None:
+def _picker(canvas: Canvas, area: Rect, phrase: str) -> None:
+    words, area = cut_top(area, 28)
+    canvas.text("The simulated signer will sign:", words, SMALL, QUIET)
+    left, middle, right = side_by_side(area, [1, 10, 1])
+    canvas.text(phrase, middle, LARGER)
+    for name, cell in (("left", left), ("right", right)):
+        box = cell.move_to(height=72).move_to(center=cell.center)
+        canvas.button("", box, ButtonPressed(f"keyboard: {name}"), repeats=True)
+        canvas.symbol(name, box.center, 28)
+
+
+def _signing(canvas: Canvas, area: Rect, state: State, status: Status) -> None:
     working = state.phase is Phase.DECODING
-    canvas.title("WORKING" if working else "SPELLING" if state.spelling else "SIGNING", YELLOW)
-    if status.has_glove:
-        draw_traces(canvas, Rect(14, 60, 356, 290), status)
-    draw_view(canvas, Rect(382, 60, 244, 183) if status.has_glove else Rect(14, 60, 386, 290), status)
-    if state.phase is Phase.SIGNING:
-        canvas.text(f"{status.now - state.since:.0f} s", Rect(404, 255, 222, 95), 56)
-    below = Rect(14, 360, 612, 76)
-    if working:
-        canvas.text("One moment", below, 42)
-    elif state.offer:
-        canvas.offers(state.offers, state.offer)
-    elif status.performing:
-        canvas.text(status.performing, below, 42, BLUE)
-    else:
-        canvas.text(f"Spell, then press: {state.spelling.shown}" if state.spelling else "Press when done", below, 42)
+    seconds = f"  {status.now - state.since:.0f} s"
+    canvas.title("One moment" if working else ("Spell now" if state.spelling else "Sign now") + seconds)
+    above, below = cut_bottom(area, 48)
+    draw_sensors(canvas, above, status)
+    if not working:
+        spelled = state.spelling and state.spelling.shown
+        canvas.text(status.performing or spelled or "Press when you are done", below, LARGE)
+        _offers(canvas, state, ("Done", Control.PRESS), ("Cancel", Control.STOP))
 
 
 def _speaking(canvas: Canvas, state: State, now: float) -> None:
-    canvas.title("SPEAKING" if state.speech_seconds else "NO SOUND YET", YELLOW)
-    canvas.text(state.text, Rect(20, 60, 600, 300), 64)
-    progress = Rect(20, 376, 470, 52)
-    canvas.text(f"Volume\n{state.preferences.volume:.0%}", Rect(500, 370, 126, 64), 26)
+    canvas.title(*(("Speaking", GOOD) if state.speech_seconds else ("No sound yet", CAUTION)))
+    text, below = cut_bottom(CONTENT, 28)
+    canvas.text(state.text, text, HUGE)
+    progress, volume = side_by_side(below, [4, 1], MARGIN)
+    canvas.text(f"Volume {state.preferences.volume:.0%}", volume, SMALL, QUIET)
     if state.speech_seconds:
-        canvas.bar(progress, (now - state.since) / state.speech_seconds, GREEN)
+        canvas.bar(progress, (now - state.since) / state.speech_seconds, GOOD)
     else:
         downloading = state.voice and not state.voice.ready
-        canvas.text(state.voice.note if state.voice and downloading else "Preparing the voice", progress, 28, GREY)
+        canvas.text(state.voice.note if state.voice and downloading else "Wait for the voice", progress, SMALL, QUIET)
+    stop, typed = cut_left(BUTTONS, 140)  # where "Sign" will be, so that a late click cannot say anything
+    canvas.button("Stop", stop, Control.STOP, highlighted=True)
+    canvas.text(state.entry[-40:], typed.inflate(-MARGIN, 0), BODY, QUIET, left=True)
 
 
 def _unspoken(canvas: Canvas, state: State) -> None:
-    canvas.title("NOT SPOKEN", RED)
-    card = Rect(10, 56, 620, 310)
-    canvas.fill(card, WHITE)
-    canvas.text(state.text, card.inflate(-24, -16), 84, BLACK)
-    if state.offer:
-        canvas.offers(state.offers, state.offer)
-    else:
-        canvas.text(f"Show this instead ({state.notice})", Rect(14, 372, 612, 68), 22, RED)
+    canvas.title("Not spoken", FAULT)
+    card, below = cut_bottom(CONTENT, 44)
+    canvas.fill(card, TEXT)
+    canvas.text(state.text, card.inflate(-2 * MARGIN, -MARGIN), POSTER, GROUND, bold=True)
+    canvas.text(f"Show them this text. ({state.notice})", below, SMALL, FAULT)
+    _offers(canvas, state, ("Close", Control.STOP))

@@ -4,26 +4,27 @@ from collections.abc import Sequence
 
 from pygame import Rect
 
-from ui.drawing.canvas import WHITE, Canvas, Colour
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import LARGE, HUGE, GAP
+from ui.drawing.typesetting import fitting_size
 from ui.hud.icons.signs import SignIcons
 
-MOST_DRAWN, GLOSS_HEIGHT = 5, 36
+MOST_DRAWN, GLOSS_HEIGHT, WIDEST = 5, 36, 220
 
 
-def draw_signs(
-    canvas: Canvas, box: Rect, signs: Sequence[str], icons: SignIcons | None, now: float, colour: Colour = WHITE
-) -> None:
+def draw_signs(canvas: Canvas, box: Rect, signs: Sequence[str], icons: SignIcons | None, now: float) -> None:
     """Each under its moving drawing, where the model can show how they are made."""
-    width = min(box.width // max(len(signs), 1), 220)
-    side = min(width - 8, box.height - GLOSS_HEIGHT)
-    drawings = (
-        [icons.icon(sign, side, now) for sign in signs] if icons and icons.moving and len(signs) <= MOST_DRAWN else []
-    )
+    width = min(box.width // max(len(signs), 1), WIDEST)
+    side = min(width - GAP, box.height - GLOSS_HEIGHT)
+    pictured = icons and icons.moving and len(signs) <= MOST_DRAWN
+    drawings = [icons.icon(sign, round(side * canvas.scale), now) for sign in signs] if icons and pictured else []
     if not any(drawings):
-        canvas.text(" ".join(signs), box, 64, colour)
+        canvas.text(" ".join(signs), box, HUGE, bold=True)
         return
+    size = min(fitting_size(sign, (width - GAP, GLOSS_HEIGHT), LARGE, bold=True) for sign in signs)
+    top = box.centery - (side + GLOSS_HEIGHT) // 2
     for place, (sign, drawing) in enumerate(zip(signs, drawings, strict=True)):
-        cell = Rect(box.centerx + width * (place - len(signs) / 2), box.top, width, box.height - GLOSS_HEIGHT)
+        left = box.centerx + round(width * (place - len(signs) / 2))
         if drawing:
-            canvas.surface.blit(drawing, drawing.get_rect(center=cell.center))
-        canvas.text(sign, Rect(cell.left, cell.bottom, width - 4, GLOSS_HEIGHT), 34, colour)
+            canvas.picture(drawing, Rect(left, top, width, side))
+        canvas.text(sign, Rect(left + GAP // 2, top + side, width - GAP, GLOSS_HEIGHT), size, bold=True)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from itertools import cycle
 
 import numpy as np
-import pygame
 from pygame import Rect
 
 from device.data.frames import Floats, Frames
-from ui.drawing.canvas import BLUE, GREEN, RED, WHITE, YELLOW, Canvas
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import TEXT, FAULT, DRAWN, TINY, BODY, side_by_side
 from ui.hub.frontend import RECENT_SECONDS, Status
+from ui.hud.camera_view import draw_view
 
 MAX_LINES = 24
 MAX_POINTS = 160
@@ -24,11 +25,21 @@ def page_of(channels: tuple[str, ...], turned: int) -> tuple[tuple[str, ...], st
     return channels[first : first + CHANNELS_A_PAGE], f"Page {turned % pages + 1} of {pages}"
 
 
+def draw_sensors(canvas: Canvas, box: Rect, status: Status) -> None:
+    """What each of the sensors in use gives now."""
+    has_camera = "camera" in status.parts
+    boxes = side_by_side(box, [1] * (status.has_glove + has_camera))
+    if status.has_glove:
+        draw_traces(canvas, boxes[0], status)
+    if has_camera:
+        draw_view(canvas, boxes[-1], status)
+
+
 def draw_traces(canvas: Canvas, box: Rect, status: Status, named: Sequence[str] = ()) -> None:
     """The last few seconds: of the `named` channels with their names and values, or else of them all."""
     canvas.outline(box)
     if not status.recent_frames or status.recent_frames[-1].times[-1] < status.now - RECENT_SECONDS:
-        canvas.text("No readings", box, 28, RED)
+        canvas.text("No readings", box, BODY, FAULT)
         return
     frames = Frames.joined(status.recent_frames)
     plot_frames(canvas, box, frames, 1 - (status.now - frames.times) / RECENT_SECONDS, named)
@@ -42,15 +53,15 @@ def plot_frames(canvas: Canvas, box: Rect, frames: Frames, across: Floats, named
     rows = slice((len(frames) - 1) % (stride := len(frames) // MAX_POINTS + 1), None, stride)
     xs = left + (inner.right - left) * np.clip(across[rows], 0, 1)
     height = inner.height / (len(channels) + (not named))
-    lanes = zip(channels, frames[rows].select(channels).T, cycle((GREEN, BLUE, YELLOW, WHITE)), strict=False)
+    lanes = zip(channels, frames[rows].select(channels).T, cycle((DRAWN, TEXT)), strict=False)
     for lane, (channel, line, colour) in enumerate(lanes):
         middle = inner.top + height * (lane + (0.5 if named else 1))
         if named:
-            canvas.text(channel, Rect(inner.left, middle - 13, 120, 26), 18, colour, left=True)
+            canvas.text(channel, Rect(inner.left, middle - 13, 120, 26), TINY, colour, left=True)
             canvas.text(
                 f"{line[-1]:.5g}".replace("nan", "-"),
                 Rect(inner.left + 124, middle - 13, 72, 26),
-                16,
+                TINY,
                 colour,
                 left=True,
             )
@@ -60,4 +71,4 @@ def plot_frames(canvas: Canvas, box: Rect, frames: Frames, across: Floats, named
             # A still sensor's noise should look still, so the scale never drops below a share of the reading itself.
             span = max(high - low, (0.05 if named else 0.3) * abs(high), 1e-9)
             ys = middle - height * (0.9 if named else 2) * (line[read] - (low + high) / 2) / span
-            pygame.draw.lines(canvas.surface, colour, False, np.column_stack([xs[read], ys]).tolist(), 2)
+            canvas.curve(np.column_stack([xs[read], ys]), colour)

@@ -1,31 +1,40 @@
-"""The HUD's window, with its keyboard and mouse."""
+"""The HUD's window, with its keyboard, mouse and touch screen."""
 
 import os
+import time
 from collections.abc import Sequence
 
 import pygame
 
-from device.controls.bindings import Control
+from device.controls.bindings import Control, wears_mouse
 from device.data.errors import HandsayError
 from device.source import ButtonPressed
-from ui.conversation.messages import Report, Typed
-from ui.drawing.canvas import SIZE, Canvas
-from ui.hub.frontend import Input, Picture, Status
+from ui.conversation.entry import PutCursor
+from ui.conversation.messages import Report
+from ui.drawing.canvas import Canvas, Target
+from ui.drawing.style import TEXT, SIZE
+from ui.hub.frontend import Closing, Input, Picture, Status
+from ui.hud.keys import Keys
 from ui.hud.partner import PartnerView
+from ui.hud.pointer import Pointer
 from ui.hud.status_bar import draw_status
 
 FRAMES_PER_SECOND = 20
-BUTTONS = {1: "left button", 2: "middle button", 3: "right button", 6: "back", 7: "forward"}  # 4 and 5 echo the wheel
+MOUSE_BUTTONS = {1: "left button", 2: "middle button", 3: "right button", 6: "back", 7: "forward"}  # 4, 5: the wheel
+SHARE_OF_DESKTOP = 0.8
 
 
 class Window:
     def __init__(self, fullscreen: bool = False, partner: bool = False) -> None:
+        os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
+        os.environ.setdefault("SDL_QUIT_ON_LAST_WINDOW_CLOSE", "0")  # so that closing it can ask first
         try:
             pygame.display.init()
             if pygame.display.get_driver() == "offscreen" and "SDL_VIDEODRIVER" not in os.environ:
                 raise pygame.error("there is no display")
             self.partner = PartnerView() if partner else None
-            self._window = pygame.Window("handsay", SIZE, resizable=True)
+            self._window = pygame.Window("handsay", _first_size(), resizable=True, allow_high_dpi=True)
+            self._window.minimum_size = SIZE[0] // 2, SIZE[1] // 2
             self._window.focus()  # not the partner's
             self._shown: object = None
             self._fill_screen(fullscreen)
@@ -34,13 +43,14 @@ class Window:
                 f"cannot open a window ({error}): use --headless on a machine without a screen"
             ) from None
         self.canvas = Canvas()
-        self._status = Status()
+        self._status, self._keys, self._pointer = Status(), Keys(), Pointer()
 
     def inputs(self, busy: bool = False) -> list[Input]:
-        inputs: list[Input] = []
-        for event in pygame.event.get():
+        events, now = pygame.event.get(), time.monotonic()
+        inputs = self._keys.begin(self._status, now)
+        for event in events:
             if not self.partner or getattr(event, "window", None) is not self.partner.window:
-                inputs += self._worked(event)
+                inputs += self._worked(event, now)
             elif reply := self.partner.reply_to(event):
                 inputs.append(reply)
         return inputs
@@ -48,21 +58,18 @@ class Window:
     def show(self, picture: Picture, status: Status) -> None:
         self._status = status
         moment = picture.moving and int(status.now * FRAMES_PER_SECOND)
-        showing = (
-            picture.shows,
-            moment,
-            status.link,
-            status.parts,
-            status.trouble,
-            status.advice,
-            dict(status.low_batteries),
-        )
-        if showing != self._shown:
-            self._shown = showing
-            self.canvas.clear()
+        equipment = status.link, status.parts, status.trouble, status.advice, dict(status.low_batteries)
+        showing = picture.shows, moment, equipment, status.own_controls
+        if (*showing, self._hovered()) != self._shown:
+            self.canvas.clear(self._window)
             picture.paint(self.canvas)
             draw_status(self.canvas, status)
+            self._pointer.shown(self.canvas, time.monotonic())
+            if hovered := self._hovered():
+                self.canvas.outline(hovered.box, TEXT)
+            self._shown = *showing, hovered
             self.canvas.present(self._window)
+            pygame.mouse.set_visible(not (self._fullscreen and self._wears_mouse) or bool(self.partner))
         if self.partner:
             self.partner.show(status.for_partner)
 
@@ -74,30 +81,52 @@ class Window:
             window.destroy()
         pygame.display.quit()
 
-    def _worked(self, event: pygame.Event) -> list[Input]:
+    @property
+    def _wears_mouse(self) -> bool:
+        return self._status.binding or wears_mouse(self._status.own_controls)
+
+    def _worked(self, event: pygame.Event, now: float) -> list[Input]:
         match event.type:
-            case pygame.QUIT | pygame.WINDOWCLOSE:
+            case pygame.QUIT:  # the system's request, which nobody may be there to confirm
                 return [Control.QUIT]
+            case pygame.WINDOWCLOSE:
+                return [Closing()]
             case pygame.MOUSEWHEEL:
                 return [ButtonPressed(f"mouse: wheel {'+' if event.y > 0 else '-'}")] * abs(event.y)
-            case pygame.MOUSEBUTTONDOWN if event.button in BUTTONS:
-                return [ButtonPressed(f"mouse: {BUTTONS[event.button]}")]
-            case pygame.TEXTINPUT if self._is_text(event.text.lower()) or (
-                self._status.typing and not event.text.isascii()
-            ):
-                return [Typed(event.text)]
+            case pygame.MOUSEMOTION | pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP:
+                return [made] if (made := self._pointed(event, now)) else []
+            case pygame.WINDOWLEAVE:
+                self._pointer.hovering = None
+            case pygame.TEXTINPUT:
+                return self._keys.text(event.text)
             case pygame.KEYDOWN if event.key == pygame.K_F11:
                 self._fill_screen(not self._fullscreen)
-            case pygame.KEYDOWN if event.key < pygame.K_DELETE and self._is_text(chr(event.key)):
-                return [Typed("\b")] * (event.key == pygame.K_BACKSPACE)
             case pygame.KEYDOWN:
-                return [ButtonPressed(_key_name(event.key))]
+                return self._keys.pressed(event.key, getattr(event, "mod", 0), now)
             case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
                 self._shown = None
         return []
 
-    def _is_text(self, key: str) -> bool:
-        return len(key) == 1 and key in self._status.typing and _key_name(ord(key)) not in self._status.own_controls
+    def _pointed(self, event: pygame.Event, now: float) -> Input:
+        touch, down = getattr(event, "touch", False), event.type == pygame.MOUSEBUTTONDOWN
+        if not touch and (self._wears_mouse or self._status.mouse_unknown):
+            self._pointer.hovering = None
+            return ButtonPressed(f"mouse: {MOUSE_BUTTONS[event.button]}") if down and event.button in MOUSE_BUTTONS else None
+        point = self.canvas.point_of(self._window, event.pos)
+        self._pointer.hovering = None if touch else point
+        if event.type == pygame.MOUSEMOTION:
+            return None
+        if event.button != pygame.BUTTON_LEFT:
+            return ButtonPressed("mouse: right button") if down and self._status.mouse_asked and event.button == 3 else None
+        if not touch:
+            return self._pointer.click(point, now) if down else None
+        if down:
+            self._pointer.touch(point)
+        return None if down else self._pointer.lift(point, now)
+
+    def _hovered(self) -> Target | None:
+        target = self._pointer.under(self._pointer.hovering)
+        return target if target and target.does and not isinstance(target.does, PutCursor) else None
 
     def _fill_screen(self, fullscreen: bool) -> None:
         self._fullscreen, self._shown = fullscreen, None
@@ -105,8 +134,9 @@ class Window:
             self._window.set_fullscreen(desktop=True)
         else:
             self._window.set_windowed()
-        pygame.mouse.set_visible(not fullscreen or bool(self.partner))
 
 
-def _key_name(key: int) -> str:
-    return f"keyboard: {pygame.key.name(key) or pygame.key.name(key, use_compat=False).lower() or key}"
+def _first_size() -> tuple[int, int]:
+    """Half as large again where the desktop has room."""
+    height = pygame.display.get_desktop_sizes()[0][1]
+    return (SIZE[0] * 3 // 2, SIZE[1] * 3 // 2) if 1.5 * SIZE[1] <= SHARE_OF_DESKTOP * height else SIZE

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from pygame import Rect
-
 from calibration.corpus.store import TakeStore
 from calibration.sensors.health import sensor_faults
 from device.data.channels import GLOVE
@@ -16,7 +14,8 @@ from device.data.takes import POSE_PREFIX, Take
 from device.hand import CALIBRATION_POSES
 from device.source import FINGER_RANGE
 from ui.conversation.messages import report
-from ui.drawing.canvas import GREEN, RED, YELLOW, Canvas
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import TEXT, GOOD, FAULT, LARGE, LARGER, GAP, MARGIN, CONTENT, BUTTONS, cut_top, cut_bottom, side_by_side
 from ui.drawing.pictures import draw_hand
 from ui.hub.dialogue import REDO, Dialogue
 from ui.hub.frontend import Status
@@ -26,7 +25,7 @@ WORDS = {
     "FLAT": "Flat hand, palm down",
     "FIST": "Fist, palm down",
     "PALM-UP": "Palm up",
-    "THUMB-UP": "As for a handshake",
+    "THUMB-UP": "Like a handshake",
     "FINGERS-UP": "Fingers up, palm away",
 }
 CHECK_POSES = ("FLAT", "FIST")
@@ -99,10 +98,10 @@ def calibrate(
 def _make_poses(dialogue: Dialogue, wearer: Wearer, check_only: bool) -> tuple[Wearer, list[Take], Frames] | None:
     """The new wearing, the end of each pose, and all of their frames."""
     names, seconds = (CHECK_POSES, SECONDS_A_CHECK_POSE) if check_only else (tuple(WORDS), SECONDS_A_POSE)
-    title, trouble = "FIT CHECK" if check_only else "CALIBRATE", ""
+    title, trouble = "Fit check" if check_only else "Fit the glove", ""
     while True:
         said = report("calibrate", poses=list(names), seconds=seconds * len(names), trouble=trouble)
-        if dialogue.ask(partial(_introduction, title, names, seconds, trouble, wearer), said, [SKIP]) == SKIP:
+        if dialogue.ask(partial(_introduction, title, names, seconds, trouble, wearer), said, [SKIP], go="Start") == SKIP:
             return None
         _await_finger_range(dialogue, title, wearer)
         wearer, whole, poses = wearer.anew(), [], []
@@ -130,38 +129,34 @@ def _await_finger_range(dialogue: Dialogue, title: str, wearer: Wearer) -> None:
 def _open_and_close(title: str, wearer: Wearer, status: Status, canvas: Canvas) -> None:
     canvas.title(title)
     pose = CALIBRATION_POSES[CHECK_POSES[int(status.now) % 2]]
-    draw_hand(canvas, Rect(20, 50, 600, 270), pose, wearer.hand == "left")
-    canvas.text("Open and close your hand", Rect(20, 320, 600, 56), 44)
+    hand, words = cut_bottom(CONTENT, 52)
+    draw_hand(canvas, hand, pose, wearer.hand == "left")
+    canvas.text("Open and close your hand", words, LARGER)
 
 
 def _introduction(
     title: str, names: tuple[str, ...], seconds: float, trouble: str, wearer: Wearer, canvas: Canvas
 ) -> None:
     canvas.title(title)
-    canvas.text(
-        trouble or f"Copy {len(names)} poses: {seconds * len(names):.0f} seconds",
-        Rect(20, 60, 600, 70),
-        42,
-        RED if trouble else GREEN,
-    )
-    width = 600 // len(names)
-    for place, name in enumerate(names):
-        draw_hand(canvas, Rect(20 + place * width, 140, width, 160), CALIBRATION_POSES[name], wearer.hand == "left")
-    canvas.text("Press to start", Rect(20, 310, 600, 60), 42, YELLOW)
+    words, hands = cut_top(CONTENT, 96)
+    asked = f"Copy these {len(names)} hand shapes. It takes {seconds * len(names):.0f} seconds."
+    canvas.text(f"{trouble}. Try again." if trouble else asked, words, LARGE, FAULT if trouble else TEXT)
+    for name, cell in zip(names, side_by_side(hands, [1] * len(names), gap=0), strict=True):
+        draw_hand(canvas, cell, CALIBRATION_POSES[name], wearer.hand == "left")
 
 
 def _pose(title: str, name: str, wearer: Wearer, status: Status, began: float, seconds: float, canvas: Canvas) -> None:
     canvas.title(title)
-    draw_hand(canvas, Rect(20, 50, 600, 270), CALIBRATION_POSES[name], wearer.hand == "left")
-    canvas.text(WORDS[name], Rect(20, 320, 600, 56), 44)
-    elapsed = status.now - began
-    holding = elapsed > seconds - HELD_SECONDS - 0.3
-    canvas.bar(Rect(20, 384, 440, 48), elapsed / seconds, GREEN if holding else YELLOW)
-    canvas.text("Hold" if holding else "Move", Rect(470, 384, 150, 48), 40, GREEN if holding else YELLOW)
+    hand, words = cut_bottom(CONTENT, 52)
+    draw_hand(canvas, hand, CALIBRATION_POSES[name], wearer.hand == "left")
+    canvas.text(WORDS[name], words, LARGER)
+    elapsed, (bar, step) = status.now - began, side_by_side(BUTTONS, [3, 1], MARGIN)
+    word, colour = ("Hold still", GOOD) if elapsed > seconds - HELD_SECONDS - 0.3 else ("Get ready", TEXT)
+    canvas.bar(bar.inflate(0, -3 * GAP), elapsed / seconds, colour)
+    canvas.text(word, step, LARGE, colour)
 
 
 def _faults(faults: list[str], canvas: Canvas) -> None:
-    canvas.title("SENSORS", RED)
+    canvas.title("Check the glove", FAULT)
     more = [f"and {len(faults) - 4} more"] * (len(faults) > 4)
-    canvas.notice("\n".join([*faults[:4], *more]), Rect(20, 60, 600, 300))
-    canvas.text("Press to go on", Rect(20, 370, 600, 60), 42, YELLOW)
+    canvas.notice("\n".join([*faults[:4], *more]), CONTENT)

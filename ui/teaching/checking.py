@@ -8,7 +8,7 @@ from ui.conversation.messages import report
 from ui.hub.dialogue import Dialogue
 from ui.hud.icons.signs import SignIcons
 from ui.teaching.calibrating import SKIP, Wearer
-from ui.teaching.prompt_screens import PromptScreen, draw_recording
+from ui.teaching.prompt_screens import PromptScreen, Verdict, draw_recording, picture_advice
 from ui.teaching.recording import FINISH
 
 LEARN, AGAIN = "Learn my way", "Try again"
@@ -17,7 +17,7 @@ LEARN, AGAIN = "Learn my way", "Try again"
 class Checker:
     def __init__(self, dialogue: Dialogue, action: Action, wearer: Wearer, check: SignCheck, icons: SignIcons) -> None:
         self._dialogue, self._action, self._wearer, self._check, self._icons = dialogue, action, wearer, check, icons
-        self._verdict = "Sign this your own way", True
+        self._verdict: Verdict = "Sign this in your own way", None
         self.recorded: list[str] = []
 
     def run(self) -> None:
@@ -27,14 +27,14 @@ class Checker:
             while not done:
                 self._dialogue.ignore_doubled_press()
                 screen = PromptScreen(
-                    f"CHECK {number + 1}/{len(examples)}", (sign,), example, self._verdict, self._icons
+                    f"Check {number + 1} of {len(examples)}", (sign,), example, self._verdict, self._icons
                 )
                 choice = screen.ask(
                     self._dialogue, report("check", sign=sign, left=len(examples) - number), [SKIP, FINISH]
                 )
                 if choice == FINISH:
                     return
-                self._verdict = "Skipped", True
+                self._verdict = "Skipped", None
                 done = choice == SKIP or self._try(sign)
 
     def _try(self, sign: str) -> bool:
@@ -43,16 +43,18 @@ class Checker:
         captured = dialogue.capture(partial(draw_recording, (sign,), dialogue.hub.status), report("signing"), [sign])
         frames = captured.frames
         if not frames or not frames.has_hands or not (read := self._check.read(frames)):
-            self._verdict = f"{captured.trouble or 'No sign was seen'}. Try again", False
+            trouble = captured.trouble or picture_advice(captured) or "I saw no sign"
+            self._verdict = f"{trouble}. Try again", False
             return False
         dialogue.hub.tell(report("checked", sign=sign, read=read))
         if read == sign:
             self._verdict = f"{sign}: good", True
             return True
-        question = f"Your {sign} looked like {read}"
-        choice = dialogue.pick("CHECK", question, report("misread", sign=sign), [LEARN, AGAIN, SKIP])
+        question = f"Your {sign} looked like {read}. {picture_advice(captured)}".strip()
+        choices = [AGAIN, LEARN, SKIP] if captured.picture_fault else [LEARN, AGAIN, SKIP]
+        choice = dialogue.pick("CHECK", question, report("misread", sign=sign), choices)
         if choice == LEARN:
             self._action.add_takes([self._wearer.take(f"check-{sign}", frames, (sign,))])
             self.recorded.append(sign)
-        self._verdict = {LEARN: f"Your {sign} is saved", AGAIN: "", SKIP: "Skipped"}[choice], True
+        self._verdict = {LEARN: f"Your {sign} is saved", AGAIN: "", SKIP: "Skipped"}[choice], choice == LEARN or None
         return choice != AGAIN

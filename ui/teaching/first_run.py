@@ -11,19 +11,23 @@ from device.gloves.identify import identify_or_fail
 from device.gloves.spec import GloveSpec
 from device.hand import CALIBRATION_POSES
 from ui.conversation.messages import report
-from ui.drawing.canvas import GREY, WHITE, YELLOW, Canvas
-from ui.drawing.pictures import draw_hand, draw_head
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import TEXT, QUIET, BODY, LARGE, MARGIN, CONTENT, BUTTONS, WHOLE, cut_top, cut_bottom, cut_left, side_by_side
+from ui.drawing.pictures import draw, draw_hand, head_with_display
+from ui.conversation.pointing import Pointed
 from ui.hub.dialogue import Dialogue
 
 BIND, LOOK_AGAIN, NO_GLOVE = "Bind mine", "Look again", "No glove: use the camera"
+HANDS = ("right", "left")
 
 
 def choose_hand(dialogue: Dialogue) -> str:
-    hands = ("right", "left")
-    hand = hands[dialogue.choose(_draw_hands, report("hand"), hands)]
+    return HANDS[dialogue.choose(_draw_hands, report("hand"), HANDS)]
+
+
+def show_where_display_goes(dialogue: Dialogue, hand: str) -> None:
     side = "right" if hand == "left" else "left"
     dialogue.ask(partial(_draw_display, side), report("display", side=side))
-    return hand
 
 
 def choose_glove(dialogue: Dialogue, given: Sequence[GloveSpec]) -> list[GloveSpec]:
@@ -34,7 +38,7 @@ def choose_glove(dialogue: Dialogue, given: Sequence[GloveSpec]) -> list[GloveSp
             candidates, bluetooth = dialogue.work("LOOKING", lambda _: discover())
             names = [*(f"{each.name}: {each.seems}" for each in candidates), LOOK_AGAIN, NO_GLOVE]
             note = trouble or ("" if candidates else f"Plug the glove in, or switch it on. {bluetooth}")
-            picked = dialogue.pick("GLOVE", note or "Which is yours?", report("glove"), names)
+            picked = dialogue.pick("GLOVE", note or "Which one is your glove?", report("glove"), names)
             if picked == NO_GLOVE:
                 return []
             if picked == LOOK_AGAIN:
@@ -47,7 +51,7 @@ def choose_glove(dialogue: Dialogue, given: Sequence[GloveSpec]) -> list[GloveSp
 
 
 def wants_own_controls(dialogue: Dialogue) -> bool:
-    return dialogue.ask(_draw_controls, report("controls"), [BIND]) == BIND
+    return dialogue.ask(_draw_controls, report("controls"), [BIND], go="Use these keys") == BIND
 
 
 def _identify_all(specs: Sequence[GloveSpec], _: object) -> list[GloveSpec]:
@@ -55,27 +59,30 @@ def _identify_all(specs: Sequence[GloveSpec], _: object) -> list[GloveSpec]:
 
 
 def _draw_hands(chosen: int, canvas: Canvas) -> None:
-    canvas.title("WELCOME")
-    canvas.text("Which hand leads your signing?", Rect(20, 56, 600, 60), 38)
-    for place, hand in enumerate(("Left", "Right")):
-        draw_hand(canvas, Rect(30 + 300 * place, 125, 280, 230), CALIBRATION_POSES["FINGERS-UP"], left=not place)
-        canvas.row(hand, Rect(80 + 300 * place, 370, 180, 56), chosen != place)
-    canvas.footer("Up, Down: move     Enter: choose     Q: leave, and go on later")
+    canvas.title("Welcome")
+    question, area = cut_top(WHOLE, 56)
+    canvas.text("Which hand do you sign with most?", question, LARGE)
+    for place, side in zip((1, 0), side_by_side(area, [1, 1], MARGIN), strict=True):
+        (picture, label), hand = cut_bottom(side, BUTTONS.height), HANDS[place]
+        draw_hand(canvas, picture, CALIBRATION_POSES["FINGERS-UP"], left=hand == "left")
+        canvas.target(side, Pointed(place, hand))
+        canvas.button(hand.capitalize(), label, Pointed(place, hand), chosen == place, LARGE)
 
 
 def _draw_display(side: str, canvas: Canvas) -> None:
-    canvas.title("DISPLAY")
-    draw_head(canvas, Rect(20, 56, 600, 210), display_on_left=side == "left")
-    canvas.text(f"Wear the display on your {side}, clear of your signing hand", Rect(20, 274, 600, 100), 38)
-    canvas.text("Press to go on", Rect(20, 380, 600, 50), 34, YELLOW)
-    canvas.footer("Space: press")
+    canvas.title("Your display")
+    picture, words = cut_bottom(CONTENT, 116)
+    draw(canvas, picture, head_with_display, side == "left")
+    canvas.text(f"If you wear a display, put it on your {side} eye. Then your hand will not hit it.", words, LARGE)
 
 
 def _draw_controls(canvas: Canvas) -> None:
-    canvas.title("CONTROLS")
-    for place, (key, action) in enumerate((("Space", "press"), ("Up, Down", "turn the dial"), ("Enter", "select"))):
-        canvas.outline(Rect(40, 64 + 66 * place, 230, 56), WHITE)
-        canvas.text(key, Rect(40, 64 + 66 * place, 230, 56), 34)
-        canvas.text(action, Rect(300, 64 + 66 * place, 320, 56), 34, left=True)
-    canvas.text("Press to keep these keys", Rect(20, 272, 600, 50), 34, YELLOW)
-    canvas.text("Have wrist buttons or a dial?", Rect(20, 334, 600, 40), 28, GREY)
+    canvas.title("Your controls")
+    area = CONTENT
+    for key, action in (("Space", "Start and stop signing"), ("Up, Down", "Move in a list"), ("Enter", "Choose")):
+        row, area = cut_top(area, 60)
+        cap, meaning = cut_left(row, 200)
+        canvas.outline(cap, TEXT)
+        canvas.text(key, cap, LARGE)
+        canvas.text(action, meaning.inflate(-2 * MARGIN, 0), LARGE, left=True)
+    canvas.text(f'Do you wear a button, a dial or a mouse? Choose "{BIND}".', area, BODY, QUIET)

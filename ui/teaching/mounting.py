@@ -10,7 +10,10 @@ from device.camera.trackers.colour_model import CALIBRATION_REGION, ColourModel
 from device.camera.view import View
 from device.data.errors import HandsayError
 from ui.conversation.messages import report
-from ui.drawing.canvas import RED, WHITE, YELLOW, Canvas
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import TEXT, FAULT, DRAWN, BODY, LARGE, MARGIN, CONTENT, BUTTONS, WHOLE, cut_top, cut_bottom, side_by_side
+from ui.drawing.pictures import draw, facing_camera, hat_camera, upright_writing
+from ui.conversation.pointing import Pointed
 from ui.hub.dialogue import Dialogue
 from ui.hub.frontend import Status
 from ui.hud.camera_view import draw_view
@@ -21,15 +24,17 @@ TURN, FLIP = "Turn", "Flip"
 COLOUR_SECONDS = 3.0
 
 
+def place_camera(dialogue: Dialogue, spec: CameraSpec) -> CameraSpec:
+    place = dialogue.choose(_draw_places, report("camera_place"), list(PLACES))
+    return spec.changed(from_hat=list(PLACES.values())[place])
+
+
 def mount_camera(dialogue: Dialogue, camera: Camera, spec: CameraSpec) -> CameraSpec:
     status = dialogue.hub.status
-    spec = spec.changed(
-        from_hat=PLACES[dialogue.pick("CAMERA", "Where is the camera?", report("camera_place"), list(PLACES))]
-    )
     while True:
         camera.set_mounting(spec.mounting)
-        paint = partial(_draw, status, "Upright, and print reads normally? Press", False)
-        choice = dialogue.ask(paint, report("camera_picture"), [TURN, FLIP], moving=True)
+        paint = partial(_draw_upright, status)
+        choice = dialogue.ask(paint, report("camera_picture"), [TURN, FLIP], moving=True, go="Yes")
         if not choice:
             break
         spec = spec.changed(
@@ -37,13 +42,13 @@ def mount_camera(dialogue: Dialogue, camera: Camera, spec: CameraSpec) -> Camera
         )
     spec, trouble = spec.changed(colour={}), ""
     while (
-        dialogue.pick("CAMERA", trouble or "What will it see?", report("camera_hands", trouble=trouble), HANDS)
+        dialogue.pick("CAMERA", trouble or "Do you wear gloves when you sign?", report("camera_hands", trouble=trouble), HANDS)
         != HANDS[0]
     ):
         dialogue.ask(
-            partial(_draw, status, "Cover the box with your hand, then press", True), report("colour"), moving=True
+            partial(_draw, status, "Put your hand over the box. Then press", True), report("colour"), moving=True
         )
-        seen = dialogue.watch(partial(_draw, status, "Hold it there", True), COLOUR_SECONDS)
+        seen = dialogue.watch(partial(_draw, status, "Hold your hand there", True), COLOUR_SECONDS)
         try:
             spec = spec.changed(
                 colour=ColourModel.fit([each.image for each in seen if isinstance(each, View)]).to_json()
@@ -53,14 +58,15 @@ def mount_camera(dialogue: Dialogue, camera: Camera, spec: CameraSpec) -> Camera
             trouble = str(error)
     camera.set_tracker(spec.new_tracker)
     dialogue.ask(
-        partial(_draw, status, "Are your hands marked in green? Press", False), report("camera_ready"), moving=True
+        partial(_draw, status, "Show your hands. They should get green lines", False), report("camera_ready"), moving=True
     )
     return spec
 
 
 def _draw(status: Status, words: str, boxed: bool, canvas: Canvas) -> None:
-    canvas.title("CAMERA")
-    place = draw_view(canvas, Rect(130, 52, 380, 278), status)
+    canvas.title("Camera")
+    above, below = cut_bottom(CONTENT, 44)
+    place = draw_view(canvas, above, status)
     if boxed:
         left, top, right, bottom = CALIBRATION_REGION
         box = Rect(
@@ -69,7 +75,31 @@ def _draw(status: Status, words: str, boxed: bool, canvas: Canvas) -> None:
             (right - left) * place.width,
             (bottom - top) * place.height,
         )
-        canvas.outline(box, YELLOW)
+        canvas.outline(box, DRAWN, 4)
+    _draw_words(canvas, below, status, words)
+
+
+def _draw_places(chosen: int, canvas: Canvas) -> None:
+    canvas.title("Camera")
+    question, area = cut_top(WHOLE, 56)
+    canvas.text("Where is the camera?", question, LARGE)
+    for place, (name, side) in enumerate(zip(PLACES, side_by_side(area, [1, 1], MARGIN), strict=True)):
+        picture, label = cut_bottom(side, BUTTONS.height)
+        draw(canvas, picture.inflate(-2 * MARGIN, -2 * MARGIN), hat_camera if PLACES[name] else facing_camera)
+        canvas.target(side, Pointed(place, name))
+        canvas.button(name, label, Pointed(place, name), chosen == place, LARGE)
+
+
+def _draw_upright(status: Status, canvas: Canvas) -> None:
+    canvas.title("Camera")
+    above, below = cut_bottom(CONTENT, 64)
+    view, examples = side_by_side(above, [5, 2], MARGIN)
+    draw_view(canvas, view, status)
+    upright_writing(canvas, examples)
+    _draw_words(canvas, below, status, "Show some writing to the camera.\nCan you read it in the picture?")
+
+
+def _draw_words(canvas: Canvas, box: Rect, status: Status, words: str) -> None:
     link = status.parts.get("camera")
     down = link.reason if link and not link.up else ""
-    canvas.text(down or words, Rect(14, 334, 612, 44), 30, RED if down else WHITE)
+    canvas.text(down or words, box, BODY, FAULT if down else TEXT)

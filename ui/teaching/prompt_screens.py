@@ -4,18 +4,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from pygame import Rect
-
 from calibration.teaching.prompts import Sentence
 from device.data.takes import NOT_SIGNING, base_glosses
 from ui.conversation.messages import Report
-from ui.drawing.canvas import GREEN, GREY, RED, WHITE, YELLOW, Canvas
-from ui.hub.dialogue import Dialogue
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import TEXT, QUIET, GOOD, FAULT, BODY, HUGE, GAP, CONTENT, cut_top, cut_bottom, cut_left
+from ui.hub.dialogue import Captured, Dialogue
 from ui.hub.frontend import Status
 from ui.hud.camera_view import draw_view
 from ui.hud.icons.signs import SignIcons
 from ui.hud.sign_row import draw_signs
-from ui.hud.traces import draw_traces
+from ui.hud.traces import draw_sensors
+
+Verdict = tuple[str, bool | None]  # on the last take, and whether that is good news, bad news or neither
+VERDICT_COLOURS = {True: GOOD, False: FAULT, None: TEXT}
+PICTURE_ADVICE = {
+    "Too dark": "The picture is too dark. Put on more light",
+    "Too bright": "The picture is too bright. Turn away from the light",
+    "No hands in view": "The camera did not see your hands",
+    "Hand at the edge": "Your hands left the picture. Move back",
+}
+PREVIEW_WIDTH = 224
 
 
 @dataclass(frozen=True)
@@ -23,33 +32,40 @@ class PromptScreen:
     heading: str
     prompt: Sentence  # empty when all are recorded
     english: str
-    verdict: tuple[str, bool]  # on the last take, and whether it is good news
+    verdict: Verdict
     icons: SignIcons | None
 
     def ask(self, dialogue: Dialogue, said: Report, offers: Sequence[str]) -> str:
-        moving = bool(self.icons and self.icons.moving)
-        return dialogue.ask(partial(self._draw, dialogue.hub.status), said, offers, moving)
+        moving = bool(self.icons and self.icons.moving) or "camera" in dialogue.hub.status.parts
+        return dialogue.ask(partial(self._draw, dialogue.hub.status), said, offers, moving, "Sign" if self.prompt else "Next")
 
     def _draw(self, status: Status, canvas: Canvas) -> None:
         (verdict, good), resting = self.verdict, self.prompt == (NOT_SIGNING,)
         canvas.title(self.heading)
-        canvas.text(verdict, Rect(20, 50, 600, 40), 30, GREEN if good else RED)
+        above, area = cut_top(CONTENT, 52)
+        asked = "Press, sign, then press again" if self.prompt else ""
+        canvas.text(verdict or asked, above, BODY, VERDICT_COLOURS[good if verdict else None])
+        area, below = cut_bottom(area, 34)
+        if "camera" in status.parts:
+            area, preview = cut_left(area, area.width - PREVIEW_WIDTH - GAP)
+            draw_view(canvas, preview, status)
         if self.prompt and not resting:
-            draw_signs(canvas, Rect(20, 90, 600, 210), base_glosses(self.prompt), self.icons, status.now)
+            draw_signs(canvas, area, base_glosses(self.prompt), self.icons, status.now)
         else:
-            canvas.text(_words(self.prompt) or "All recorded", Rect(20, 90, 600, 210), 64)
-        canvas.text("Rest or fidget for a few seconds" if resting else self.english, Rect(20, 300, 600, 38), 28, GREY)
-        canvas.text("Press, sign, press" if self.prompt else "Press to go on", Rect(20, 338, 600, 42), 34, YELLOW)
+            canvas.text(_words(self.prompt) or "All done", area, HUGE, bold=True)
+        canvas.text("Rest, or move a little, for a few seconds" if resting else self.english, below, BODY, QUIET)
+
+
+def picture_advice(captured: Captured) -> str:
+    """If the camera's picture, and not the signing, was the trouble with that take."""
+    return PICTURE_ADVICE.get(captured.picture_fault, captured.picture_fault)
 
 
 def draw_recording(prompt: Sentence, status: Status, canvas: Canvas) -> None:
-    canvas.title("RECORDING", YELLOW)
-    canvas.text(_words(prompt), Rect(20, 54, 600, 110), 60, WHITE)
-    if status.has_glove:
-        draw_traces(canvas, Rect(14, 170, 336 if status.parts else 612, 200), status)
-    if status.parts:
-        draw_view(canvas, Rect(360 if status.has_glove else 187, 170, 266, 200), status)
-    canvas.text("Press when done", Rect(20, 378, 600, 56), 40, YELLOW)
+    canvas.title("Recording")
+    words, sensors = cut_top(CONTENT, 76)
+    canvas.text(_words(prompt), words, HUGE, bold=True)
+    draw_sensors(canvas, sensors, status)
 
 
 def _words(prompt: Sentence) -> str:

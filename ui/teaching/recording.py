@@ -10,12 +10,12 @@ from calibration.history.actions import Action
 from calibration.teaching.grading import Grade, Grader
 from calibration.teaching.prompts import Sentence
 from device.data.errors import HandsayError
-from device.data.takes import POSE_PREFIX
+from device.data.takes import NOT_SIGNING, POSE_PREFIX
 from ui.conversation.messages import report
 from ui.hub.dialogue import REDO, Dialogue
 from ui.hud.icons.signs import SignIcons
 from ui.teaching.calibrating import SKIP, Wearer
-from ui.teaching.prompt_screens import PromptScreen, draw_recording
+from ui.teaching.prompt_screens import PromptScreen, Verdict, draw_recording, picture_advice
 
 UNDO, FINISH = "Undo", "Finish"
 GRADED_AGAINST = 400  # of the latest takes
@@ -51,14 +51,15 @@ class Recorder:
 
     def record(self, title: str, prompts: Iterable[Sentence]) -> bool:
         """False if the wearer chose to finish before the end."""
-        due, first, verdict = deque(prompts), len(self.saved), ("", True)
+        due, first = deque(prompts), len(self.saved)
+        verdict: Verdict = "", None
         total = len(due)
         while True:
             mine = len(self.saved) > first
             if not due and not mine:
                 return True
             prompt = due[0] if due else ()
-            heading = f"{title} {total - len(due) + 1}/{total}" if due else title
+            heading = f"{title}: {total - len(due) + 1} of {total}" if due else title
             offers = [REDO, UNDO] * mine + [SKIP, FINISH] * bool(due)
             said = (
                 report("prompt", signs=list(prompt), left=len(due))
@@ -71,19 +72,20 @@ class Recorder:
                 return not due
             if choice == SKIP:
                 due.popleft()
-                verdict = "Skipped", True
+                verdict = "Skipped", None
             elif choice == UNDO:
                 due.appendleft(self._withdraw(-1))
-                verdict = "Undone", True
+                verdict = "Undone", None
             else:
-                grade = self._take(self.saved[-1].prompt if choice == REDO else prompt)
+                grade, advice = self._take(self.saved[-1].prompt if choice == REDO else prompt)
                 if grade.usable and choice == REDO:
                     self._withdraw(-2)  # only now, so that a failed redo loses nothing
                 elif grade.usable:
                     due.popleft()
-                verdict = _verdict(grade), not grade.problem
+                verdict = _verdict(grade, advice)
 
-    def _take(self, prompt: Sentence) -> Grade:
+    def _take(self, prompt: Sentence) -> tuple[Grade, str]:
+        """With what was wrong with the camera's picture, if anything."""
         hub = self._dialogue.hub
         captured = self._dialogue.capture(partial(draw_recording, prompt, hub.status), report("signing"), prompt)
         grade, saved_as = Grade(captured.trouble, usable=False), None
@@ -103,7 +105,7 @@ class Recorder:
             if self._next_grader.done():
                 self._next_grader = self._worker.submit(self._study)
         hub.tell(report("take", id=saved_as, saved=grade.usable, problem=grade.problem))
-        return grade
+        return grade, picture_advice(captured) * (prompt != (NOT_SIGNING,))
 
     def _withdraw(self, place: int) -> Sentence:
         with self._action.change() as change:
@@ -118,7 +120,8 @@ class Recorder:
         return Grader(list(earlier.values()), (self._wearer.signer, self._wearer.session))
 
 
-def _verdict(grade: Grade) -> str:
+def _verdict(grade: Grade, advice: str) -> Verdict:
+    problem = advice or grade.problem
     if not grade.usable:
-        return f"Not saved. {grade.problem}"
-    return f"Saved, but: {grade.problem}" if grade.problem else "Saved: good"
+        return f"Not saved. {problem}", False
+    return (f"Saved, but there is a problem. {problem}", False) if problem else ("Saved. That was good", True)

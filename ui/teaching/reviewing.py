@@ -2,21 +2,20 @@
 
 from functools import partial
 
-from pygame import Rect
-
 from calibration.book_review import BookReview
 from device.data.errors import HandsayError
 from phrasebook.book import Phrase
 from phrasebook.slots import Draft
 from phrasebook.translator import Translator
 from ui.conversation.messages import report
-from ui.drawing.canvas import BLUE, GREEN, GREY, RED, YELLOW, Canvas
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import QUIET, SMALL, LARGE, CONTENT, cut_top, cut_bottom
 from ui.hub.dialogue import Dialogue
 from ui.hub.frontend import Status
 from ui.hud.icons.signs import SignIcons
 from ui.hud.sign_row import draw_signs
 from ui.teaching.calibrating import SKIP
-from ui.teaching.prompt_screens import draw_recording
+from ui.teaching.prompt_screens import VERDICT_COLOURS, draw_recording
 
 APPROVE, TYPE, BACK = "Right", "Type", "Back"
 TYPE_INSTEAD, CANCEL = "None of these: type it", "Cancel"
@@ -36,13 +35,13 @@ class Reviewer:
         texts, place = self._review.left, 0
         while place < len(texts):
             phrase = self._review.phrase(texts[place])
-            heading = f"REVIEW {self._review.texts.index(phrase.text) + 1}/{len(self._review.texts)}"
+            heading = f"Review {self._review.texts.index(phrase.text) + 1} of {len(self._review.texts)}"
             paint = partial(self._draw, heading, phrase, self._verdict, self._dialogue.hub.status)
             said, offers = (
                 report("review", text=phrase.text, signs=phrase.ways),
                 [APPROVE, TYPE, SKIP, *[BACK] * (place > 0)],
             )
-            choice = self._dialogue.ask(paint, said, offers, self._icons.moving)
+            choice = self._dialogue.ask(paint, said, offers, self._icons.moving, "My way")
             self._dialogue.ignore_doubled_press()
             self._verdict = "", True
             try:
@@ -86,16 +85,15 @@ class Reviewer:
         return self._typed("", choices[0]) if picked == TYPE_INSTEAD else "" if picked == CANCEL else picked
 
     def _typed(self, text: str, start: str = "") -> str:
-        question = f"{Draft.of(text).shown}\nType the signs, with | between two ways".strip()
+        question = f"{Draft.of(text).shown}\nType the signs. Put | between two ways".strip()
         return self._dialogue.type_in("YOUR WAY", question, report("typing"), start).upper()
 
     def _draw(self, heading: str, phrase: Phrase, verdict: tuple[str, bool], status: Status, canvas: Canvas) -> None:
         canvas.title(heading)
-        canvas.text(verdict[0], Rect(20, 48, 600, 30), 22, GREEN if verdict[1] else RED)
-        canvas.text(Draft.of(phrase.text).shown, Rect(20, 78, 600, 64), 36, BLUE)
-        draw_signs(canvas, Rect(20, 142, 600, 156), phrase.usual_way or ["No signs yet"], self._icons, status.now)
-        canvas.text("  |  ".join(phrase.ways), Rect(20, 298, 600, 46), 22, GREY)
-        canvas.text(
-            f"Press to {'sign' if self._translator else 'type'} it your way", Rect(20, 344, 600, 36), 28, YELLOW
-        )
-        canvas.footer("Up, Down: move     Enter: choose     Q: leave, and go on later")
+        above, area = cut_top(CONTENT, 24)
+        canvas.text(verdict[0] or "Are these the right signs?", above, SMALL, VERDICT_COLOURS[verdict[1] if verdict[0] else None])
+        text, area = cut_top(area, 64)
+        canvas.text(Draft.of(phrase.text).shown, text, LARGE)
+        signs, ways = cut_bottom(area, 44)
+        draw_signs(canvas, signs, phrase.usual_way or ["No signs yet"], self._icons, status.now)
+        canvas.text("  |  ".join(phrase.ways), ways, SMALL, QUIET)

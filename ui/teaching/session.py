@@ -5,8 +5,6 @@ from collections.abc import Collection, Sequence
 from contextlib import closing, suppress
 from functools import partial
 
-from pygame import Rect
-
 from calibration.corpus.store import TakeStore
 from calibration.history.actions import Action
 from calibration.profile import Profile
@@ -17,10 +15,12 @@ from calibration.teaching.prompts import Sentence
 from calibration.teaching.sign_check import SignCheck, example_of
 from device.data.takes import NOT_SIGNING, base_glosses
 from phrasebook.book import Phrasebook
+from phrasebook.slots import Draft
 from recognizer.models import AnyModel
 from recognizer.recipe import Recipe
 from ui.conversation.messages import report
-from ui.drawing.canvas import BLUE, GREEN, WHITE, YELLOW, Canvas
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import QUIET, BODY, LARGE, HUGE, CONTENT, cut_top
 from ui.hub.dialogue import Dialogue, Left
 from ui.hud.icons.signs import SignIcons
 from ui.teaching.calibrating import SKIP, Wearer, calibrate, latest_poses
@@ -73,9 +73,9 @@ class TeachingSession:
             said = report(
                 "lesson", number=lesson.number, signs=lesson.signs, unlocks=[each.text for each in lesson.unlocks]
             )
-            if self._dialogue.ask(partial(_draw_lesson, lesson), said, [FINISH]) == FINISH:
+            if self._dialogue.ask(partial(_draw_lesson, lesson), said, [FINISH], go="Start") == FINISH:
                 return
-            if not self.record(f"LESSON {lesson.number}:", lesson.prompts) or only_one:
+            if not self.record(f"Lesson {lesson.number}", lesson.prompts) or only_one:
                 return
             after = lesson.number
 
@@ -100,8 +100,8 @@ class TeachingSession:
         whole = recorder.record(title, prompts)
         doubted = Counter(sign for each in recorder.saved if each.problem for sign in each.prompt)
         weak = [sign for sign, _ in doubted.most_common(TOP_UP_SIGNS)]
-        if whole and weak and not self._dialogue.ask(partial(_draw_top_up, weak), report("top_up", signs=weak), [SKIP]):
-            recorder.record("TOP-UP", self.top_up_prompts(weak))
+        if whole and weak and not self._dialogue.ask(partial(_draw_top_up, weak), report("top_up", signs=weak), [SKIP], go="Start"):
+            recorder.record("Once more", self.top_up_prompts(weak))
         return whole
 
     def top_up_prompts(self, signs: Collection[str]) -> list[Sentence]:
@@ -129,22 +129,18 @@ def next_lesson(book: Phrasebook, store: TakeStore, count: int = TAKES_PER_SIGN,
 
 
 def _draw_lesson(lesson: Lesson, canvas: Canvas) -> None:
-    canvas.title("OPTIONAL" if lesson.optional else f"LESSON {lesson.number}")
-    size = f"{len(lesson.signs)} signs, about {max(1, round(lesson.minutes))} min"
-    canvas.text(size, Rect(20, 56, 600, 50), 38, GREEN)
-    canvas.text(
-        f"Unlocks {len(lesson.unlocks)} phrases:" if lesson.unlocks else "More ways to sign",
-        Rect(20, 110, 600, 40),
-        30,
-        BLUE,
-    )
-    for place, phrase in enumerate(lesson.unlocks[:4]):
-        canvas.text(phrase.text, Rect(20, 152 + 42 * place, 600, 42), 30, WHITE)
-    canvas.text("Press to start", Rect(20, 324, 600, 50), 34, YELLOW)
+    canvas.title("Extra lesson" if lesson.optional else f"Lesson {lesson.number}")
+    size, area = cut_top(CONTENT, 60)
+    minutes = max(1, round(lesson.minutes))
+    canvas.text(f"Show me {len(lesson.signs)} signs. It takes about {minutes} minute{'s' * (minutes > 1)}.", size, LARGE)
+    gain, area = cut_top(area, 36)
+    unlocks = f"Then you can sign {len(lesson.unlocks)} more phrases, such as:"
+    canvas.text(unlocks if lesson.unlocks else "Then you can sign phrases in more ways.", gain, BODY, QUIET)
+    canvas.text("\n".join(Draft.of(phrase.text).shown for phrase in lesson.unlocks[:4]), area, LARGE)
 
 
 def _draw_top_up(signs: Sequence[str], canvas: Canvas) -> None:
-    canvas.title("TOP-UP")
-    canvas.text("These signs are the weakest", Rect(20, 60, 600, 60), 36)
-    canvas.text("   ".join(base_glosses(signs)), Rect(20, 130, 600, 170), 52, BLUE)
-    canvas.text("Press to record a few more", Rect(20, 324, 600, 50), 34, YELLOW)
+    canvas.title("Once more")
+    words, area = cut_top(CONTENT, 96)
+    canvas.text("I am not sure of these signs. Please show them again.", words, LARGE)
+    canvas.text("   ".join(base_glosses(signs)), area, HUGE, bold=True)

@@ -1,12 +1,13 @@
 """The first screens of all: the offer of the webcam, and how to sit before it."""
 
+from collections.abc import Sequence
 from functools import partial
-
-from pygame import Rect
 
 from calibration.sensors.framing import framing_advice
 from ui.conversation.messages import report
-from ui.drawing.canvas import GREEN, RED, WHITE, YELLOW, Canvas
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import QUIET, GOOD, CAUTION, FAULT, SMALL, BODY, LARGE, MARGIN, CONTENT, cut_bottom, side_by_side
+from ui.drawing.pictures import draw, facing_camera, illustration, seated
 from ui.hub.dialogue import Dialogue
 from ui.hub.frontend import Status
 from ui.hud.camera_view import draw_view
@@ -16,30 +17,33 @@ NEXT_CAMERA, NO_CAMERA = "Next camera", "No camera"
 
 
 def offer_webcam(dialogue: Dialogue) -> str:
-    question = "Sign to the webcam? No picture is saved or sent."
-    return dialogue.pick("WELCOME", question, report("webcam"), [USE_WEBCAM, NOT_NOW, NEVER])
+    question = "Do you want to sign to the webcam? No picture is saved or sent."
+    return dialogue.pick("WELCOME", question, report("webcam"), [USE_WEBCAM, NOT_NOW, NEVER], illustration(facing_camera))
 
 
-def show_how_to_sit(dialogue: Dialogue) -> str:
-    """Nothing once they go on with a camera that works, or else NEXT_CAMERA or NO_CAMERA."""
+def show_how_to_sit(dialogue: Dialogue, offers: Sequence[str] = (NEXT_CAMERA, NO_CAMERA)) -> str:
+    """Nothing once they go on with a camera that works, or else the offer that they took."""
     status = dialogue.hub.status
     while True:
-        choice = dialogue.ask(partial(_draw_sitting, status), report("sit"), [NEXT_CAMERA, NO_CAMERA], moving=True)
+        choice = dialogue.ask(partial(_draw_sitting, status), report("sit"), offers, moving=True)
         if choice or (status.link and status.link.up):
             return choice
 
 
 def _draw_sitting(status: Status, canvas: Canvas) -> None:
-    canvas.title("SIT LIKE THIS")
-    draw_view(canvas, Rect(14, 54, 360, 270), status)
-    for place, words in enumerate(("Face the camera.", "Show your head, chest and hands.", "Have light on your face.")):
-        canvas.text(words, Rect(388, 54 + 90 * place, 240, 90), 28, WHITE, left=True)
-    link, below = status.parts.get("camera"), Rect(14, 328, 612, 50)
+    canvas.title("Sit like this")
+    above, below = cut_bottom(CONTENT, 52)
+    example, view = side_by_side(above, [3, 5], MARGIN)
+    picture, words = cut_bottom(example, 76)
+    draw(canvas, picture, seated)
+    canvas.text("Show your head, chest and hands. Have light on your face.", words, SMALL)
+    draw_view(canvas, view, status)
+    link = status.parts.get("camera")
     if link and not link.up:
-        canvas.text(link.reason or "Opening the camera", below, 30, RED)
+        canvas.text(link.reason[:1].upper() + link.reason[1:], below, BODY, FAULT)
     elif not status.sighting:
-        canvas.text("Getting ready", below, 32, YELLOW)
+        canvas.text("One moment", below, LARGE, QUIET)
     elif advice := framing_advice(status.sighting):
-        canvas.text(advice, below, 32, YELLOW)
+        canvas.text(advice, below, LARGE, CAUTION)
     else:
-        canvas.text("Good. Press Space to go on", below, 32, GREEN)
+        canvas.text("That is good", below, LARGE, GOOD)

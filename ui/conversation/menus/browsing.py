@@ -8,7 +8,8 @@ from phrasebook.ranking import search
 from phrasebook.slots import Draft
 from ui.conversation.events import CheckFit, Quit
 from ui.conversation.menu import Change, Do, Menu, Open, Pick, Row, Spell, SwitchNotes
-from ui.conversation.menus.filling import WORD_ALONE, keyboard, type_anything
+from ui.conversation.menus.filling import WORD_ALONE, type_anything
+from ui.conversation.menus.keyboard import keyboard
 from ui.conversation.menus.learning import undo_rows
 from ui.conversation.menus.settings import books, settings
 from ui.conversation.state import State
@@ -34,23 +35,23 @@ def main(state: State, unrecognised: bool = False) -> Menu:
         *[Row("Check the glove's fit", Do(CheckFit()))] * world.can_check_fit,
         *[Row("Quit", Do(Quit()))] * world.can_quit,
     ]
-    return Menu.of("MENU", *rows)
+    return Menu.of("MENU", *rows, typing_opens=Open(type_anything))
 
 
 def quick(state: State) -> Menu:
     """A book that marks none offers its first few."""
     phrases = [phrase for phrase in state.book.phrases if QUICK in phrase.tags]
-    return Menu.of("QUICK", *_rows(state, phrases or state.book.phrases[:10]))
+    return Menu.of("QUICK", *_rows(state, phrases or state.book.phrases[:10]), typing_opens=Open(searching))
 
 
 def topics(state: State) -> Menu:
     names = dict.fromkeys(phrase.topic for phrase in state.book.phrases)
-    return Menu.of("TOPICS", *(Row(name or "Other phrases", Open(topic, (name,))) for name in names))
+    return Menu.of("TOPICS", *(Row(name or "Other phrases", Open(topic, (name,))) for name in names), typing_opens=Open(searching))
 
 
 def topic(state: State, name: str) -> Menu:
     return Menu.of(
-        name.upper() or "PHRASES", *_rows(state, (each for each in state.book.phrases if each.topic == name))
+        name.upper() or "PHRASES", *_rows(state, (each for each in state.book.phrases if each.topic == name)), typing_opens=Open(searching)
     )
 
 
@@ -61,13 +62,13 @@ def recent(state: State) -> Menu:
 
 def searching(state: State) -> Menu:
     found = search(state.book.phrases, state.entry)[:SEARCH_RESULTS] if state.entry.strip() else []
-    return keyboard(state, "SEARCH", *_rows(state, found))
+    return keyboard(state, "SEARCH", *_rows(state, found), hint="Type a word to find")
 
 
 def teach_later(state: State) -> Menu:
     text = " ".join(state.entry.split())
-    saving = Change(lambda now: now.changed(to_teach=[*now.to_teach, text]), "Added for `handsay teach`")
-    return keyboard(state, "TO TEACH", *[Row("Save it", saving)] * bool(text))
+    saving = Change(lambda now: now.changed(to_teach=[*now.to_teach, text]), "Added to the phrases to teach")
+    return keyboard(state, "TO TEACH", *[Row("Save it", saving)] * bool(text), hint="Type the phrase in English", english=True)
 
 
 def checklist(state: State) -> Menu:
@@ -91,8 +92,7 @@ def checklist_choices(state: State, name: str) -> Menu:
 
     for phrase in state.book.phrases:
         if phrase.topic == name and form_of(phrase.text) == "question":
-            label = f"{'[x]' if phrase.text in listed else '[  ]'} {Pick.of(phrase).shown}"
-            rows.append(Row(label, listing(listed ^ {phrase.text})))
+            rows.append(Row(Pick.of(phrase).shown, listing(listed ^ {phrase.text}), ticked=phrase.text in listed))
     return Menu.of("MY LIST", *rows)
 
 

@@ -8,32 +8,33 @@ from rapidfuzz import fuzz, process
 
 from phrasebook.book import Phrase
 from phrasebook.slots import MEDICINES, Draft, dial_values
-from ui.conversation.menu import BACK, Key, Menu, Open, Pick, Row, Spell
+from phrasebook.typed_values import typed_values
+from ui.conversation.menus.keyboard import keyboard
+from ui.conversation.menu import BACK, Menu, Open, Pick, Row, Spell
 from ui.conversation.state import State
 
 WORD_ALONE = Pick.of(Phrase("{name}", ()))
 SPELLED_SLOTS = ("name", "my_name")
 NEAR_WORDS, MIN_LIKENESS = 3, 50
-KEYS = (
-    Row("Space", Key(" ")),
-    Row("Delete", Key("\b")),
-    *(Row(key, Key(key)) for key in f"{ascii_lowercase}{digits}.?'@-"),
-)
-
-
-def keyboard(state: State, title: str, *rows: Row) -> Menu:
-    """Text comes from a real keyboard, or letter by letter from the dial."""
-    return Menu.of(title, *rows, *KEYS, heading=f"{state.entry}_", typing=True)
+EXAMPLES = {"amount": "1200", "my_budget": "1200", "count": "2", "date": "3/1, mar 1 or fri", "time": "3:30 or 10a"}
+MOST_READINGS = 4
 
 
 def type_anything(state: State, into: Pick | None = None) -> Menu:
+    """In a slot, what the text may mean comes before the text itself."""
     text = " ".join(state.entry.split())
-    return keyboard(state, "TYPE", *[Row.saying(_filled(into, text) if into else Pick(Draft.typed(text)))] * bool(text))
+    if not into:
+        return keyboard(state, "TYPE", *[Row.saying(Pick(Draft.typed(text)))] * bool(text), hint="Type to speak", english=True)
+    slot, begun = into.slot or "", text.lower()
+    own = [word for word in state.preferences.words if word.lower().startswith(begun)] * (slot in SPELLED_SLOTS)
+    values = dict.fromkeys([*typed_values(slot, text, state.world.today)[:MOST_READINGS], text, *own] if text else [])
+    hint = f"For example {EXAMPLES[slot]}" if slot in EXAMPLES else ""
+    return keyboard(state, "TYPE", *(Row.saying(_filled(into, value)) for value in values), hint=hint, heading=into.shown)
 
 
 def confirming(state: State, pick: Pick) -> Menu:
     rows = replace(BACK, label="No, go back"), Row("Yes, say it", replace(pick, confirmed=True))
-    return Menu("SURE?", rows, heading=f"This commits you: {pick.shown}")
+    return Menu("SURE?", rows, heading=f"This is a promise:\n{pick.shown}")
 
 
 def slot_values(state: State, pick: Pick, group: str = "") -> Menu:
@@ -44,9 +45,8 @@ def slot_values(state: State, pick: Pick, group: str = "") -> Menu:
     else:
         rows = [Row(name, Open(slot_values, (pick, name))) for name in groups]
     rows += [Row("Spell it", Spell(pick))] * (slot in (*SPELLED_SLOTS, "medicine") and state.world.can_spell)
-    return Menu.of(
-        slot.replace("_", " ").upper(), *rows, Row("Type it", Open(type_anything, (pick,))), heading=pick.shown
-    )
+    title, typing = slot.replace("_", " ").upper(), Open(type_anything, (pick,))
+    return Menu.of(title, *rows, Row("Type it", typing), heading=pick.shown, typing_opens=typing)
 
 
 def spelled(state: State, into: Pick, readings: Sequence[str]) -> Menu:
@@ -59,7 +59,8 @@ def spelled(state: State, into: Pick, readings: Sequence[str]) -> Menu:
     words = dict.fromkeys([letters.title(), *(word for word, _, _ in near), *(each.title() for each in readings[1:3])])
     rows = [Row(word, _filled(into, word)) for word in words]
     more = Row("Fix a letter", Open(letter_places, (into, letters))), Row("Type it", Open(type_anything, (into,)))
-    return Menu("SPELLED", (rows[0], more[0], *rows[1:], more[1], BACK), heading=" ".join(letters))
+    listed = rows[0], more[0], *rows[1:], more[1], BACK
+    return Menu("SPELLED", listed, heading=" ".join(letters), typing_opens=Open(type_anything, (into,)))
 
 
 def letter_places(state: State, into: Pick, letters: str) -> Menu:

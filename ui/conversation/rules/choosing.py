@@ -4,8 +4,11 @@ from dataclasses import replace
 
 from device.controls.bindings import Control
 from phrasebook.book import COMMITS, MAX_TEXT_LENGTH
-from ui.conversation.events import Confirm, Effect, Hush, Keep, Quit
-from ui.conversation.menu import Back, Change, Do, Key, Menu, Open, Pick, Spell, SwitchNotes
+from ui.conversation.events import Confirm, DropTake, Effect, Hush, Keep, Quit
+from ui.conversation.menu import Back, Change, Do, Key, Menu, Open, Pick, Row, Spell, SwitchNotes
+from ui.conversation.entry import Edit, Entry, PutCursor
+from ui.conversation.pointing import Pointed, Scrolled
+from ui.conversation.suggestions import Suggestion
 from ui.conversation.menus import filling
 from ui.conversation.messages import Typed, report
 from ui.conversation.rules import signing, speaking
@@ -14,9 +17,19 @@ from ui.conversation.state import Phase, State, Step
 
 
 def move(state: State, control: Control, now: float) -> Step:
+    menu = state.menus[-1]
+    return _reach(state, (menu.highlighted + (1 if control is Control.NEXT else -1)) % len(menu.rows))
+
+
+def scroll(state: State, scrolled: Scrolled, now: float) -> Step:
+    return _reach(state, min(scrolled.place, len(state.menus[-1].rows) - 1))
+
+
+def point(state: State, pointed: Pointed, now: float) -> Step:
     *under, menu = state.menus
-    menu = replace(menu, highlighted=(menu.highlighted + (1 if control is Control.NEXT else -1)) % len(menu.rows))
-    return replace(state, menus=(*under, menu)), [report("highlight", text=menu.row.label), *preparing(state, menu)]
+    if [row.label for row in menu.rows[pointed.place : pointed.place + 1]] != [pointed.label]:
+        return state, []
+    return select(replace(state, menus=(*under, replace(menu, highlighted=pointed.place))), Control.SELECT, now)
 
 
 def select(state: State, control: Control, now: float) -> Step:
@@ -27,36 +40,64 @@ def select(state: State, control: Control, now: float) -> Step:
             return open_menu(state, does)
         case Back():
             return back(state, control, now)
-        case Key(text):
-            return _enter_text(state, text, by_dial=True)
+        case Key(key):
+            entry = state.editor.edited(key) if isinstance(key, Edit) else state.editor.typed(key, MAX_TEXT_LENGTH)
+            return _edited(replace(state, at_keyboard=False), entry, state.menus[-1].row)
+        case Suggestion():  # the highlight goes to a key, so that a doubled select does not speak
+            key_row = next(row for row in state.menus[-1].rows if isinstance(row.does, Key))
+            return _edited(state, does.taken(state.editor), key_row)
         case Spell(into):
             return signing.start(state, now, again=False, spelling=into)
-        case Change(change, closes):
+        case Change(change, closes, goes_back):
             state = replace(state, preferences=change(state.preferences))
             if closes:
-                return state.entering(Phase.READY, now, closes), [Keep(change), report("ready")]
-            return _rebuilt(state, Keep(change))
+                return replace(state.entering(Phase.READY, now), news=closes), [Keep(change), report("ready")]
+            return _rebuilt(replace(state, menus=state.menus[: len(state.menus) - goes_back]), Keep(change))
         case SwitchNotes(on):
             return _rebuilt(replace(state, keeping_notes=on))
-        case Do(effect):
-            return state.entering(Phase.ENDED if effect == Quit() else Phase.READY, now), [effect]
+        case Do(effect):  # in a window, quitting asks first
+            ends = effect == Quit() and not state.world.has_window
+            return state.entering(Phase.ENDED if ends else Phase.READY, now), [effect]
 
 
 def back(state: State, control: Control, now: float) -> Step:
     if len(state.menus) == 1:
         return signing.cancel(state, control, now)
     # The row that led here stays highlighted. It opens a menu, so a doubled select cannot speak.
-    return showing(replace(state, menus=state.menus[:-2], entry=""), state.menus[-2])
+    *under, menu, _ = state.menus
+    return showing(replace(state, menus=tuple(under), editor=menu.entry or Entry()), menu)
 
 
 def typed(state: State, keys: Typed, now: float) -> Step:
-    return _enter_text(state, keys.text, by_dial=False) if state.menus[-1].typing else (state, [])
+    menu = state.menus[-1]
+    if menu.typing:
+        return _edited(replace(state, at_keyboard=True), state.editor.typed(keys.text, MAX_TEXT_LENGTH))
+    return typed(open_menu(state, menu.typing_opens)[0], keys, now) if menu.typing_opens else (state, [])
+
+
+def edit(state: State, change: Edit | PutCursor, now: float) -> Step:
+    menu = state.menus[-1]
+    if change is Edit.COMPLETE:
+        first = next((row.does for row in menu.rows if isinstance(row.does, Suggestion)), None)
+        return _edited(state, first.taken(state.editor)) if first else (state, [])
+    return _edited(state, state.editor.edited(change)) if menu.typing else (state, [])
 
 
 def type_on(state: State, keys: Typed, now: float) -> Step:
-    """Typing when nothing is open begins the next typed phrase."""
-    opened, _ = open_menu(state.entering(Phase.CHOOSING, now), Open(filling.type_anything))
-    return typed(opened, keys, now)
+    """Typing when nothing is open begins a typed phrase, and takes the place of a word that was to be spelled."""
+    spelling = state.spelling if state.phase is Phase.SIGNING else None
+    if state.phase is Phase.SIGNING and not spelling:
+        return state, []
+    choosing = replace(state.entering(Phase.CHOOSING, now), at_keyboard=False)
+    opened, shown = open_menu(choosing, Open(filling.type_anything, (spelling,)))
+    after, effects = typed(opened, keys, now) if keys.text else (opened, shown)
+    return after, [*[DropTake()] * bool(spelling), *effects]
+
+
+def type_ahead(state: State, keys: Typed, now: float) -> Step:
+    """During speech. It is taken up when that ends."""
+    text = keys.text if state.entry else keys.text.lstrip()
+    return replace(state, editor=state.editor.typed(text, MAX_TEXT_LENGTH)), []
 
 
 def repeat(state: State, _: Control, now: float) -> Step:
@@ -73,7 +114,7 @@ def repeat(state: State, _: Control, now: float) -> Step:
 
 
 def open_menu(state: State, opening: Open) -> Step:
-    state = replace(state, menus=state.menus[: len(state.menus) - opening.levels_back], entry="")
+    state = replace(state, menus=state.menus[: len(state.menus) - opening.levels_back], editor=Entry.of(opening.text))
     return showing(state, _built(state, opening))
 
 
@@ -90,15 +131,20 @@ def _pick(state: State, pick: Pick, now: float) -> Step:
     return after, [*learning, *effects]
 
 
-def _enter_text(state: State, text: str, by_dial: bool) -> Step:
-    """The dial stays on its letter. After a real key, the highlight goes to the first thing to do with the text."""
-    entry, before = state.entry, state.menus[-1]
-    for key in text:
-        entry = entry[:-1] if key == "\b" else entry + key * key.isprintable()
-    state = replace(state, entry=entry[:MAX_TEXT_LENGTH], menus=state.menus[:-1], at_keyboard=not by_dial)
-    assert before.opened_by
-    menu = _built(state, before.opened_by)
-    return showing(state, replace(menu, highlighted=menu.rows.index(before.row) if by_dial else 1))
+def _reach(state: State, place: int) -> Step:
+    *under, menu = state.menus
+    menu = replace(menu, highlighted=place)
+    return replace(state, menus=(*under, menu)), [report("highlight", text=menu.row.reported), *preparing(state, menu)]
+
+
+def _edited(state: State, entry: Entry, stay_on: Row | None = None) -> Step:
+    """The dial stays on its key. After a real key, the highlight goes to the first thing to do with the text."""
+    opening = state.menus[-1].opened_by
+    assert opening
+    state = replace(state, editor=entry, menus=state.menus[:-1])
+    menu = _built(state, opening)
+    first = 0 if isinstance(menu.rows[1].does, Key) else 1
+    return showing(state, replace(menu, highlighted=menu.rows.index(stay_on) if stay_on else first))
 
 
 def _rebuilt(state: State, *first: Effect) -> Step:

@@ -35,9 +35,11 @@ def spell_alone(state: State, _: Control, now: float) -> Step:
 
 def start(state: State, now: float, again: bool, spelling: Pick | None) -> Step:
     if spelling and not state.world.can_spell:
-        return abandon(state, "The letters A to Z have not been taught: run `handsay teach --alphabet`", now)
+        advice = "see Menu, Teach" if state.world.has_window else "run `handsay teach --alphabet`"
+        return abandon(state, f"The letters A to Z have not been taught: {advice}", now)
     if not spelling and state.preferences.book not in state.world.signing_books and not state.world.can_learn:
-        return abandon(state, "No phrase of this book can be signed yet. Turn the dial to pick one", now)
+        advice = "Type, or pick one from the menu" if state.world.has_window else "Turn the dial to pick one"
+        return abandon(state, f"No phrase of this book can be signed yet. {advice}", now)
     signing = replace(state.entering(Phase.SIGNING, now), turn=state.turn + 1, spelling=spelling, at_keyboard=False)
     said = report("signing", spelling=True) if spelling else report("signing")
     return signing, [BeginTake(signing.turn, again, bool(spelling)), said]
@@ -96,6 +98,7 @@ def offer_list(state: State, ranked: Ranked, now: float) -> Step:
     drafts = (Draft.of(each.text).with_details(state.preferences.details).with_signs(result.heard) for each in phrases)
     rows = [Row.saying(Pick(draft, phrase)) for draft, phrase in zip(drafts, phrases, strict=True)]
     menu = Menu("NOT SURE", (NONE_OF_THESE, *rows)) if result.rejected else Menu("CHOOSE", (*rows, NONE_OF_THESE))
+    menu = replace(menu, typing_opens=Open(filling.type_anything))
     return showing(choosing, menu, report("choices", phrases=[row.label for row in rows], rejected=result.rejected))
 
 

@@ -5,8 +5,8 @@ import pygame
 from pygame import Rect, Surface
 
 from device.data.frames import Floats
-from ui.drawing.canvas import BLACK, BLUE, GREY, WHITE, YELLOW, Colour
-from ui.drawing.pictures import stroke
+from ui.drawing.style import GROUND, TEXT, QUIET, DRAWN, Colour
+from ui.drawing.shapes import clear_layer, stroke
 from ui.hud.icons.sketch import Shape, Sketch
 
 SIDE = 200  # drawn this large and then shrunk, which smooths the edges
@@ -23,21 +23,21 @@ HEAD = 26
 
 def draw_sketch(sketch: Sketch, size: int) -> Surface:
     """The hand on the left, its path on the right, and above the path the shape that the hand changes to."""
-    surface = Surface((SIDE, SIDE))
+    surface = clear_layer((SIDE, SIDE))
     path = sketch.path if sketch.path is not None and np.ptp(sketch.path, axis=0).max() > STILL_SPAN else None
     if len(sketch.shapes) == 2:
-        _hand(surface, sketch.shapes[0], Rect(0, 0, 112, 130), GREY)
-        _hand(surface, sketch.shapes[1], Rect(0, 0, 112, 130).move(88, 70), WHITE)
+        _hand(surface, sketch.shapes[0], Rect(0, 0, 112, 130), QUIET)
+        _hand(surface, sketch.shapes[1], Rect(0, 0, 112, 130).move(88, 70), TEXT)
         room = Rect(0, 122, 90, 78)
     elif sketch.shapes:
-        _hand(surface, sketch.shapes[0], surface.get_rect() if path is None else Rect(0, 0, 145, 160), WHITE)
+        _hand(surface, sketch.shapes[0], surface.get_rect() if path is None else Rect(0, 0, 145, 160), TEXT)
         room = Rect(106, 100, 94, 100)
     else:
         room = surface.get_rect()
     if path is not None:
         _arrow(surface, path, room.inflate(-HEAD, -HEAD))
     elif not sketch.shapes:
-        pygame.draw.circle(surface, BLUE, room.center, HEAD)
+        pygame.draw.circle(surface, DRAWN, room.center, HEAD)
     return pygame.transform.smoothscale(surface, (size, size))
 
 
@@ -53,15 +53,15 @@ def _hand(surface: Surface, shape: Shape, box: Rect, colour: Colour) -> None:
     scale = min(*(box.size / (high - low + FINGER_WIDTH + 0.05)), max(box.size) / 2)
     palm, *digits, thumb = ((part - (low + high) / 2) * scale + box.center for part in parts)
     width = FINGER_WIDTH * scale
-    stroke(surface, np.vstack([palm, palm[:1]]), width + 8, BLACK)
+    stroke(surface, np.vstack([palm, palm[:1]]), width + 8, GROUND)
     pygame.draw.polygon(surface, colour, palm.tolist())
     stroke(surface, np.vstack([palm, palm[:1]]), width, colour)
     for digit in digits:
-        stroke(surface, digit, width + 7, BLACK)
+        stroke(surface, digit, width + 7, GROUND)
     for digit in digits:
         stroke(surface, digit, width - 1, colour)
-    stroke(surface, thumb[1:], width + 9, BLACK)
-    stroke(surface, thumb, width, YELLOW)
+    stroke(surface, thumb[1:], width + 9, GROUND)
+    stroke(surface, thumb, width, DRAWN)
 
 
 def _arrow(surface: Surface, path: Floats, box: Rect) -> None:
@@ -76,7 +76,7 @@ def _arrow(surface: Surface, path: Floats, box: Rect) -> None:
     base = path[-1] - 0.65 * along
     head = np.array([path[-1] + 0.45 * along, base + across, base - across])
     line = np.vstack([path[: neck + 1], base])
-    stroke(surface, line, 21, BLACK)
-    stroke(surface, np.vstack([head, head[:1]]), 10, BLACK)
-    stroke(surface, line, 11, BLUE)
-    pygame.draw.polygon(surface, BLUE, head.tolist())
+    stroke(surface, line, 21, GROUND)
+    stroke(surface, np.vstack([head, head[:1]]), 10, GROUND)
+    stroke(surface, line, 11, DRAWN)
+    pygame.draw.polygon(surface, DRAWN, head.tolist())

@@ -13,7 +13,7 @@ from recognizer.base.drawing import FRAMES, movement
 from recognizer.base.model import BaseModel
 from recognizer.model import Model
 from recognizer.models import AnyModel
-from ui.drawing.canvas import WHITE
+from ui.drawing.style import TEXT
 from ui.hud.icons.drawing import draw_sketch
 from ui.hud.icons.movement import draw_moment
 from ui.hud.icons.sketch import Sketcher
@@ -23,7 +23,7 @@ SIGNATURES = (b"\x89PNG", b"\xff\xd8")  # pygame would load any format, whatever
 MOST_BYTES, MOST_PIXELS = 10_000_000, 16_000_000  # a phone's photograph fits
 DARK = 60  # of 255
 FRAMES_A_SECOND, RESTING_FRAMES = 12, 6  # a moving drawing holds its last frame before it begins again
-REMEMBERED_MOMENTS = 400
+REMEMBERED_MOMENTS = 300
 
 
 class SignIcons:
@@ -38,7 +38,7 @@ class SignIcons:
         return isinstance(self._model, BaseModel)
 
     def icon(self, sign: str, size: int, now: float = 0.0) -> Surface | None:
-        """A square, on black. None for a sign that is neither supplied nor taught."""
+        """A square of that many pixels, with no ground. None for a sign that is neither supplied nor taught."""
         frame = min(int(now * FRAMES_A_SECOND) % (FRAMES + RESTING_FRAMES), FRAMES - 1)
         return self._still(_gloss(sign), size) or self._moment(_gloss(sign), size, frame)
 
@@ -90,8 +90,8 @@ def _squared(picture: Surface, size: int) -> Surface:
     layer.blit(picture, (0, 0))
     width, height = (max(1, round(side * size / max(layer.get_size()))) for side in layer.get_size())
     layer = pygame.transform.smoothscale(layer, (width, height))
-    icon = Surface((size, size))
+    icon = Surface((size, size), pygame.SRCALPHA)
     if max(pygame.transform.average_color(layer, consider_alpha=True)[:3]) < DARK:
-        icon.fill(WHITE, layer.get_rect(center=icon.get_rect().center))  # dark lines on nothing would not show
+        icon.fill(TEXT, layer.get_rect(center=icon.get_rect().center))  # dark lines on nothing would not show
     icon.blit(layer, layer.get_rect(center=icon.get_rect().center))
     return icon

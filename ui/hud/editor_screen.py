@@ -1,0 +1,66 @@
+"""A menu that is typed into: the text, what can be done with it, suggested words, and keys to click or dial."""
+
+from pygame import Rect
+
+from ui.conversation.entry import Edit, Entry
+from ui.conversation.menu import Key, Menu, Pick
+from ui.conversation.pointing import Pointed
+from ui.conversation.suggestions import Suggestion
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import GROUND, TEXT, QUIET, CAUTION, SMALL, BODY, LARGE, GAP, cut_top, cut_bottom, cut_left, side_by_side
+from ui.hub.entry_box import draw_entry
+from ui.hud.menu_screen import draw_header, draw_rows
+
+KEYS_ACROSS, KEY_ROWS, KEY_GAP, KEYS_SHARE = 13, 4, 4, 0.44
+KEY_WIDTHS: dict[str | Edit, int] = {" ": 3, "\b": 2}
+KEY_SYMBOLS: dict[str | Edit, str] = {Edit.LEFT: "left", Edit.RIGHT: "right", Edit.SHIFT: "up"}
+WORDS_HEIGHT, ACTION_HEIGHT, ENTRY_HEIGHTS = 40, 52, (48, 130)
+
+
+def draw_editor(canvas: Canvas, area: Rect, menu: Menu, entry: Entry, size: int, at_keyboard: bool) -> None:
+    """The keys give their room to the text while a real keyboard is in use."""
+    first = draw_header(canvas, menu)
+    keys = [place for place, row in enumerate(menu.rows) if isinstance(row.does, Key)]
+    words = [place for place, row in enumerate(menu.rows) if isinstance(row.does, Suggestion)]
+    actions = range(first, (words or keys)[0])
+    if not at_keyboard or menu.highlighted in keys:
+        area, below = cut_bottom(area, round(KEYS_SHARE * area.height))
+        _draw_keys(canvas, below, menu, keys, entry.shifted)
+    lines = ENTRY_HEIGHTS[1] if menu.misspelled is not None else 0  # only free text runs to several
+    height = min(max(area.height - WORDS_HEIGHT - ACTION_HEIGHT - 2 * GAP, ENTRY_HEIGHTS[0]), lines or ENTRY_HEIGHTS[0])
+    box, area = cut_top(area, height)
+    draw_entry(canvas, box, entry, menu.hint, menu.misspelled or (), size if height > 1.4 * size else LARGE)
+    if menu.misspelled is not None:
+        strip, area = cut_top(area, min(WORDS_HEIGHT, area.height // 2))
+        _draw_words(canvas, strip, menu, words)
+    row = menu.rows[first]
+    if len(actions) == 1 and isinstance(row.does, Pick) and not row.does.phrase:
+        button = area.move_to(height=min(area.height, ACTION_HEIGHT))
+        canvas.button("Say it", button, Pointed(first, row.label), menu.highlighted == first, LARGE)
+    elif actions:
+        draw_rows(canvas, area, menu, actions, size, min(area.height, ACTION_HEIGHT if size <= LARGE else 2 * size))
+    else:
+        canvas.text(menu.heading, area.move_to(height=min(area.height, 2 * ACTION_HEIGHT)), BODY, QUIET)
+
+
+def _draw_words(canvas: Canvas, strip: Rect, menu: Menu, places: list[int]) -> None:
+    if any(isinstance(does := menu.rows[place].does, Suggestion) and does.mends for place in places):
+        label, strip = cut_left(strip, 130)
+        canvas.text("Do you mean", label, SMALL, CAUTION, left=True)
+    for place, cell in zip(places, side_by_side(strip, [1] * 3), strict=False):
+        label_text = menu.rows[place].label
+        canvas.button(label_text, cell, Pointed(place, label_text), place == menu.highlighted)
+
+
+def _draw_keys(canvas: Canvas, area: Rect, menu: Menu, places: list[int], shifted: bool) -> None:
+    width, height, used = (area.width + KEY_GAP) / KEYS_ACROSS, area.height // KEY_ROWS, 0
+    for place in places:
+        row, highlighted = menu.rows[place], place == menu.highlighted
+        assert isinstance(row.does, Key)
+        key, (down, across) = row.does.text, divmod(used, KEYS_ACROSS)
+        used += (span := KEY_WIDTHS.get(key, 1))
+        box = Rect(area.left + across * width, area.top + down * height, span * width - KEY_GAP, height - KEY_GAP)
+        label = "" if key in KEY_SYMBOLS else row.label.upper() if shifted and span == 1 else row.label
+        canvas.button(label, box, Pointed(place, row.label), highlighted, BODY if span == 1 else SMALL, repeats=True)
+        if key in KEY_SYMBOLS:
+            canvas.symbol(KEY_SYMBOLS[key], box.center, 22, GROUND if highlighted else TEXT)
