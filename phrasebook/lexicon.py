@@ -30,6 +30,13 @@ def is_word(word: str) -> bool:
     return word in _table().numbers or word in _table().forms
 
 
+def common_words() -> list[str]:
+    """The commonest first. Plurals and other forms come a little after their plain words."""
+    table = _table()
+    places = {form: 2 * table.numbers.get(plain.split()[0], len(table.words)) + 1 for form, plain in table.forms.items()}
+    return sorted(ranks := places | table.numbers, key=ranks.__getitem__)
+
+
 @lru_cache(maxsize=20_000)
 def forms_of(word: str) -> tuple[str, ...]:
     """The word and what it may be a form of: "left" is also "leave"."""

@@ -146,6 +146,10 @@ def dollars(amount: int) -> str:
     return f"{amount:,} dollar{'s' * (amount != 1)}"
 
 
+def on_date(day: date) -> str:
+    return f"on {day:%B} {ordinalize(day.day)}"
+
+
 def dial_values(slot: str, today: date) -> dict[str, list[str]]:
     """The values to dial through, in groups so that none is far away."""
     match slot:
@@ -183,6 +187,6 @@ def dial_values(slot: str, today: date) -> dict[str, list[str]]:
                 ]
             }
             for day in (today + timedelta(ahead) for ahead in range(7, 130)):
-                groups.setdefault(f"{day:%B}", []).append(f"on {day:%B} {ordinalize(day.day)}")
+                groups.setdefault(f"{day:%B}", []).append(on_date(day))
             return groups
     return {}

@@ -25,6 +25,7 @@ MAX_BYTES = 2_000_000
 class Settings(Section, frozen=True):
     hand: str = ""  # the dominant one
     controls_chosen: bool = False
+    mouse_known: bool = True  # whether it is worn as a control, or points
     webcam_declined: bool = False  # so that `run` offers it no more
     preferences: Preferences = field(default_factory=Preferences)
     gloves: list[GloveSpec] = field(default_factory=list)
@@ -69,7 +70,8 @@ def _saved(path: Path) -> dict[str, Any]:
         case {"version": int(version), **settings}:
             if version > VERSION:
                 raise HandsayError(f"{path} is from a newer handsay: upgrade to open it")
-            return {str(name): value for name, value in settings.items()}
+            # A file without this is from when every mouse was a control, unbound.
+            return {"mouse_known": False} | {str(name): value for name, value in settings.items()}
     raise ValueError("it has no version")
 
 

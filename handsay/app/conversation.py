@@ -105,6 +105,8 @@ def converse(files: Recovery, hub: Hub, model: AnyModel | None, options: Convers
             signs=known.signs,
             can_learn=bool(learner and options.may_learn),
             can_check_fit=bool(calibration and calibration.calibrated),
+            has_window=not options.headless,
+            has_own_controls=not hub.status.key_hints,
             can_quit=not wizard and not (options.headless and hub.status.key_hints),
         )
         taught = taught_of(model, books[name])

@@ -18,6 +18,7 @@ from ui.equipment.binding import bind_controls
 from ui.hub.dialogue import Dialogue
 from ui.teaching import calibrating, first_run
 from ui.teaching.session import TeachingSession, next_lesson
+from ui.teaching.webcam import show_how_to_sit
 
 
 def set_up(
@@ -50,14 +51,15 @@ def _first_lesson(profile: Profile, dialogue: Dialogue, book: Phrasebook, recipe
 
 def set_up_camera(profile: Profile, source: str | None, display: Display) -> bool:
     """Whether the wearer went on to the end, and it was saved."""
-    from ui.teaching.mounting import mount_camera
+    from ui.teaching.mounting import mount_camera, place_camera
 
     settings = profile.load_settings()
     wanted = SensorOptions(camera=source or settings.camera.source or "0")
     sensors = wanted.open(settings, tracking=False)
     assert sensors.camera
     with display.dialogue(settings, sensors) as dialogue:
-        profile.set_settings(camera=mount_camera(dialogue, sensors.camera, wanted.camera_spec(settings.camera)))
+        placed = place_camera(dialogue, wanted.camera_spec(settings.camera))
+        profile.set_settings(camera=mount_camera(dialogue, sensors.camera, placed))
         return True
     return False
 
@@ -87,8 +89,11 @@ def calibrate(
 def _choose_equipment(profile: Profile, wanted: SensorOptions, dialogue: Dialogue) -> bool:
     """It leaves the sensors running. False if the wearer left while binding the controls."""
     settings = profile.load_settings()
-    if not settings.hand:
+    if display_is_due := not settings.hand:
         settings = profile.set_settings(hand=first_run.choose_hand(dialogue))
+    if display_is_due and (wanted.sources or settings.gloves):
+        first_run.show_where_display_goes(dialogue, settings.hand)
+        display_is_due = False
     has_sensor = settings.gloves or wanted.camera_spec(settings.camera).source
     if not wanted.is_played_back and (wanted.sources or not has_sensor):
         settings = profile.set_settings(gloves=first_run.choose_glove(dialogue, wanted.specs()))
@@ -98,10 +103,20 @@ def _choose_equipment(profile: Profile, wanted: SensorOptions, dialogue: Dialogu
     sensors = wanted.open(settings, profile.load_model(), teaching=True, tracking=mounted)
     dialogue.hub.attach(sensors.source, sensors.label)
     if sensors.camera and not mounted:
-        from ui.teaching.mounting import mount_camera
+        from ui.teaching.mounting import mount_camera, place_camera
 
-        profile.set_settings(camera=mount_camera(dialogue, sensors.camera, camera))
-    if not settings.controls_chosen:
+        camera = place_camera(dialogue, camera)
+        if camera.from_hat or dialogue.hub.status.has_glove or not camera.finds_landmarks:
+            camera = mount_camera(dialogue, sensors.camera, camera)
+        else:  # a webcam is upright, and sees bare hands
+            sensors.camera.set_mounting(camera.mounting)
+            sensors.camera.set_tracker(camera.new_tracker)
+            show_how_to_sit(dialogue, offers=())
+        profile.set_settings(camera=camera)
+    is_worn = dialogue.hub.status.has_glove or camera.from_hat
+    if is_worn and display_is_due:
+        first_run.show_where_display_goes(dialogue, settings.hand)
+    if is_worn and not settings.controls_chosen:
         bindings = bind_controls(dialogue.hub) if first_run.wants_own_controls(dialogue) else settings.bindings
         if bindings is None:
             return False

@@ -7,6 +7,8 @@ from typing import Any
 from device.controls.bindings import Control
 from device.source import LinkChanged
 from device.speech.events import OutputChanged, SpeechEnded, SpeechFailed, SpeechStarted, VoiceChanged
+from ui.conversation.entry import Edit, PutCursor
+from ui.conversation.pointing import Pointed, Scrolled
 from ui.conversation.events import DayChanged, DetailsChanged, Ranked, TakeFailed, Tick
 from ui.conversation.learning import LearningDone, SignsChanged
 from ui.conversation.menu import Open
@@ -23,7 +25,11 @@ def step(state: State, event: object, now: float) -> Step:
         closed, closing = step(state, Control.STOP, now)
         after, effects = step(closed, event, now)
         return after, [*closing, *effects]
-    return learning.following(state, event, _by_rule(state, event, now), now)
+    after, effects = learning.following(state, event, _by_rule(state, event, now), now)
+    if isinstance(event, SpeechEnded) and state.entry and after.phase is not state.phase:
+        after, typing = step(after, Typed(state.entry), now)
+        effects = [*effects, *typing]
+    return after, effects
 
 
 def _by_rule(state: State, event: object, now: float) -> Step:
@@ -39,7 +45,15 @@ def _offer(state: State, control: Control, now: float) -> Step:
     return replace(state, offer=offer), [report("highlight", text=offer)]
 
 
+def _point_at_offer(state: State, pointed: Pointed, now: float) -> Step:
+    is_there = pointed.label in state.offers[pointed.place : pointed.place + 1]
+    return _take_offer(replace(state, offer=pointed.label), Control.SELECT, now) if is_there else (state, [])
+
+
 def _take_offer(state: State, _: Control, now: float) -> Step:
+    if not state.offer and state.world.has_window and now - state.since > ONE_BUTTON_SECONDS:
+        # There, what a plain press does is shown as the highlighted button.
+        return _by_rule(state, Control.STOP if state.phase is Phase.UNSPOKEN else Control.PRESS, now)
     if menu := {QUICK_PHRASES: browsing.quick, MENU: browsing.main}.get(state.offer or ""):
         return choosing.open_menu(state.entering(Phase.CHOOSING, now), Open(menu))
     meant = {SAY_AGAIN: Control.REPEAT, START_AGAIN: Control.RESTART}.get(state.offer or "")
@@ -71,7 +85,7 @@ def _end(state: State, _: Control, now: float) -> Step:
 
 
 Rule = Callable[[State, Any, float], Step]
-OFFERS: dict[Control | type, Rule] = {Control.NEXT: _offer, Control.PREVIOUS: _offer, Control.SELECT: _take_offer}
+OFFERS: dict[Control | type, Rule] = {Control.NEXT: _offer, Control.PREVIOUS: _offer, Control.SELECT: _take_offer, Pointed: _point_at_offer}
 AT_REST: dict[Control | type, Rule] = {
     **OFFERS,
     Control.PRESS: signing.begin,
@@ -101,6 +115,7 @@ BY_PHASE: dict[Phase, dict[Control | type, Rule]] = {
         **IN_A_TAKE,
         Control.PRESS: signing.finish,
         Tick: signing.watch,
+        Typed: choosing.type_on,
         TakeFailed: signing.take_failed,
     },
     Phase.BROKEN: {**IN_A_TAKE, Control.PRESS: signing.end_broken},
@@ -114,12 +129,17 @@ BY_PHASE: dict[Phase, dict[Control | type, Rule]] = {
         Control.SELECT: choosing.select,
         Control.STOP: signing.cancel,
         Typed: choosing.typed,
+        Edit: choosing.edit,
+        PutCursor: choosing.edit,
+        Pointed: choosing.point,
+        Scrolled: choosing.scroll,
     },
     Phase.SPEAKING: {
         Control.PRESS: speaking.interrupt,
         Control.RESTART: speaking.interrupt,
         Control.STOP: speaking.interrupt,
         Control.REPEAT: choosing.repeat,
+        Typed: choosing.type_ahead,
         SpeechStarted: speaking.started,
         SpeechEnded: speaking.ended,
         SpeechFailed: speaking.failed,

@@ -5,18 +5,20 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import Enum, auto
 from math import inf
-from string import ascii_lowercase, printable
+from string import printable
 
 from calibration.settings.preferences import Preferences
 from device.source import CONNECTING, LinkChanged
 from device.speech.events import VoiceChanged
 from phrasebook.book import MUST_ASK, Phrase, Phrasebook
+from ui.conversation.entry import Entry
 from ui.conversation.events import Effect
 from ui.conversation.learning import Learning
 from ui.conversation.menu import Menu, Pick
 
 SAY_AGAIN, START_AGAIN, QUICK_PHRASES, MENU = "Say again", "Start again", "Quick", "Menu"
 ALL_TEXT = printable[:95] + "\b"
+FIRST_LETTERS = ALL_TEXT.replace(" ", "").replace("\b", "")  # those keys are controls until there is text
 
 
 class Phase(Enum):
@@ -40,6 +42,8 @@ class World:
     can_spell: bool = False
     can_check_fit: bool = False
     can_quit: bool = False
+    has_window: bool = False
+    has_own_controls: bool = False
     signs: frozenset[str] = frozenset()  # that the model knows
     can_learn: bool = False  # from a take, into the wearer's profile
 
@@ -56,12 +60,13 @@ class State:
     has_output: bool = True
     pressed_at: float = -inf  # the last press that a bounce or a double must not follow up
     notice: str = ""  # what went wrong last
+    news: str = ""  # what was done last
     offer: str | None = None  # the one of `offers` that the dial has reached
 
     spelling: Pick | None = None  # what the word being spelled goes into
     menus: tuple[Menu, ...] = ()  # the last is on the screen
-    entry: str = ""  # typed so far
-    at_keyboard: bool = False  # the wearer has been typing, so their next letters are text too, and not controls
+    editor: Entry = field(default_factory=Entry)
+    at_keyboard: bool = False  # the wearer's last letter came from a real keyboard
 
     said: tuple[Pick, ...] = ()  # chosen lately, the newest first
     asked: frozenset[str] = frozenset()  # the book's texts of those that were played whole or shown
@@ -75,6 +80,11 @@ class State:
     @property
     def text(self) -> str:
         return self.said[0].shown if self.said else ""
+
+    @property
+    def entry(self) -> str:
+        """Typed so far."""
+        return self.editor.text
 
     @property
     def book(self) -> Phrasebook:
@@ -95,12 +105,12 @@ class State:
     @property
     def keys_as_text(self) -> str:
         """Which of the keyboard's controls give way to typing."""
-        if self.menus:
-            return ALL_TEXT if self.menus[-1].typing else ""
-        return "" if not self.at_keyboard else ALL_TEXT if self.phase is Phase.SPEAKING else ascii_lowercase
+        if (self.menus and self.menus[-1].typing) or (self.phase is Phase.SPEAKING and self.entry):
+            return ALL_TEXT
+        return FIRST_LETTERS
 
     def entering(self, phase: Phase, now: float, notice: str = "") -> "State":
-        return replace(self, phase=phase, since=now, notice=notice, offer=None, menus=(), entry="")
+        return replace(self, phase=phase, since=now, notice=notice, news="", offer=None, menus=(), editor=Entry())
 
 
 Step = tuple[State, list[Effect]]

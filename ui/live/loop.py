@@ -8,7 +8,7 @@ from datetime import date
 from functools import partial
 
 from calibration.notes import Notes
-from device.controls.bindings import Control
+from device.controls.bindings import ARROWS, Control
 from device.data.frames import Frames
 from device.source import ButtonPressed
 from device.speech.speaker import Speaker
@@ -22,13 +22,14 @@ from ui.conversation.state import Phase, State
 from ui.hub.dialogue import Dialogue, Left
 from ui.hub.frontend import Picture
 from ui.hub.hub import Hub
+from ui.hub.interruption import WEARERS
+from ui.conversation.menus.keyboard import vocabulary_of
 from ui.hud.menu_screen import ICON_SIDE
 from ui.hud.screens import Hints, draw, is_moving
 from ui.live.picker import PhrasePicker
 from ui.live.recognition import Learner, PhraseSource
 from ui.live.saving import PreferencesFile, Saver
 
-PICKS = {"keyboard: left": -1, "keyboard: right": 1}
 SIMULATED_WORD = tuple("MAPLE")
 
 
@@ -60,7 +61,7 @@ class Conversation:
             happened = hub.events(busy=self._state.phase in (Phase.DECODING, Phase.SPEAKING))
             if (today := date.today()) != self._state.world.today:
                 happened.insert(0, events.DayChanged(today))
-            if any(isinstance(each, Control) for each in happened) and (
+            if any(isinstance(each, WEARERS) for each in happened) and (
                 saved := self._workers.preferences_file.if_changed()
             ):
                 happened.insert(0, events.DetailsChanged(saved))
@@ -82,11 +83,11 @@ class Conversation:
             recognizer.push(event)
         elif isinstance(event, Hints):
             self._hints = event
-        elif (
-            isinstance(event, ButtonPressed) and picker and event.control in PICKS and self._state.phase is Phase.READY
-        ):
-            picker.move(PICKS[event.control])
-            event = Control.STOP if self._state.notice else event  # a notice covers the picker
+        elif isinstance(event, ButtonPressed) and event.control in ARROWS:
+            event = ARROWS[event.control]
+            if picker and self._state.phase is Phase.READY and not self._state.offer:
+                picker.move(1 if event is Control.NEXT else -1)
+                event = Control.STOP if self._state.notice or self._state.news else None  # they cover the picker
         to_teach = self._state.preferences.to_teach
         self._state, effects = machine.step(self._state, event, self._hub.status.now)
         if self._workers.learner and (saved := set(self._state.preferences.to_teach).difference(to_teach)):
@@ -122,6 +123,8 @@ class Conversation:
                 workers.saver.save("the settings", partial(workers.preferences_file.keep, change))
             case events.Note(kind, text):
                 workers.saver.save("the notes", partial(workers.notes.add, kind, text))
+            case events.Quit() if self._state.phase is not Phase.ENDED:
+                self._hub.ask_to_quit()
             case events.CheckFit():
                 self._check_fit()
 
@@ -130,14 +133,17 @@ class Conversation:
         state, book = self._state, self._state.preferences.book
         if self._workers.recognizer and book in state.world.signing_books:
             self._workers.recognizer.get_ready(book)
+        if state.world.has_window:
+            self._workers.ahead.submit(vocabulary_of, state)
         self._workers.ahead.submit(search, state.book.phrases, "")
         self._workers.ahead.submit(as_spoken, [("(404) 555-0100", Reading.TEXT)], {})  # it loads its libraries
         if state.preferences.icons and (icons := self._hints.icons):
             self._workers.ahead.submit(lambda: [icons.icon(sign, ICON_SIDE) for sign in state.book.signs])
 
     def _check_fit(self) -> None:
-        dialogue = Dialogue(self._hub)
+        dialogue = Dialogue(self._hub, can_go_back=self._state.world.has_window)
         with suppress(Left):
             self._workers.check_fit(dialogue)
         self._hub.put_back([*dialogue.overheard, self._hub.status.link])
+        self._hub.status.typing = self._state.keys_as_text
         self._hub.tell(report("ready"))

@@ -29,6 +29,8 @@ def point(state: State, pointed: Pointed, now: float) -> Step:
     *under, menu = state.menus
     if [row.label for row in menu.rows[pointed.place : pointed.place + 1]] != [pointed.label]:
         return state, []
+    if isinstance(does := menu.rows[pointed.place].does, Suggestion):
+        return _edited(state, does.taken(state.editor))
     return select(replace(state, menus=(*under, replace(menu, highlighted=pointed.place))), Control.SELECT, now)
 
 

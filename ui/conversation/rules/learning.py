@@ -42,7 +42,7 @@ def following(before: State, event: object, step: Step, now: float) -> Step:
         if len(offering.menus[-1].rows) > 1:
             return offering, [*(each for each in effects if each != DropTake()), *shown]
     if any(isinstance(each, Learn) for each in effects):
-        return replace(_holding(state, None), notice="Learning it"), [*effects, report("ready")]
+        return replace(_holding(state, None), news="Learning it"), [*effects, report("ready")]
     if any(
         isinstance(each, Confirm | DropTake) or (isinstance(each, BeginTake) and not each.spelling) for each in effects
     ):
@@ -63,7 +63,7 @@ def done(state: State, event: LearningDone, now: float) -> Step:
         preferences=state.preferences.changed(to_teach=waiting),
     )
     if state.phase is Phase.READY:
-        state = replace(state, notice=f"Undone: {shown}" if undid else f"Learned: {shown}")
+        state = replace(state, news=f"Undone: {shown}" if undid else f"Learned: {shown}")
     return state, [report("unlearned" if undid else "learned", text=asked.text)]
 
 
