@@ -33,7 +33,9 @@ def is_word(word: str) -> bool:
 def common_words() -> list[str]:
     """The commonest first. Plurals and other forms come a little after their plain words."""
     table = _table()
-    places = {form: 2 * table.numbers.get(plain.split()[0], len(table.words)) + 1 for form, plain in table.forms.items()}
+    places = {
+        form: 2 * table.numbers.get(plain.split()[0], len(table.words)) + 1 for form, plain in table.forms.items()
+    }
     return sorted(ranks := places | table.numbers, key=ranks.__getitem__)
 
 

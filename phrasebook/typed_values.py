@@ -65,8 +65,13 @@ def _times(text: str) -> list[str]:
 def _dates(text: str, today: date) -> Iterator[str]:
     months_ahead = [(today.month + ahead - 1) % 12 + 1 for ahead in range(12)]
     for found in filter(None, (form.fullmatch(text) for form in DATES)):
-        month, year = found["month"], found["year"] and int(found["year"].rjust(4, "0")) + 2000 * (len(found["year"]) == 2)
-        for number in [int(month)] if month.isdigit() else [at for at in months_ahead if MONTHS[at - 1].startswith(month)]:
+        month, year = (
+            found["month"],
+            found["year"] and int(found["year"].rjust(4, "0")) + 2000 * (len(found["year"]) == 2),
+        )
+        for number in (
+            [int(month)] if month.isdigit() else [at for at in months_ahead if MONTHS[at - 1].startswith(month)]
+        ):
             with suppress(ValueError):  # no such day
                 day = date(int(year or 2000), number, int(found["day"]))  # 2000 had a February 29th
                 yield on_date(day) + f", {year}" * bool(year)

@@ -14,7 +14,7 @@ from device.source import LinkChanged
 from device.speech.speaker import Speaker
 from handsay.app.live_calibration import LiveCalibration
 from handsay.app.live_learning import Books, LiveLearning, books_to_sign, signs_of
-from handsay.app.wiring import wearer_of
+from handsay.app.wiring import ask_about_mouse, wearer_of
 from phrasebook.book import SHIPPED, Phrasebook
 from phrasebook.notation import Pattern
 from phrasebook.reach import for_simulation, signable
@@ -82,6 +82,8 @@ def converse(files: Recovery, hub: Hub, model: AnyModel | None, options: Convers
         taught, icons = taught_of(model, books[name]), SignIcons(model, profile.icons, settings.hand == "left")
         return Hints("", _to_try(taught) * options.trying_out, _progress(files, model, books[name], taught), icons)
 
+    if not wizard:
+        ask_about_mouse(profile, settings, hub)
     with ExitStack() as parts:
         speaker = parts.enter_context(closing(Speaker(preferences.speech, hub.post)))
         if wizard:

@@ -11,7 +11,7 @@ from calibration.teaching.own_signs import TeachingPlan
 from calibration.teaching.prompts import Sentence
 from device.data.errors import HandsayError
 from handsay.app.sensors import SensorOptions
-from handsay.app.wiring import Display, wearer_of
+from handsay.app.wiring import Display, ask_about_mouse, wearer_of
 from phrasebook.book import Phrasebook
 from recognizer.recipe import Recipe
 from recognizer.training.progress import Progress
@@ -66,6 +66,7 @@ def _session(
     settings = profile.load_settings()
     model = wanted.model_to_teach(profile)
     with display.dialogue(settings, wanted.open(settings, model, teaching=True)) as dialogue:
+        ask_about_mouse(profile, settings, dialogue.hub)
         wearer = wearer_of(profile, settings, dialogue.hub)
         session = TeachingSession(dialogue, profile, command, wearer, book, recipe, model)
         with session.action.change():  # so that an undo after an early quit does not reach an earlier command

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from calibration.profile import Profile
 from calibration.settings.stored import Settings
+from device.controls.bindings import Control, wears_mouse
+from device.data.errors import HandsayError
 from device.data.takes import SIMULATED_SIGNER_PREFIX
 from handsay.app.sensors import Sensors
 from ui.hub.dialogue import Dialogue, Left
@@ -39,6 +41,17 @@ class Display:
         """Quitting leaves the block."""
         with self.hub(settings, sensors) as hub, suppress(Left):
             yield Dialogue(hub)
+
+
+def ask_about_mouse(profile: Profile, settings: Settings, hub: Hub) -> None:
+    """Someone who wore their sensors when every mouse was a control may be wearing a mouse too."""
+
+    def keep(bindings: dict[str, Control]) -> None:
+        with suppress(HandsayError, OSError):  # then they are asked again
+            profile.set_settings(bindings=bindings, mouse_known=True)
+
+    if (settings.gloves or settings.camera.from_hat) and not (settings.mouse_known or wears_mouse(settings.bindings)):
+        hub.ask_about_mouse(keep)
 
 
 def wearer_of(profile: Profile, settings: Settings, hub: Hub) -> Wearer:

@@ -34,8 +34,13 @@ def obey():
                 time_machine.travel(time.time() + float(rest)).start()
             elif word == "train":
                 threading.Thread(target=keep_training, args=(Path(rest),), daemon=True).start()
+            elif word == "quit":
+                pygame.event.post(pygame.Event(pygame.QUIT))
             else:
-                pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.key.key_code(keys[word])))
+                held, _, key = keys[word].rpartition("+")
+                pygame.event.post(
+                    pygame.Event(pygame.KEYDOWN, key=pygame.key.key_code(key), mod=pygame.KMOD_LCTRL * bool(held))
+                )
 
 
 def keep_training(table):

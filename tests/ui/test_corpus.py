@@ -17,7 +17,7 @@ from device.data.takes import Take
 from tests.support.commands import failure, objects, output, run
 from tests.support.data import shared
 from tests.support.profiles import changed
-from ui.drawing.canvas import BLUE, GREEN, WHITE, YELLOW
+from ui.drawing.style import DRAWN, TEXT
 from ui.equipment.take_viewer import plot_png, replay
 from ui.hub.frontend import Status
 
@@ -179,7 +179,7 @@ def test_a_plot_shows_one_frames_spike_in_any_of_many_channels(channel):
     spiked.values[1001, channel] = 1
     before, after = (pixels(plot_png(Take("t", frames))) for frames in (still, spiked))
     changed = {tuple(colour) for colour in after[(before != after).any(axis=2)]}
-    assert changed & {BLUE, GREEN, WHITE, YELLOW}
+    assert changed & {DRAWN, TEXT}
 
 
 def test_replay_follows_the_clock_and_can_start_again():

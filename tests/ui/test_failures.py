@@ -28,7 +28,7 @@ from ui.conversation.events import DayChanged
 from ui.conversation.menu import Pick
 from ui.conversation.menus.filling import slot_values
 from ui.conversation.state import State, World
-from ui.drawing.canvas import FOOTER, RED
+from ui.drawing.style import FAULT, FOOTER
 from ui.hub import hub as hub_module
 from ui.hub.frontend import Picture
 from ui.hud.window import Window
@@ -78,10 +78,10 @@ def test_trouble_shows_on_any_screen_for_a_while(monkeypatch):
 
         before = footer()
         hub.post(Trouble("The voice failed: restarting"))
-        assert [footer(), footer()] == [RED, RED]
+        assert [footer(), footer()] == [FAULT, FAULT]
         monkeypatch.setattr(hub_module, "TROUBLE_SECONDS", 0)
         hub.post(Trouble("Another"))
-        assert [footer(), footer()] == [RED, before]
+        assert [footer(), footer()] == [FAULT, before]
 
 
 def test_a_fit_check_on_a_full_disk_does_not_end_the_conversation(tmp_path, model):

@@ -14,9 +14,10 @@ from phrasebook.slots import Draft
 from ui.conversation.menu import Pick
 from ui.conversation.menus import browsing
 from ui.conversation.messages import Replied, Typed
-from ui.conversation.state import Phase, State, World
-from ui.drawing import canvas as drawing
-from ui.drawing.canvas import GREEN, Canvas
+from ui.conversation.state import ALL_TEXT, Phase, State, World
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import GOOD, SMALL, WHOLE
+from ui.drawing.typesetting import fitting_size
 from ui.hub.frontend import Picture, Status
 from ui.hud.menu_screen import MARKS
 from ui.hud.partner import BUTTONS
@@ -38,11 +39,12 @@ def worked(window, *events):
 
 
 def test_a_wheel_turn_counts_once_though_pygame_reports_it_twice(window):
-    turn = [(pygame.MOUSEBUTTONDOWN, {"button": 5})] * 2 + [(pygame.MOUSEWHEEL, {"y": -2})]
+    turn = [(pygame.MOUSEBUTTONDOWN, {"button": 5, "pos": (9, 9)})] * 2 + [(pygame.MOUSEWHEEL, {"y": -2})]
     assert worked(window, *turn) == [Control.NEXT] * 2
 
 
 def test_a_bouncing_button_is_one_press_and_escape_does_not_quit(window):
+    window.show(Picture(lambda _: None, None), Status(own_controls=frozenset(["mouse: left button"])))
     events = [(pygame.MOUSEBUTTONDOWN, {"button": 1})] * 3 + [(pygame.KEYDOWN, {"key": pygame.K_ESCAPE})]
     assert worked(window, *events) == [Control.PRESS, Control.STOP]
 
@@ -56,7 +58,7 @@ def test_the_progress_bar_follows_the_sound():
             Hints(),
             canvas,
         )
-        return (pygame.surfarray.array3d(canvas.surface) == GREEN).all(axis=2).sum()
+        return (pygame.surfarray.array3d(canvas.surface.subsurface(WHOLE)) == GOOD).all(axis=2).sum()
 
     assert np.array([green_after(0), green_after(1), green_after(2)]) / green_after(4) == pytest.approx(
         [0, 0.25, 0.5], abs=0.01
@@ -74,14 +76,13 @@ def test_text_stays_inside_its_box(text):
 
 @pytest.mark.parametrize("size", TEXT_SIZES)
 def test_every_shipped_phrase_is_whole_and_legible_at_every_text_size(size, monkeypatch):
-    books, canvas, fitted = {name: read_phrasebook(path) for name, path in SHIPPED.items()}, Canvas(), drawing._fitted
+    books, canvas = {name: read_phrasebook(path) for name, path in SHIPPED.items()}, Canvas()
 
-    def checked(text, room, *rest):
-        image, used_size = fitted(text, room, *rest)
-        assert image.get_width() <= room[0] and image.get_height() <= room[1] and used_size >= 16, text
-        return image, used_size
+    def checked(text, box, size, *_, bold=False, **__):
+        assert fitting_size(text, box.size, size, bold) >= (SMALL if text in texts else 16), text
 
-    monkeypatch.setattr(drawing, "_fitted", checked)
+    texts = {phrase.text for book in books.values() for phrase in book.phrases}
+    monkeypatch.setattr(canvas, "text", checked)
     for name, book in books.items():
         state = State(World(books, date.min), Preferences(book=name, text_size=size), Phase.CHOOSING)
         for menu in (browsing.topic(state, topic) for topic in {phrase.topic for phrase in book.phrases}):
@@ -111,11 +112,11 @@ def test_no_state_is_told_by_colour_alone():
         replace(base, phase=Phase.CHOOSING, menus=(browsing.quick(base),)),
     ]
     assert len(set(map(words_of, states))) == len(states)
-    assert len({word for word, _ in MARKS.values()}) == 3
+    assert len({word for word in MARKS.values()}) == 3
 
 
 def test_while_typing_keys_are_text_and_not_controls(window):
-    window.show(Picture(lambda _: None, None), Status(typing="q \b", own_controls=frozenset(["keyboard: space"])))
+    window.show(Picture(lambda _: None, None), Status(typing=ALL_TEXT, own_controls=frozenset(["keyboard: space"])))
     for kind, fields in (
         (pygame.KEYDOWN, {"key": pygame.K_q}),
         (pygame.TEXTINPUT, {"text": "q"}),

@@ -8,12 +8,12 @@ from device.controls.bindings import Control
 from device.source import LinkChanged
 from device.speech.events import OutputChanged, SpeechEnded, SpeechFailed, SpeechStarted, VoiceChanged
 from ui.conversation.entry import Edit, PutCursor
-from ui.conversation.pointing import Pointed, Scrolled
 from ui.conversation.events import DayChanged, DetailsChanged, Ranked, TakeFailed, Tick
 from ui.conversation.learning import LearningDone, SignsChanged
 from ui.conversation.menu import Open
 from ui.conversation.menus import browsing
 from ui.conversation.messages import Replied, Typed, report
+from ui.conversation.pointing import Pointed, Scrolled
 from ui.conversation.rules import choosing, learning, signing, speaking
 from ui.conversation.state import MENU, QUICK_PHRASES, SAY_AGAIN, START_AGAIN, Phase, State, Step
 
@@ -85,7 +85,12 @@ def _end(state: State, _: Control, now: float) -> Step:
 
 
 Rule = Callable[[State, Any, float], Step]
-OFFERS: dict[Control | type, Rule] = {Control.NEXT: _offer, Control.PREVIOUS: _offer, Control.SELECT: _take_offer, Pointed: _point_at_offer}
+OFFERS: dict[Control | type, Rule] = {
+    Control.NEXT: _offer,
+    Control.PREVIOUS: _offer,
+    Control.SELECT: _take_offer,
+    Pointed: _point_at_offer,
+}
 AT_REST: dict[Control | type, Rule] = {
     **OFFERS,
     Control.PRESS: signing.begin,

@@ -7,8 +7,8 @@ from calibration.settings.preferences import PreferenceChange
 from device.speech.wording import Reading, as_spoken
 from phrasebook.book import Phrase
 from phrasebook.slots import Draft
-from ui.conversation.events import Effect
 from ui.conversation.entry import Edit, Entry
+from ui.conversation.events import Effect
 from ui.conversation.suggestions import Suggestion
 
 READINGS = {

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -74,5 +73,3 @@ class Vocabulary:
     def _cased(self, word: str, typed: str) -> str:
         capital = typed[0].isupper() or word.startswith("i'")
         return self._own.get(word) or (word.capitalize() if capital else word)
-
-

@@ -49,6 +49,8 @@ class Target(NamedTuple):
 
 
 class Canvas:
+    surface: Surface
+
     def __init__(self, scale: float = 1.0, size: tuple[int, int] = SIZE) -> None:
         self._size = size
         self.targets: list[Target] = []
@@ -183,7 +185,14 @@ class Canvas:
             self.button(label, cell, does, place == highlighted, size)
 
     def row(
-        self, text: str, box: Rect, does: object, highlighted: bool, size: int = LARGE, margin: int = 0, repeats: bool = False
+        self,
+        text: str,
+        box: Rect,
+        does: object,
+        highlighted: bool,
+        size: int = LARGE,
+        margin: int = 0,
+        repeats: bool = False,
     ) -> None:
         """One entry of a list. `margin` is kept free at its right end."""
         self.fill(box, FOCUS if highlighted else PANEL)

@@ -70,7 +70,9 @@ def seated(layer: Surface) -> None:
 
 def upright_writing(canvas: Canvas, box: Rect) -> None:
     """Writing as it should look, and then mirrored and upside down."""
-    cards = [Rect(box.left, box.top + place * box.height // 3, box.width - 40, box.height // 3 - GAP) for place in range(3)]
+    cards = [
+        Rect(box.left, box.top + place * box.height // 3, box.width - 40, box.height // 3 - GAP) for place in range(3)
+    ]
     canvas.text("ABC", cards[0], LARGE, bold=True)
     written = canvas.surface.subsurface(canvas.pixels(cards[0])).copy()
     canvas.picture(pygame.transform.flip(written, True, False), cards[1])

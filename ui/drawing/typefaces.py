@@ -19,6 +19,13 @@ SYMBOLS = ("NotoEmoji-Medium.ttf", EAST_ASIAN, "NotoSansSymbols-Regular.ttf")
 # SDL_ttf puts each letter on a whole pixel, which spaces small text unevenly. So text is drawn large and shrunk.
 MASTER_SIZES = (64, 112, 200, 400)
 MEASURED_AT = MASTER_SIZES[1]
+# The shaper must be told these, by their ISO 15924 codes. Unicode begins each letter's name with its script.
+SHAPED_SCRIPTS = {
+    "ARABIC": "Arab", "BENGALI": "Beng", "DEVANAGARI": "Deva", "GUJARATI": "Gujr", "GURMUKHI": "Guru",
+    "HEBREW": "Hebr", "KANNADA": "Knda", "KHMER": "Khmr", "LAO": "Laoo", "MALAYALAM": "Mlym", "MONGOLIAN": "Mong",
+    "MYANMAR": "Mymr", "NKO": "Nkoo", "ORIYA": "Orya", "SINHALA": "Sinh", "SYRIAC": "Syrc", "TAMIL": "Taml",
+    "TELUGU": "Telu", "THAANA": "Thaa", "THAI": "Thai", "TIBETAN": "Tibt", "HANGUL": "Hang",
+}  # fmt: skip
 
 
 class Run(NamedTuple):
@@ -34,7 +41,7 @@ def face_for(letters: str, bold: bool) -> str | None:
     own = BOLD if bold else PLAIN
     if letters.isascii():
         return own
-    faces = (own, GENERAL, *_faces_of_script(max(letters)), *SYMBOLS)
+    faces = (own, GENERAL, *(face for letter in dict.fromkeys(letters) for face in _faces_of_script(letter)), *SYMBOLS)
     return next((face for face in faces if all(_has(face, letter) for letter in letters)), None)
 
 
@@ -58,6 +65,8 @@ def drawn(run: Run, pixels: float, colour: Colour) -> tuple[Surface, int]:
 
 def _font(run: Run, size: int) -> pygame.Font:
     font = _opened(run.face, size)
+    scripts = () if run.text.isascii() else map(SHAPED_SCRIPTS.get, map(_script, run.text))
+    font.set_script(next(filter(None, scripts), "Latn"))
     font.set_direction(pygame.DIRECTION_RTL if run.backwards else pygame.DIRECTION_LTR)
     return font
 
@@ -88,9 +97,11 @@ def _letter_index(face: str) -> pygame.freetype.Font:
 
 
 def _faces_of_script(letter: str) -> list[str]:
-    """Noto names a file after its script, as Unicode does a letter."""
-    script = unicodedata.name(letter, "?").split()[0]
-    return [face for face in _faces() if script in face.upper()]
+    return [face for face in _faces() if _script(letter) in face.upper()]
+
+
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "?").split()[0]
 
 
 @cache

@@ -131,14 +131,18 @@ def _within(word: list[Piece], room: float) -> Iterator[list[Piece]]:
 def _line(start: int, pieces: list[Piece]) -> Line:
     order = list(pieces)
     for level in range(max((piece.level for piece in pieces), default=0), 0, -1):
-        stretches = ((deep, list(each)) for deep, each in groupby(order, lambda piece: piece.level >= level))
-        order = [piece for deep, stretch in stretches for piece in (stretch[::-1] if deep else stretch)]
+        order = _turned_round(order, level)
     hangs_left = len(order) > 1 and order[0] is pieces[-1] and order[0].run.text.isspace()
     placed, left = [], -width(order[0].run) if hangs_left else 0.0
     for piece in order:
         placed.append((left, piece))
         left += width(piece.run)
     return Line(start, start + sum(len(piece.run.text) for piece in pieces), tuple(placed), _inked(pieces))
+
+
+def _turned_round(pieces: list[Piece], level: int) -> list[Piece]:
+    stretches = ((deep, list(each)) for deep, each in groupby(pieces, lambda piece: piece.level >= level))
+    return [piece for deep, stretch in stretches for piece in (stretch[::-1] if deep else stretch)]
 
 
 def _inked(pieces: list[Piece]) -> float:

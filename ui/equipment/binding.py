@@ -7,8 +7,8 @@ from device.controls.bindings import WINDOW_DEVICES, Control
 from device.source import ButtonPressed
 from ui.conversation.messages import report
 from ui.drawing.canvas import Canvas
-from ui.drawing.style import QUIET, GOOD, SMALL, BODY, LARGER, MARGIN, WHOLE, cut_top, cut_bottom, cut_left
 from ui.drawing.pictures import button, dial, illustration
+from ui.drawing.style import BODY, GOOD, LARGER, MARGIN, QUIET, SMALL, WHOLE, cut_bottom, cut_left, cut_top
 from ui.hub.frontend import Picture
 from ui.hub.hub import Hub
 

@@ -11,11 +11,11 @@ from device.data.frames import Frames
 from device.source import Dropped
 from ui.conversation.messages import Report, report
 from ui.drawing.canvas import Canvas
-from ui.drawing.style import QUIET, CAUTION, SMALL, WHOLE, cut_top, side_by_side
-from ui.hub.frontend import RECENT_SECONDS, Picture, Status
+from ui.drawing.style import CAUTION, QUIET, SMALL, WHOLE, cut_top, side_by_side
 from ui.hub.dialogue import SENSED
-from ui.hub.interruption import WEARERS
+from ui.hub.frontend import RECENT_SECONDS, Picture, Status
 from ui.hub.hub import Hub
+from ui.hub.interruption import WEARERS
 from ui.hud.camera_view import draw_view
 from ui.hud.traces import draw_traces, page_of
 
@@ -94,4 +94,6 @@ def _draw(status: Status, counts: Counts, page: int, can_go_back: bool, canvas: 
         channels, place = page_of(status.recent_frames[-1].channels, page)
         draw_traces(canvas, plot, status, channels)
         canvas.target(plot, Control.NEXT, repeats=True)
-        canvas.footer(f"{place}   ·   Click, or Up, Down: more channels   ·   {'Esc: back' if can_go_back else 'Q: quit'}")
+        canvas.footer(
+            f"{place}   ·   Click, or Up, Down: more channels   ·   {'Esc: back' if can_go_back else 'Q: quit'}"
+        )

@@ -12,7 +12,7 @@ from device.data.frames import Frames
 from device.data.takes import Take
 from ui.conversation.messages import report
 from ui.drawing.canvas import Canvas
-from ui.drawing.style import QUIET, CAUTION, FAULT, TINY, SMALL, BODY, LARGE, MARGIN
+from ui.drawing.style import BODY, CAUTION, FAULT, LARGE, MARGIN, QUIET, SMALL, TINY
 from ui.hub.frontend import Picture
 from ui.hub.hub import Hub
 from ui.hud.traces import LABEL_WIDTH, MAX_POINTS, page_of, plot_frames
@@ -20,7 +20,7 @@ from ui.hud.traces import LABEL_WIDTH, MAX_POINTS, page_of, plot_frames
 PLOT = Rect(14, 84, 612, 340)
 # In the picture, which grows to give every channel a lane.
 LANES_A_COLUMN, MAX_COLUMNS = 24, 4
-LANE_HEIGHT, COLUMN_WIDTH, HEAD_HEIGHT, AXIS_HEIGHT, MARGIN = 36, 860, 92, 34, 14
+LANE_HEIGHT, COLUMN_WIDTH, HEAD_HEIGHT, AXIS_HEIGHT = 36, 860, 92, 34
 
 
 def plot_png(take: Take) -> bytes:

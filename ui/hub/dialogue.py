@@ -1,5 +1,6 @@
 """Step-by-step screens: ask, capture a take, or wait for work, while the HUD stays alive."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -8,25 +9,23 @@ from math import inf
 from typing import TypeVar
 
 import numpy as np
-from pygame import Rect
 
+from device.camera.view import View
 from device.controls.bindings import ARROWS, DOUBLE_PRESS_SECONDS, MAX_SIGNING_SECONDS, Control
 from device.data.frames import LONGEST_GAP_SECONDS, Frames
 from device.source import ButtonPressed, Dropped, LinkChanged, Performing
-from device.camera.view import View
-from ui.conversation.entry import Edit, Entry, PutCursor
-from ui.conversation.pointing import Pointed
-from ui.hub.entry_box import draw_entry
-from ui.hub.interruption import WEARERS
-from ui.hub.questions import GO_ON, Illustration, Question, moved
-from collections import Counter
 from recognizer.training.progress import Progress
+from ui.conversation.entry import Edit, Entry, PutCursor
 from ui.conversation.messages import Report, Typed, report
+from ui.conversation.pointing import Pointed
 from ui.conversation.state import ALL_TEXT
 from ui.drawing.canvas import Canvas
-from ui.drawing.style import GOOD, LARGE, HUGE, CONTENT, cut_bottom
+from ui.drawing.style import CONTENT, GOOD, HUGE, LARGE, cut_bottom
+from ui.hub.entry_box import draw_entry
 from ui.hub.frontend import KEY_HINTS, Picture
 from ui.hub.hub import Hub
+from ui.hub.interruption import WEARERS
+from ui.hub.questions import GO_ON, Illustration, Question, moved
 
 Outcome = TypeVar("Outcome")
 Paint = Callable[[Canvas], None]
@@ -56,12 +55,16 @@ class Dialogue:
         self.overheard: list[object] = []  # the workers' events, for that conversation
         self._pressed_at = -inf
 
-    def ask(self, paint: Paint, said: Report, offers: Sequence[str] = (), moving: bool = False, go: str = "Next") -> str:
+    def ask(
+        self, paint: Paint, said: Report, offers: Sequence[str] = (), moving: bool = False, go: str = "Next"
+    ) -> str:
         """The offer that was chosen, or nothing for a plain press, whose button is labelled `go`."""
         ring = ("", *offers)
         return ring[self.choose(partial(_with_offers, paint, ring, go), said, ring, moving)]
 
-    def pick(self, title: str, question: str, said: Report, choices: Sequence[str], illustration: Illustration | None = None) -> str:
+    def pick(
+        self, title: str, question: str, said: Report, choices: Sequence[str], illustration: Illustration | None = None
+    ) -> str:
         """One of a list."""
         return choices[self.choose(Question(title.capitalize(), question, choices, illustration).paint, said, choices)]
 

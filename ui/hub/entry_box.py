@@ -7,12 +7,17 @@ from pygame import Rect
 
 from ui.conversation.entry import Entry, PutCursor
 from ui.drawing.canvas import Canvas
-from ui.drawing.style import TEXT, QUIET, FOCUS, CAUTION, BODY, LARGE, LINE_HEIGHT, GAP, MARGIN
+from ui.drawing.style import BODY, CAUTION, FOCUS, GAP, LARGE, LINE_HEIGHT, MARGIN, QUIET, TEXT
 from ui.drawing.typesetting import Line, set_lines
 
 
 def draw_entry(
-    canvas: Canvas, box: Rect, entry: Entry, hint: str = "", misspelled: Sequence[tuple[int, int]] = (), size: int = LARGE
+    canvas: Canvas,
+    box: Rect,
+    entry: Entry,
+    hint: str = "",
+    misspelled: Sequence[tuple[int, int]] = (),
+    size: int = LARGE,
 ) -> None:
     """Long text scrolls to keep the cursor in view."""
     canvas.outline(box, TEXT)
@@ -28,12 +33,14 @@ def draw_entry(
         _letter_targets(canvas, line, strip, size)
         for start, end in misspelled:
             if start < line.end and end > line.start:
-                ends = (strip.left + size * line.place_of(each) for each in (max(start, line.start), end))
-                xs = np.arange(*sorted(ends), 4)
+                ends = [strip.left + size * line.place_of(each) for each in (max(start, line.start), end)]
+                xs = np.arange(min(ends), max(ends), 4)
                 if len(xs) > 1:
                     canvas.curve(np.column_stack([xs, strip.bottom - 1 - 3 * (np.arange(len(xs)) % 2)]), CAUTION)
         if first + number == at:
-            canvas.fill(Rect(strip.left + round(size * line.place_of(entry.cursor)) - 1, strip.top, 3, height), FOCUS, 0)
+            canvas.fill(
+                Rect(strip.left + round(size * line.place_of(entry.cursor)) - 1, strip.top, 3, height), FOCUS, 0
+            )
 
 
 def _letter_targets(canvas: Canvas, line: Line, strip: Rect, size: int) -> None:

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from device.camera.view import View
-from device.controls.bindings import Control
 from device.data.frames import Frames
-from device.source import CONNECTING, ButtonPressed, LinkChanged
-from ui.conversation.messages import Replied, Report, Typed
+from device.source import CONNECTING, LinkChanged
+from ui.conversation.messages import Report
 from ui.drawing.canvas import Canvas
 
 SIMULATED, REPLAY = NOT_LIVE = "SIMULATED", "REPLAY"

@@ -148,7 +148,7 @@ class Hub:
     def _ask_if_worn(self) -> None:
         def answered(worn: int) -> None:
             self.status.mouse_asked = False
-            self.bind(bindings := dict(AS_WORN if worn else {}))
+            self.bind(bindings := self.bindings | (AS_WORN if worn else {}))
             self._keep_mouse(bindings)
 
         self.status.mouse_unknown, self.status.mouse_asked = False, True

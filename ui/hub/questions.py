@@ -8,7 +8,7 @@ from pygame import Rect
 from device.controls.bindings import Control
 from ui.conversation.pointing import Pointed, Scrolled
 from ui.drawing.canvas import Canvas, row_text
-from ui.drawing.style import TEXT, QUIET, EDGE, TINY, LARGE, GAP, MARGIN, WHOLE, cut_top, cut_bottom, cut_left
+from ui.drawing.style import EDGE, GAP, LARGE, MARGIN, QUIET, TEXT, TINY, WHOLE, cut_bottom, cut_left, cut_top
 from ui.drawing.typesetting import fitting_size
 
 GO_ON = (Control.PRESS, Control.BUTTON, Control.SELECT)

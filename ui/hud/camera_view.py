@@ -4,7 +4,7 @@ import pygame
 from pygame import Rect
 
 from ui.drawing.canvas import Canvas
-from ui.drawing.style import QUIET, GOOD, CAUTION, SMALL, BODY, GAP, cut_bottom
+from ui.drawing.style import BODY, CAUTION, GAP, GOOD, QUIET, SMALL, cut_bottom
 from ui.hub.frontend import Status
 
 STALE_SECONDS = 1.0

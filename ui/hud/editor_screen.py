@@ -7,7 +7,20 @@ from ui.conversation.menu import Key, Menu, Pick
 from ui.conversation.pointing import Pointed
 from ui.conversation.suggestions import Suggestion
 from ui.drawing.canvas import Canvas
-from ui.drawing.style import GROUND, TEXT, QUIET, CAUTION, SMALL, BODY, LARGE, GAP, cut_top, cut_bottom, cut_left, side_by_side
+from ui.drawing.style import (
+    BODY,
+    CAUTION,
+    GAP,
+    GROUND,
+    LARGE,
+    QUIET,
+    SMALL,
+    TEXT,
+    cut_bottom,
+    cut_left,
+    cut_top,
+    side_by_side,
+)
 from ui.hub.entry_box import draw_entry
 from ui.hud.menu_screen import draw_header, draw_rows
 

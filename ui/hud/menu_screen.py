@@ -7,10 +7,27 @@ from pygame import Rect
 from device.controls.bindings import Control
 from phrasebook.book import COMMITS, form_of
 from ui.conversation.menu import BACK, Change, Menu, Open, Pick, Row
-from ui.conversation.pointing import Pointed
+from ui.conversation.pointing import Pointed, Scrolled
 from ui.drawing.canvas import POINTER_WIDTH, Canvas, row_text
-from ui.drawing.style import GROUND, TEXT, QUIET, FOCUS, GOOD, CAUTION, TINY, SMALL, BODY, LARGE, GAP, MARGIN, Colour, cut_top, side_by_side
+from ui.drawing.style import (
+    BODY,
+    CAUTION,
+    FOCUS,
+    GAP,
+    GOOD,
+    GROUND,
+    LARGE,
+    MARGIN,
+    QUIET,
+    SMALL,
+    TEXT,
+    TINY,
+    Colour,
+    cut_top,
+    side_by_side,
+)
 from ui.drawing.typesetting import fitting_size, text_height, text_width
+from ui.hub.frontend import Status
 from ui.hub.questions import paged
 from ui.hud.icons.signs import SignIcons
 
@@ -22,7 +39,8 @@ ROW_HEIGHT, LEAST_ROW_HEIGHT, MOST_COLUMNS, MOST_IN_COLUMNS = 64, 46, 3, 48
 ICON_ROW_HEIGHT, ICON_SIDE, MOST_ICONS = 100, 68, 6
 
 
-def draw_menu(canvas: Canvas, area: Rect, menu: Menu, size: int, icons: SignIcons | None, now: float) -> None:
+def draw_menu(canvas: Canvas, area: Rect, menu: Menu, size: int, icons: SignIcons | None, status: Status) -> None:
+    """With controls of their own, the wearer has a small display and a dial, and so one column of large text."""
     first = draw_header(canvas, menu)
     pictured = bool(icons) and any(_signs(row) for row in menu.rows)
     does = menu.row.does
@@ -34,12 +52,12 @@ def draw_menu(canvas: Canvas, area: Rect, menu: Menu, size: int, icons: SignIcon
         canvas.text(heading, above, size)
     places = range(first, len(menu.rows))
     if pictured:
-        draw_rows(canvas, area, menu, places, size, ICON_ROW_HEIGHT, icons=icons, now=now)
+        draw_rows(canvas, area, menu, places, size, ICON_ROW_HEIGHT, icons=icons, now=status.now)
         return
     height = ROW_HEIGHT if size <= LARGE else round(2.3 * size)
     if size > LARGE or len(places) * height <= area.height:
         draw_rows(canvas, area, menu, places, size, height)
-    elif (columns := _columns(menu.rows[first:], area)) > 1:
+    elif status.key_hints and (columns := _columns(menu.rows[first:], area)) > 1:
         draw_rows(canvas, area, menu, places, BODY, LEAST_ROW_HEIGHT, columns)
     else:  # a ranked list must not need a second page, even under the partner's words
         draw_rows(canvas, area, menu, places, size, max(area.height // 6, LEAST_ROW_HEIGHT))
@@ -80,7 +98,9 @@ def draw_rows(
     for place, box in zip(shown, boxes, strict=True):
         row, highlighted = menu.rows[place], place == menu.highlighted
         if icons and _signs(row):
-            _draw_pictured(canvas, box, row, Pointed(place, row.label), highlighted, icons, now)
+            # A first click only shows its English, which must be seen before it is said.
+            does = Pointed(place, row.label) if highlighted else Scrolled(place)
+            _draw_pictured(canvas, box, row, does, highlighted, icons, now)
         else:
             repeats = isinstance(row.does, Change) and not (row.does.closes or row.does.goes_back)
             canvas.row(row.label, box, Pointed(place, row.label), highlighted, size, _margin(row), repeats)
@@ -88,7 +108,7 @@ def draw_rows(
 
 
 def _draw_pictured(
-    canvas: Canvas, box: Rect, row: Row, does: Pointed, highlighted: bool, icons: SignIcons, now: float
+    canvas: Canvas, box: Rect, row: Row, does: object, highlighted: bool, icons: SignIcons, now: float
 ) -> None:
     """The drawings need a dark ground, so here the highlight is a frame."""
     canvas.row("", box, does, highlighted=False)

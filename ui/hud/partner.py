@@ -5,7 +5,8 @@ from pygame import Rect
 
 from phrasebook.book import MAX_TEXT_LENGTH
 from ui.conversation.messages import Replied
-from ui.drawing.canvas import BLACK, GREEN, GREY, SIZE, WHITE, YELLOW, Canvas
+from ui.drawing.canvas import BLACK, GREEN, GREY, WHITE, YELLOW, Canvas
+from ui.drawing.style import SIZE
 
 SEND, DELETE = "Send", "Delete"
 BUTTONS = {
@@ -42,7 +43,7 @@ class PartnerView:
         if (showing := (phrase, self._entry, self._sent)) == self._shown:
             return
         self._shown, canvas = showing, self.canvas
-        canvas.clear()
+        canvas.clear(self.window)
         canvas.fill(card := Rect(10, 10, 620, 256), WHITE)
         canvas.text(phrase or "What is said will appear here.", card.inflate(-24, -16), 72, BLACK)
         hint = f"Sent: {self._sent}" if self._sent else "Type or tap your reply"

@@ -11,7 +11,31 @@ from ui.conversation.messages import Typed
 from ui.conversation.pointing import Pointed
 from ui.conversation.state import Phase, State
 from ui.drawing.canvas import Canvas
-from ui.drawing.style import GROUND, TEXT, QUIET, GOOD, CAUTION, FAULT, PARTNER, TINY, SMALL, BODY, LARGE, LARGER, HUGE, POSTER, MARGIN, CONTENT, BUTTONS, WHOLE, FOOTER, cut_top, cut_bottom, cut_left, side_by_side
+from ui.drawing.style import (
+    BODY,
+    BUTTONS,
+    CAUTION,
+    CONTENT,
+    FAULT,
+    FOOTER,
+    GOOD,
+    GROUND,
+    HUGE,
+    LARGE,
+    LARGER,
+    MARGIN,
+    PARTNER,
+    POSTER,
+    QUIET,
+    SMALL,
+    TEXT,
+    TINY,
+    WHOLE,
+    cut_bottom,
+    cut_left,
+    cut_top,
+    side_by_side,
+)
 from ui.hub.frontend import Status
 from ui.hud.editor_screen import draw_editor
 from ui.hud.icons.signs import SignIcons
@@ -61,7 +85,7 @@ def draw(state: State, status: Status, hints: Hints, canvas: Canvas) -> None:
             draw_editor(canvas, WHOLE, state.menus[-1], state.editor, size, state.at_keyboard)
         case Phase.CHOOSING:
             icons = hints.icons if state.preferences.icons else None
-            draw_menu(canvas, WHOLE, state.menus[-1], size, icons, status.now)
+            draw_menu(canvas, WHOLE, state.menus[-1], size, icons, status)
         case Phase.SPEAKING:
             _speaking(canvas, state, status.now)
         case Phase.UNSPOKEN:
@@ -95,7 +119,7 @@ def _ready(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hint
     canvas.outline(field)
     canvas.text("Type here to speak", field.inflate(-2 * MARGIN, 0), BODY, QUIET, left=True)
     canvas.target(field, Typed(""))
-    middle, below = cut_bottom(area, 76 if state.text else 28)
+    middle, below = cut_bottom(area, 90 if state.text else 28)
     if state.reply:
         canvas.outline(middle, PARTNER)
         canvas.text(state.reply, middle.inflate(-2 * MARGIN, -MARGIN), HUGE, PARTNER)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pygame import Rect
 
 from ui.drawing.canvas import Canvas
-from ui.drawing.style import LARGE, HUGE, GAP
+from ui.drawing.style import GAP, HUGE, LARGE
 from ui.drawing.typesetting import fitting_size
 from ui.hud.icons.signs import SignIcons
 

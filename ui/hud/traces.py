@@ -8,7 +8,7 @@ from pygame import Rect
 
 from device.data.frames import Floats, Frames
 from ui.drawing.canvas import Canvas
-from ui.drawing.style import TEXT, FAULT, DRAWN, TINY, BODY, side_by_side
+from ui.drawing.style import BODY, DRAWN, FAULT, TEXT, TINY, side_by_side
 from ui.hub.frontend import RECENT_SECONDS, Status
 from ui.hud.camera_view import draw_view
 

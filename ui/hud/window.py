@@ -12,7 +12,7 @@ from device.source import ButtonPressed
 from ui.conversation.entry import PutCursor
 from ui.conversation.messages import Report
 from ui.drawing.canvas import Canvas, Target
-from ui.drawing.style import TEXT, SIZE
+from ui.drawing.style import SIZE, TEXT
 from ui.hub.frontend import Closing, Input, Picture, Status
 from ui.hud.keys import Keys
 from ui.hud.partner import PartnerView
@@ -111,13 +111,21 @@ class Window:
         touch, down = getattr(event, "touch", False), event.type == pygame.MOUSEBUTTONDOWN
         if not touch and (self._wears_mouse or self._status.mouse_unknown):
             self._pointer.hovering = None
-            return ButtonPressed(f"mouse: {MOUSE_BUTTONS[event.button]}") if down and event.button in MOUSE_BUTTONS else None
+            return (
+                ButtonPressed(f"mouse: {MOUSE_BUTTONS[event.button]}")
+                if down and event.button in MOUSE_BUTTONS
+                else None
+            )
         point = self.canvas.point_of(self._window, event.pos)
         self._pointer.hovering = None if touch else point
         if event.type == pygame.MOUSEMOTION:
             return None
         if event.button != pygame.BUTTON_LEFT:
-            return ButtonPressed("mouse: right button") if down and self._status.mouse_asked and event.button == 3 else None
+            return (
+                ButtonPressed("mouse: right button")
+                if down and self._status.mouse_asked and event.button == 3
+                else None
+            )
         if not touch:
             return self._pointer.click(point, now) if down else None
         if down:

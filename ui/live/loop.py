@@ -17,13 +17,13 @@ from phrasebook.notation import Pattern
 from phrasebook.ranking import search
 from ui.conversation import events, machine
 from ui.conversation.learning import Learn, Unlearn
+from ui.conversation.menus.keyboard import vocabulary_of
 from ui.conversation.messages import Report, report
 from ui.conversation.state import Phase, State
 from ui.hub.dialogue import Dialogue, Left
 from ui.hub.frontend import Picture
 from ui.hub.hub import Hub
 from ui.hub.interruption import WEARERS
-from ui.conversation.menus.keyboard import vocabulary_of
 from ui.hud.menu_screen import ICON_SIDE
 from ui.hud.screens import Hints, draw, is_moving
 from ui.live.picker import PhrasePicker

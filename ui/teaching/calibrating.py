@@ -15,8 +15,21 @@ from device.hand import CALIBRATION_POSES
 from device.source import FINGER_RANGE
 from ui.conversation.messages import report
 from ui.drawing.canvas import Canvas
-from ui.drawing.style import TEXT, GOOD, FAULT, LARGE, LARGER, GAP, MARGIN, CONTENT, BUTTONS, cut_top, cut_bottom, side_by_side
 from ui.drawing.pictures import draw_hand
+from ui.drawing.style import (
+    BUTTONS,
+    CONTENT,
+    FAULT,
+    GAP,
+    GOOD,
+    LARGE,
+    LARGER,
+    MARGIN,
+    TEXT,
+    cut_bottom,
+    cut_top,
+    side_by_side,
+)
 from ui.hub.dialogue import REDO, Dialogue
 from ui.hub.frontend import Status
 
@@ -101,7 +114,10 @@ def _make_poses(dialogue: Dialogue, wearer: Wearer, check_only: bool) -> tuple[W
     title, trouble = "Fit check" if check_only else "Fit the glove", ""
     while True:
         said = report("calibrate", poses=list(names), seconds=seconds * len(names), trouble=trouble)
-        if dialogue.ask(partial(_introduction, title, names, seconds, trouble, wearer), said, [SKIP], go="Start") == SKIP:
+        if (
+            dialogue.ask(partial(_introduction, title, names, seconds, trouble, wearer), said, [SKIP], go="Start")
+            == SKIP
+        ):
             return None
         _await_finger_range(dialogue, title, wearer)
         wearer, whole, poses = wearer.anew(), [], []

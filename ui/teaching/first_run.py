@@ -3,18 +3,29 @@
 from collections.abc import Sequence
 from functools import partial
 
-from pygame import Rect
-
 from device.data.errors import HandsayError
 from device.gloves.discovery import discover
 from device.gloves.identify import identify_or_fail
 from device.gloves.spec import GloveSpec
 from device.hand import CALIBRATION_POSES
 from ui.conversation.messages import report
-from ui.drawing.canvas import Canvas
-from ui.drawing.style import TEXT, QUIET, BODY, LARGE, MARGIN, CONTENT, BUTTONS, WHOLE, cut_top, cut_bottom, cut_left, side_by_side
-from ui.drawing.pictures import draw, draw_hand, head_with_display
 from ui.conversation.pointing import Pointed
+from ui.drawing.canvas import Canvas
+from ui.drawing.pictures import draw, draw_hand, head_with_display
+from ui.drawing.style import (
+    BODY,
+    BUTTONS,
+    CONTENT,
+    LARGE,
+    MARGIN,
+    QUIET,
+    TEXT,
+    WHOLE,
+    cut_bottom,
+    cut_left,
+    cut_top,
+    side_by_side,
+)
 from ui.hub.dialogue import Dialogue
 
 BIND, LOOK_AGAIN, NO_GLOVE = "Bind mine", "Look again", "No glove: use the camera"

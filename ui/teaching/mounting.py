@@ -10,10 +10,23 @@ from device.camera.trackers.colour_model import CALIBRATION_REGION, ColourModel
 from device.camera.view import View
 from device.data.errors import HandsayError
 from ui.conversation.messages import report
-from ui.drawing.canvas import Canvas
-from ui.drawing.style import TEXT, FAULT, DRAWN, BODY, LARGE, MARGIN, CONTENT, BUTTONS, WHOLE, cut_top, cut_bottom, side_by_side
-from ui.drawing.pictures import draw, facing_camera, hat_camera, upright_writing
 from ui.conversation.pointing import Pointed
+from ui.drawing.canvas import Canvas
+from ui.drawing.pictures import draw, facing_camera, hat_camera, upright_writing
+from ui.drawing.style import (
+    BODY,
+    BUTTONS,
+    CONTENT,
+    DRAWN,
+    FAULT,
+    LARGE,
+    MARGIN,
+    TEXT,
+    WHOLE,
+    cut_bottom,
+    cut_top,
+    side_by_side,
+)
 from ui.hub.dialogue import Dialogue
 from ui.hub.frontend import Status
 from ui.hud.camera_view import draw_view
@@ -42,7 +55,9 @@ def mount_camera(dialogue: Dialogue, camera: Camera, spec: CameraSpec) -> Camera
         )
     spec, trouble = spec.changed(colour={}), ""
     while (
-        dialogue.pick("CAMERA", trouble or "Do you wear gloves when you sign?", report("camera_hands", trouble=trouble), HANDS)
+        dialogue.pick(
+            "CAMERA", trouble or "Do you wear gloves when you sign?", report("camera_hands", trouble=trouble), HANDS
+        )
         != HANDS[0]
     ):
         dialogue.ask(
@@ -58,7 +73,9 @@ def mount_camera(dialogue: Dialogue, camera: Camera, spec: CameraSpec) -> Camera
             trouble = str(error)
     camera.set_tracker(spec.new_tracker)
     dialogue.ask(
-        partial(_draw, status, "Show your hands. They should get green lines", False), report("camera_ready"), moving=True
+        partial(_draw, status, "Show your hands. They should get green lines", False),
+        report("camera_ready"),
+        moving=True,
     )
     return spec
 

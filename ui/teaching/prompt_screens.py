@@ -8,7 +8,7 @@ from calibration.teaching.prompts import Sentence
 from device.data.takes import NOT_SIGNING, base_glosses
 from ui.conversation.messages import Report
 from ui.drawing.canvas import Canvas
-from ui.drawing.style import TEXT, QUIET, GOOD, FAULT, BODY, HUGE, GAP, CONTENT, cut_top, cut_bottom, cut_left
+from ui.drawing.style import BODY, CONTENT, FAULT, GAP, GOOD, HUGE, QUIET, TEXT, cut_bottom, cut_left, cut_top
 from ui.hub.dialogue import Captured, Dialogue
 from ui.hub.frontend import Status
 from ui.hud.camera_view import draw_view
@@ -37,7 +37,9 @@ class PromptScreen:
 
     def ask(self, dialogue: Dialogue, said: Report, offers: Sequence[str]) -> str:
         moving = bool(self.icons and self.icons.moving) or "camera" in dialogue.hub.status.parts
-        return dialogue.ask(partial(self._draw, dialogue.hub.status), said, offers, moving, "Sign" if self.prompt else "Next")
+        return dialogue.ask(
+            partial(self._draw, dialogue.hub.status), said, offers, moving, "Sign" if self.prompt else "Next"
+        )
 
     def _draw(self, status: Status, canvas: Canvas) -> None:
         (verdict, good), resting = self.verdict, self.prompt == (NOT_SIGNING,)

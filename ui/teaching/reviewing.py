@@ -9,7 +9,7 @@ from phrasebook.slots import Draft
 from phrasebook.translator import Translator
 from ui.conversation.messages import report
 from ui.drawing.canvas import Canvas
-from ui.drawing.style import QUIET, SMALL, LARGE, CONTENT, cut_top, cut_bottom
+from ui.drawing.style import CONTENT, LARGE, QUIET, SMALL, cut_bottom, cut_top
 from ui.hub.dialogue import Dialogue
 from ui.hub.frontend import Status
 from ui.hud.icons.signs import SignIcons
@@ -91,7 +91,12 @@ class Reviewer:
     def _draw(self, heading: str, phrase: Phrase, verdict: tuple[str, bool], status: Status, canvas: Canvas) -> None:
         canvas.title(heading)
         above, area = cut_top(CONTENT, 24)
-        canvas.text(verdict[0] or "Are these the right signs?", above, SMALL, VERDICT_COLOURS[verdict[1] if verdict[0] else None])
+        canvas.text(
+            verdict[0] or "Are these the right signs?",
+            above,
+            SMALL,
+            VERDICT_COLOURS[verdict[1] if verdict[0] else None],
+        )
         text, area = cut_top(area, 64)
         canvas.text(Draft.of(phrase.text).shown, text, LARGE)
         signs, ways = cut_bottom(area, 44)

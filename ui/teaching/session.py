@@ -20,7 +20,7 @@ from recognizer.models import AnyModel
 from recognizer.recipe import Recipe
 from ui.conversation.messages import report
 from ui.drawing.canvas import Canvas
-from ui.drawing.style import QUIET, BODY, LARGE, HUGE, CONTENT, cut_top
+from ui.drawing.style import BODY, CONTENT, HUGE, LARGE, QUIET, cut_top
 from ui.hub.dialogue import Dialogue, Left
 from ui.hud.icons.signs import SignIcons
 from ui.teaching.calibrating import SKIP, Wearer, calibrate, latest_poses
@@ -100,7 +100,11 @@ class TeachingSession:
         whole = recorder.record(title, prompts)
         doubted = Counter(sign for each in recorder.saved if each.problem for sign in each.prompt)
         weak = [sign for sign, _ in doubted.most_common(TOP_UP_SIGNS)]
-        if whole and weak and not self._dialogue.ask(partial(_draw_top_up, weak), report("top_up", signs=weak), [SKIP], go="Start"):
+        if (
+            whole
+            and weak
+            and not self._dialogue.ask(partial(_draw_top_up, weak), report("top_up", signs=weak), [SKIP], go="Start")
+        ):
             recorder.record("Once more", self.top_up_prompts(weak))
         return whole
 
@@ -132,7 +136,9 @@ def _draw_lesson(lesson: Lesson, canvas: Canvas) -> None:
     canvas.title("Extra lesson" if lesson.optional else f"Lesson {lesson.number}")
     size, area = cut_top(CONTENT, 60)
     minutes = max(1, round(lesson.minutes))
-    canvas.text(f"Show me {len(lesson.signs)} signs. It takes about {minutes} minute{'s' * (minutes > 1)}.", size, LARGE)
+    canvas.text(
+        f"Show me {len(lesson.signs)} signs. It takes about {minutes} minute{'s' * (minutes > 1)}.", size, LARGE
+    )
     gain, area = cut_top(area, 36)
     unlocks = f"Then you can sign {len(lesson.unlocks)} more phrases, such as:"
     canvas.text(unlocks if lesson.unlocks else "Then you can sign phrases in more ways.", gain, BODY, QUIET)

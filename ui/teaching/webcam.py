@@ -6,8 +6,8 @@ from functools import partial
 from calibration.sensors.framing import framing_advice
 from ui.conversation.messages import report
 from ui.drawing.canvas import Canvas
-from ui.drawing.style import QUIET, GOOD, CAUTION, FAULT, SMALL, BODY, LARGE, MARGIN, CONTENT, cut_bottom, side_by_side
 from ui.drawing.pictures import draw, facing_camera, illustration, seated
+from ui.drawing.style import BODY, CAUTION, CONTENT, FAULT, GOOD, LARGE, MARGIN, QUIET, SMALL, cut_bottom, side_by_side
 from ui.hub.dialogue import Dialogue
 from ui.hub.frontend import Status
 from ui.hud.camera_view import draw_view
@@ -18,7 +18,9 @@ NEXT_CAMERA, NO_CAMERA = "Next camera", "No camera"
 
 def offer_webcam(dialogue: Dialogue) -> str:
     question = "Do you want to sign to the webcam? No picture is saved or sent."
-    return dialogue.pick("WELCOME", question, report("webcam"), [USE_WEBCAM, NOT_NOW, NEVER], illustration(facing_camera))
+    return dialogue.pick(
+        "WELCOME", question, report("webcam"), [USE_WEBCAM, NOT_NOW, NEVER], illustration(facing_camera)
+    )
 
 
 def show_how_to_sit(dialogue: Dialogue, offers: Sequence[str] = (NEXT_CAMERA, NO_CAMERA)) -> str:

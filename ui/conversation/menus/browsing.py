@@ -46,12 +46,16 @@ def quick(state: State) -> Menu:
 
 def topics(state: State) -> Menu:
     names = dict.fromkeys(phrase.topic for phrase in state.book.phrases)
-    return Menu.of("TOPICS", *(Row(name or "Other phrases", Open(topic, (name,))) for name in names), typing_opens=Open(searching))
+    return Menu.of(
+        "TOPICS", *(Row(name or "Other phrases", Open(topic, (name,))) for name in names), typing_opens=Open(searching)
+    )
 
 
 def topic(state: State, name: str) -> Menu:
     return Menu.of(
-        name.upper() or "PHRASES", *_rows(state, (each for each in state.book.phrases if each.topic == name)), typing_opens=Open(searching)
+        name.upper() or "PHRASES",
+        *_rows(state, (each for each in state.book.phrases if each.topic == name)),
+        typing_opens=Open(searching),
     )
 
 
@@ -68,7 +72,9 @@ def searching(state: State) -> Menu:
 def teach_later(state: State) -> Menu:
     text = " ".join(state.entry.split())
     saving = Change(lambda now: now.changed(to_teach=[*now.to_teach, text]), "Added to the phrases to teach")
-    return keyboard(state, "TO TEACH", *[Row("Save it", saving)] * bool(text), hint="Type the phrase in English", english=True)
+    return keyboard(
+        state, "TO TEACH", *[Row("Save it", saving)] * bool(text), hint="Type the phrase in English", english=True
+    )
 
 
 def checklist(state: State) -> Menu:

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from string import ascii_lowercase, ascii_uppercase, digits
+from string import ascii_uppercase
 
 from rapidfuzz import fuzz, process
 
 from phrasebook.book import Phrase
 from phrasebook.slots import MEDICINES, Draft, dial_values
 from phrasebook.typed_values import typed_values
-from ui.conversation.menus.keyboard import keyboard
 from ui.conversation.menu import BACK, Menu, Open, Pick, Row, Spell
+from ui.conversation.menus.keyboard import keyboard
 from ui.conversation.state import State
 
 WORD_ALONE = Pick.of(Phrase("{name}", ()))
@@ -24,12 +24,16 @@ def type_anything(state: State, into: Pick | None = None) -> Menu:
     """In a slot, what the text may mean comes before the text itself."""
     text = " ".join(state.entry.split())
     if not into:
-        return keyboard(state, "TYPE", *[Row.saying(Pick(Draft.typed(text)))] * bool(text), hint="Type to speak", english=True)
+        return keyboard(
+            state, "TYPE", *[Row.saying(Pick(Draft.typed(text)))] * bool(text), hint="Type to speak", english=True
+        )
     slot, begun = into.slot or "", text.lower()
     own = [word for word in state.preferences.words if word.lower().startswith(begun)] * (slot in SPELLED_SLOTS)
     values = dict.fromkeys([*typed_values(slot, text, state.world.today)[:MOST_READINGS], text, *own] if text else [])
     hint = f"For example {EXAMPLES[slot]}" if slot in EXAMPLES else ""
-    return keyboard(state, "TYPE", *(Row.saying(_filled(into, value)) for value in values), hint=hint, heading=into.shown)
+    return keyboard(
+        state, "TYPE", *(Row.saying(_filled(into, value)) for value in values), hint=hint, heading=into.shown
+    )
 
 
 def confirming(state: State, pick: Pick) -> Menu:

@@ -9,7 +9,13 @@ from ui.conversation.menu import Key, Menu, Row
 from ui.conversation.state import State, World
 from ui.conversation.suggestions import Vocabulary
 
-NAMED: dict[str | Edit, str] = {" ": "Space", "\b": "Delete", Edit.SHIFT: "Capital", Edit.LEFT: "Left", Edit.RIGHT: "Right"}
+NAMED: dict[str | Edit, str] = {
+    " ": "Space",
+    "\b": "Delete",
+    Edit.SHIFT: "Capital",
+    Edit.LEFT: "Left",
+    Edit.RIGHT: "Right",
+}
 
 
 def _keys(*keys: str | Edit) -> tuple[Row, ...]:

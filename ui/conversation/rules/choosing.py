@@ -4,16 +4,16 @@ from dataclasses import replace
 
 from device.controls.bindings import Control
 from phrasebook.book import COMMITS, MAX_TEXT_LENGTH
+from ui.conversation.entry import Edit, Entry, PutCursor
 from ui.conversation.events import Confirm, DropTake, Effect, Hush, Keep, Quit
 from ui.conversation.menu import Back, Change, Do, Key, Menu, Open, Pick, Row, Spell, SwitchNotes
-from ui.conversation.entry import Edit, Entry, PutCursor
-from ui.conversation.pointing import Pointed, Scrolled
-from ui.conversation.suggestions import Suggestion
 from ui.conversation.menus import filling
 from ui.conversation.messages import Typed, report
+from ui.conversation.pointing import Pointed, Scrolled
 from ui.conversation.rules import signing, speaking
 from ui.conversation.rules.showing import preparing, showing
 from ui.conversation.state import Phase, State, Step
+from ui.conversation.suggestions import Suggestion
 
 
 def move(state: State, control: Control, now: float) -> Step:

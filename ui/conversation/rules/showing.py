@@ -12,7 +12,9 @@ from ui.conversation.state import State, Step
 
 def showing(state: State, menu: Menu, said: Report | None = None) -> Step:
     """On top of the state's menus."""
-    said = said or report("menu", title=menu.title, rows=[row.reported for row in menu.rows], highlighted=menu.highlighted)
+    said = said or report(
+        "menu", title=menu.title, rows=[row.reported for row in menu.rows], highlighted=menu.highlighted
+    )
     return replace(state, menus=(*state.menus, menu)), [said, *preparing(state, menu)]
 
 

@@ -5,8 +5,8 @@ import pygame
 from pygame import Rect, Surface
 
 from device.data.frames import Floats
-from ui.drawing.style import GROUND, TEXT, QUIET, DRAWN, Colour
 from ui.drawing.shapes import clear_layer, stroke
+from ui.drawing.style import DRAWN, GROUND, QUIET, TEXT, Colour
 from ui.hud.icons.sketch import Shape, Sketch
 
 SIDE = 200  # drawn this large and then shrunk, which smooths the edges

@@ -6,8 +6,8 @@ from pygame import Surface
 
 from device.hand import FINGER_CHAINS, PALM
 from recognizer.arrays import Floats
-from ui.drawing.style import GROUND, TEXT, QUIET, EDGE, DRAWN, MARGIN
 from ui.drawing.shapes import clear_layer, stroke
+from ui.drawing.style import DRAWN, EDGE, GROUND, QUIET, TEXT
 
 OVERSAMPLING = 2  # drawn larger and then shrunk, which smooths the edges
 LARGEST = 440  # pixels, past which that would cost a frame its time
@@ -15,7 +15,7 @@ THUMB = 1  # its first point
 # In shoulder widths from the nose, y downwards.
 HEAD_MIDDLE, HEAD_RADII = np.array([0, -0.06]), np.array([0.22, 0.3])
 SHOULDERS = np.array([[-0.56, 1.4], [-0.52, 0.55], [-0.14, 0.4], [0.14, 0.4], [0.52, 0.55], [0.56, 1.4]])
-FINGER_WIDTH, MARGIN = 0.042, 0.1
+FINGER_WIDTH, BORDER = 0.042, 0.1
 
 
 def draw_moment(movement: Floats, frame: int, size: int, left_handed: bool) -> Surface:
@@ -24,12 +24,12 @@ def draw_moment(movement: Floats, frame: int, size: int, left_handed: bool) -> S
     everything = np.vstack([movement.reshape(-1, 2), (0, 0)])
     low, high = np.nanmin(everything, axis=0), np.nanmax(everything, axis=0)
     surface = clear_layer((side := min(size * OVERSAMPLING, max(size, LARGEST)), side))
-    scale = side / ((high - low).max() + 2 * MARGIN)
+    scale = side / ((high - low).max() + 2 * BORDER)
 
     def placed(points: Floats) -> Floats:
         return (points - (low + high) / 2) * scale + side / 2
 
-    line = max(2, round(scale / 50))
+    line = max(2, round(scale / 28))
     pygame.draw.ellipse(surface, EDGE, [*placed(HEAD_MIDDLE - HEAD_RADII), *(2 * scale * HEAD_RADII)], line)
     pygame.draw.lines(surface, EDGE, False, placed(SHOULDERS).tolist(), line)
     width = max(2, FINGER_WIDTH * scale)

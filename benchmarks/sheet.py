@@ -1,0 +1,39 @@
+"""A sheet of every screen, at 640 x 480 and at a laptop's size, to look at. It is written to build/."""
+
+from pathlib import Path
+
+import pygame
+from pygame import Rect
+
+from benchmarks._screens import Paint, all_screens
+from phrasebook.book import SHIPPED, read_phrasebook
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import BODY, GROUND, PANEL, SIZE
+
+OUT = Path(__file__).parents[1] / "build"
+WINDOWS = (SIZE, (1440, 900))
+COLUMNS, LABEL, BORDER = 6, 44, 12
+
+
+def main(_: Path) -> None:
+    screens: dict[str, Paint] = {}
+    for name, paint in all_screens(read_phrasebook(SHIPPED["apartment"])):
+        screens.setdefault(name, paint)
+    OUT.mkdir(exist_ok=True)
+    for width, height in WINDOWS:
+        pygame.image.save(_sheet(screens, width, height), path := OUT / f"screens-{width}x{height}.png")
+        print(f"  {len(screens)} screens: {path}")
+
+
+def _sheet(screens: dict[str, Paint], width: int, height: int) -> pygame.Surface:
+    across, down = width + BORDER, height + LABEL + BORDER
+    sheet, canvas = Canvas(size=(COLUMNS * across, -(-len(screens) // COLUMNS) * down)), Canvas(height / SIZE[1])
+    sheet.surface.fill(PANEL)
+    for number, (name, paint) in enumerate(screens.items()):
+        window = Rect(number % COLUMNS * across + BORDER // 2, number // COLUMNS * down + LABEL, width, height)
+        canvas.clear()
+        paint(canvas)
+        sheet.text(name, Rect(window.left, window.top - LABEL, width, LABEL), BODY, left=True)
+        sheet.fill(window, GROUND, 0)
+        sheet.picture(canvas.surface, window)
+    return sheet.surface
