@@ -112,7 +112,7 @@ def test_no_state_is_told_by_colour_alone():
         replace(base, phase=Phase.CHOOSING, menus=(browsing.quick(base),)),
     ]
     assert len(set(map(words_of, states))) == len(states)
-    assert len({word for word in MARKS.values()}) == 3
+    assert len(set(MARKS.values())) == 3
 
 
 def test_while_typing_keys_are_text_and_not_controls(window):
