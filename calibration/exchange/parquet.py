@@ -1,7 +1,7 @@
 """Tables whose columns have types already: Parquet files and data frames."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import polars as pl
@@ -27,16 +27,17 @@ def column_names(path: Path) -> list[str]:
         raise _damaged(path, error) from None
 
 
-def read_parquet(path: Path) -> pl.DataFrame:
+def read_parquet(path: Path, unwanted: Callable[[str], bool] = lambda _: False) -> pl.DataFrame:
     """Its size is judged from its index, before any of it is unpacked."""
-    width = len(column_names(path))
+    wanted = [place for place, name in enumerate(column_names(path)) if not unwanted(name)]
+    width = len(wanted)
     try:
         table = pl.scan_parquet(path.absolute(), glob=False, hive_partitioning=False)
         rows = table.select(pl.len()).collect().item()
         if rows > MAX_LINES or width > MAX_COLUMNS or rows * width > MAX_CELLS:
             limits = f"{MAX_LINES:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells"
             raise HandsayError(f"{path} is too large: a table may have up to {limits}")
-        return table.collect()
+        return table.select(pl.nth(wanted)).collect()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise _damaged(path, error) from None
 

@@ -11,7 +11,7 @@ import polars as pl
 
 from calibration.exchange.cells import LINE, one_spelling, read_cells, read_numbers
 from calibration.exchange.parquet import read_parquet, typed_cells
-from device.data.channels import channel_name
+from device.data.channels import GLOVE, channel_name
 from device.data.errors import HandsayError
 from device.data.frames import Frames
 from device.data.spreadsheet import FORMULA, Sheet, find_sheet
@@ -99,6 +99,7 @@ def frame_of(takes: Sequence[Take]) -> pl.DataFrame:
         orient="row",
     ).select(pl.all().replace("", None))
     readings = np.concatenate([np.column_stack([take.frames.times, take.frames.select(channels)]) for take in takes])
+    channels = [f"{GLOVE}.{name}" if name in (*LABELS, "time") else name for name in channels]
     return labels[np.repeat(np.arange(len(takes)), [len(take.frames) for take in takes])].hstack(
         pl.DataFrame(readings, schema=["time", *channels], orient="row").fill_nan(None)
     )

@@ -6,16 +6,18 @@ from calibration.importing.log import Facts
 
 COMMENT_MARKS = ("#", "//")
 LABEL_WORDS = "label|gesture|sign|class|gloss|letter|word|phrase|sentence|target|activity"
+TAKE_WORDS = "take|trial|recording|rep|repetition|sample|sequence|example|instance|segment|window|run|clip|attempt"
 NAMES = {
     "signs": re.compile("signs"),
-    "label": re.compile(rf"(\w+_)?label|({LABEL_WORDS})e?s?(_?(name|id|text))?"),
-    "take": re.compile(r"(take|trial|recording|rep|repetition)(_?(id|no|number))?|(sample|sequence|seq)_?id"),
+    "label": re.compile(rf"(\w+_)?label|({LABEL_WORDS})e?s?(_?(name|id|idx|no|num|number|text))?"),
+    "take": re.compile(rf"({TAKE_WORDS})(_?(id|idx|no|num|number))?|(seq|file|video)_?id|id"),
     "signer": re.compile(r"(signer|subject|user|participant|person)(_?(id|name))?"),
     "session": re.compile(r"session(_?id)?"),
     "hand": re.compile(r"(dominant_)?hand"),
 }
 ONLY_IN_COMMENTS = {
-    "rate": re.compile(r"((sample|sampling|frame)_?)?(rate|freq|frequency)(_hz)?|hz|fps|fs"),
+    "rate": re.compile(r"((sample|sampling|frame)_?)?(rate|freq|frequency|hz)(_hz)?|fps|fs"),
+    "interval": re.compile(r"((sample|sampling)_?)?(interval|period)_?ms"),
     "duration": re.compile(r"duration(_(s|sec|seconds))?"),
 }
 # A comma ends a value only if another key follows, since a sentence may hold one.

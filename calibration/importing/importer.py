@@ -1,33 +1,37 @@
 """A whole import. It only reads: the caller stores what it returns."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from calibration.exchange.tables import HANDS
-from calibration.importing.cutting import cut
-from calibration.importing.files import files_in, stem_of
-from calibration.importing.labels import Label, label_of, spelled
-from calibration.importing.log import Clock, Facts, Given, Log
-from calibration.importing.names import labels_by_name, labels_of_videos, word_in
-from calibration.importing.reading import read_file
+from calibration.importing.cutting import Piece, cut
+from calibration.importing.files import stem_of
+from calibration.importing.gathering import Progress, Watch, gathered, noting
+from calibration.importing.labelling import label_of_take, labels_from_paths
+from calibration.importing.labels import Label, label_of
+from calibration.importing.log import Given, Log
 from calibration.importing.repeats import Known, digest_of
 from calibration.importing.report import Report
 from device.camera.formats import is_video
 from device.data.errors import HandsayError
 from device.data.frames import Frames
-from device.data.messages import counted, some
-from device.data.takes import MAX_TAKE_SECONDS, NOT_SIGNING, Take, glosses
-from device.protocols.text import unnamed
+from device.data.takes import MAX_TAKE_SECONDS, Take
 from phrasebook.book import check_row
 from phrasebook.notation import Pattern
 
-Progress = Callable[[Collection[Path]], Iterable[Path]]
-Watch = Callable[[Sequence[Path]], AbstractContextManager[Callable[[Path], Frames]]]  # from videos to their readings
+
+@dataclass(frozen=True)
+class Cut:
+    """A take that was found between two rests."""
+
+    file: str
+    take: str
+    start: float  # seconds into the file
+    end: float
 
 
 @dataclass
@@ -35,6 +39,8 @@ class Imported:
     takes: list[Take] = field(default_factory=list)
     phrases: dict[Pattern, str] = field(default_factory=dict)
     already_there: int = 0  # takes, which are not among the others
+    from_logs: bool = False  # and not from takes tables alone
+    cuts: list[Cut] = field(default_factory=list)
     report: Report = field(default_factory=Report)
 
 
@@ -47,41 +53,23 @@ def import_files(
     watch: Watch | None = None,
 ) -> Imported:
     """Raises one error that lists the problems of every file."""
-    result, problems = Imported(), list[str]()
-    contents: dict[Path, Log | list[Take]] = {}
-    videos: dict[Path, Log] = {}
-    paths, handless = files_in(sources, outputs, result.report), list[Path]()
-    with watch(list(filter(is_video, paths))) if watch else nullcontext() as readings:
-        for path in progress(paths):
-            with _noting(path, problems):
-                if readings and is_video(path):
-                    frames = readings(path)
-                    contents[path] = videos[path] = _log_of_video(path, frames, result.report)
-                    handless += [path] * (not _share_with_hands(frames))
-                else:
-                    contents[path] = read_file(path, given, result.report)
-    if given.spelled and contents and not videos and not problems:
+    result = Imported()
+    contents, problems = gathered(sources, given, outputs, progress, watch, result.report)
+    logs = [each for each in contents.values() if isinstance(each, Log)]
+    if given.spelled and contents and not any(map(is_video, contents)) and not problems:
         raise HandsayError("--spelled labels videos, and there are none among these files")
-    written = [each for path, each in contents.items() if isinstance(each, Log) and path not in videos]
-    logs = _sharing_names(written, result.report)
-    named = _labels_from_names(list(logs.values()), given, result.report)
-    named |= _labels_of_videos(list(videos), given, result.report)
-    if handless and len(handless) == len(contents):
-        problems += [f"no hand was found in {path}" for path in handless]
-    for path in handless:
-        result.report.dropped(path, "videos in which no hand was found")
-        del contents[path]
-    logs |= videos
+    named, result.from_logs = labels_from_paths(logs, given, result.report), bool(logs)
     known, seen = Known(existing if logs else ()), set()
     for path, content in contents.items():
-        with _noting(path, problems):
+        with noting(path, problems):
             if isinstance(content, Log):
-                takes = _takes_of_log(logs[path], named.get(path), given, known, result)
+                takes = _takes_of_log(content, named.get(path), given, known, result)
             else:
                 takes = _takes_of_table(content, given, result)
             for take in takes:
-                # A table's own author gave equal takes different names, so both stay.
-                identity = take.signs, digest_of(take.frames.values), isinstance(content, list) and take.name
+                # A table's own author gave equal takes different names, so both stay. Equal examples are no accident.
+                by_name = isinstance(content, list) or content.examples
+                identity = take.signs, digest_of(take.frames.values), by_name and take.name
                 result.report.dropped(path, "copies of another take", identity in seen)
                 result.takes += [take] * (identity not in seen)
                 seen.add(identity)
@@ -93,96 +81,30 @@ def import_files(
     return result
 
 
-@contextmanager
-def _noting(path: Path, problems: list[str]) -> Iterator[None]:
-    try:
-        yield
-    except HandsayError as error:
-        problems.append(str(error) if str(path) in str(error) else f"{path}: {error}")
-    except OSError as error:
-        problems.append(f"{path}: {error.strerror}")
-
-
-def _sharing_names(logs: list[Log], report: Report) -> dict[Path, Log]:
-    """A capture that began after the glove sent its header has the channels of those that caught it."""
-    named = {log.channels for log in logs if log.channels != unnamed(len(log.channels))}
-    shared = {}
-    for log in logs:
-        alike = [channels for channels in named if len(channels) == len(log.channels)]
-        if log.channels not in named and len(alike) == 1:
-            report.assumed(log.path, "unnamed values are the channels that the other files name")
-            log = replace(log, channels=alike[0])
-        report.understood(log.path, f"{counted(len(log.channels), 'channel')}: {some(log.channels, 16)}")
-        shared[log.path] = log
-    return shared
-
-
-def _labels_from_names(logs: list[Log], given: Given, report: Report) -> dict[Path, str]:
-    """For the logs that need one."""
-    silent = [log.path for log in logs if not any(facts.keys() & {"label", "signs"} for _, facts in log.marks)]
-    paths = [log.path for log in logs]
-    if given.label is not None or not (silent or (given.label_from and paths)):
-        return {}
-    source, labels = labels_by_name(paths, given.label_from)
-    named = {path: label for path, label in zip(paths, labels, strict=True) if given.label_from or path in silent}
-    for path, label in named.items():
-        if not label:
-            report.assumed(path, "the signs are unknown, so it cannot train a model; give --label")
-        elif not given.label_from:
-            report.assumed(path, f"the {source} is the label; if not, give --label-from, --label-column or --label")
-    return named
-
-
-def _log_of_video(path: Path, frames: Frames, report: Report) -> Log:
-    report.understood(path, "a video, of which only the tracker's readings are kept")
-    report.understood(path, f"{counted(len(frames.channels), 'channel')}: {some(frames.channels, 4)}")
-    if 0 < _share_with_hands(frames) < 0.5:
-        report.assumed(path, "it is of use, though a hand was found in under half of its pictures")
-    return Log(path, frames.channels, frames.values, Clock("seconds", frames.times), [])
-
-
-def _share_with_hands(frames: Frames) -> float:
-    return float(np.mean(~np.isnan(frames.of_hands().values).all(axis=1)))
-
-
-def _labels_of_videos(paths: list[Path], given: Given, report: Report) -> dict[Path, str]:
-    if given.label is not None or not paths:
-        return {}
-    named = {}
-    for path, (source, label) in labels_of_videos(paths, given.label_from).items():
-        if given.spelled:  # any word may be spelled, even one that would be a filler in a log's name
-            source = given.label_from or "name"
-            label = word_in(path.absolute().parent.name if source == "folder" else path.stem)
-        if not label:
-            report.assumed(path, "the signs are unknown, so it cannot train a model; give --label")
-        elif not (given.label_from or given.spelled):
-            report.assumed(path, f"the {source} is the label; if not, give --label-from, --label or --spelled")
-        named[path] = label
-    return named
-
-
-def _pieces(log: Log, given: Given, report: Report) -> list[tuple[Facts, Frames]]:
+def _pieces(log: Log, given: Given, report: Report) -> list[Piece]:
     if is_video(log.path) and log.clock and not given.take_seconds:  # it was started and stopped by hand
-        return [({}, Frames(log.channels, log.clock.ticks, log.values))]
-    return list(cut(log, given, report))
+        facts = {fact: text for _, said in log.marks for fact, text in said.items()}
+        return [Piece(facts, 0, Frames(log.channels, log.clock.ticks, log.values))]
+    pieces = list(cut(log, given, report))
+    lone = 0 if log.examples else sum(len(piece.frames) for piece in pieces if not piece.frames.seconds)
+    if 2 * lone > len(log.values):
+        raise HandsayError(f"{log.path} holds no takes: its label or its clock jumps at almost every row")
+    report.dropped(log.path, "lone frames", lone)
+    return pieces
 
 
 def _takes_of_log(log: Log, named: str | None, given: Given, known: Known, result: Imported) -> list[Take]:
-    pieces = _pieces(log, given, result.report)
-    lone = sum(len(frames) for _, frames in pieces if not frames.seconds)
-    if 2 * lone > len(log.values):
-        raise HandsayError(f"{log.path} holds no takes: its label or its clock jumps at almost every row")
-    result.report.dropped(log.path, "lone frames", lone)
-    stored, start, takes = known.rows_of(log.values), 0, []
-    for number, (facts, frames) in enumerate(pieces, start=1):
-        new = np.flatnonzero(~stored[start : start + len(frames)])
-        start += len(frames)
-        if not frames.seconds:
+    pieces, stored, takes = _pieces(log, given, result.report), known.rows_of(log.values), []
+    for number, piece in enumerate(pieces, start=1):
+        facts, frames = piece.facts, piece.frames
+        if not frames.seconds and not log.examples:
             continue
         if frames.seconds > MAX_TAKE_SECONDS:
             raise HandsayError(f"{log.path} has a take of over {MAX_TAKE_SECONDS} s: lower --take-seconds")
-        signs = _signs(_label(log.path, facts, named, given, result.report), result)
-        if len(new) < 2:
+        signs = _signs(label_of_take(log.path, facts, named, given, result.report), result)
+        new = np.flatnonzero(~stored[piece.row : piece.row + len(frames)])
+        # In a file that has grown, a cut between rests may fall a frame from where it did.
+        if len(new) < (min(2, len(frames)) if piece.found_at is None else len(frames)):
             result.already_there += 1
             continue
         wearer = {key: facts.get(key, "") for key in ("signer", "session", "hand")} | given.wearer()
@@ -191,6 +113,8 @@ def _takes_of_log(log: Log, named: str | None, given: Given, known: Known, resul
         name = stem_of(log.path) + (f"-{number:0{len(str(len(pieces)))}}" if len(pieces) > 1 else "")
         # A recorder may have added to a file since it was imported.
         takes.append(Take(name, frames[new[0] :], signs, wearer["signer"], wearer["session"], hand))
+        if (start := piece.found_at) is not None:
+            result.cuts.append(Cut(str(log.path), name, round(start, 3), round(start + frames.seconds, 3)))
     return takes
 
 
@@ -208,21 +132,6 @@ def _takes_of_table(takes: list[Take], given: Given, result: Imported) -> list[T
         )
         for take in takes
     ]
-
-
-def _label(path: Path, facts: Facts, named: str | None, given: Given, report: Report) -> Label:
-    written = given.label if given.label is not None else named
-    if given.spelled and is_video(path):
-        return spelled(written or "")
-    if written is None and "signs" in facts:
-        return Label(glosses(facts["signs"]))
-    if written is None:
-        written = facts.get("label", "")
-        report.understood(path, "labels from the file itself")
-    label = label_of(written)
-    if label.signs == (NOT_SIGNING,) != glosses(written):
-        report.assumed(path, f"{written} means {NOT_SIGNING}")
-    return label
 
 
 def _signs(label: Label, result: Imported) -> Pattern:

@@ -6,12 +6,20 @@ from pathlib import Path
 
 import numpy as np
 
+from device.data.errors import HandsayError
 from device.data.frames import Floats
 from device.protocols.layout import Layout, Meaning
 
-# Any of label, signs, take, signer, session, hand, rate and duration, as the file spells them.
+# Any of label, signs, take, signer, session, hand, rate, interval and duration, as the file spells them.
+# A class is a label that was guessed from a column of numbers, and a heading is one if the file's name is not.
 Facts = Mapping[str, str]
 Marks = list[tuple[int, Facts]]  # each holds from that row on
+BLOCK = "block"  # a fact that only ends a take
+FRAME_NUMBERS = "frame numbers"  # the name of a clock that needs a rate
+
+
+class NotALog(HandsayError):
+    """A file holds no readings. In a folder of logs, it is left out."""
 
 
 @dataclass(frozen=True)
@@ -19,13 +27,14 @@ class Given:
     """The options. They overrule what a file says, except that its timestamps overrule `rate`."""
 
     label: str | None = None
-    label_from: str | None = None  # "name" or "folder"
+    label_from: str | None = None  # "name", "folder" or "outer-folder"
     label_column: str | None = None
     signer: str | None = None
     session: str | None = None
     hand: str | None = None
     rate: float | None = None
     take_seconds: float | None = None
+    picture: tuple[int, int] | None = None  # its width and height, for landmarks in pixels
     spelled: bool = False  # a video's label is a word, and each of its letters a sign
     layout: Layout = field(default_factory=Layout)
 
@@ -47,6 +56,7 @@ class Log:
     values: Floats  # (rows, channels)
     clock: Clock | None
     marks: Marks
+    examples: bool = False  # each row is a take of its own
 
 
 def readings_of(names: Sequence[str], values: Floats, layout: Layout) -> tuple[tuple[str, ...], Floats]:

@@ -2,47 +2,72 @@
 
 import codecs
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+from calibration.exchange.parquet import column_names, read_parquet
 from calibration.exchange.tables import MAX_BYTES, REQUIRED, read_table, takes_in
-from calibration.importing.capture import read_capture
-from calibration.importing.columns import read_columns
 from calibration.importing.facts import fact_named
-from calibration.importing.grid import find_grid
+from calibration.importing.interpreting import log_of
+from calibration.importing.landmarks.named import is_of_face
 from calibration.importing.log import Given, Log
+from calibration.importing.readers import arrays
+from calibration.importing.readers.capture import read_capture
+from calibration.importing.readers.cells import table_of_frame
+from calibration.importing.readers.columns import read_columns
+from calibration.importing.readers.documents import cbor_in, document_in, read_document
+from calibration.importing.readers.grid import find_grid
+from calibration.importing.readers.grt import is_grt, read_grt
 from calibration.importing.report import Report
+from calibration.importing.table import Table
 from device.data.errors import HandsayError
 from device.data.spreadsheet import Sheet, find_sheet
 from device.data.takes import Take
-from device.data.text_files import is_parquet, lines_in, read_bytes
+from device.data.text_files import begins_with, is_parquet, lines_in, read_bytes
 
 
-def read_file(path: Path, given: Given, report: Report) -> Log | list[Take]:
+def read_file(path: Path, given: Given, report: Report) -> Log | list[Take] | arrays.Frame:
+    if begins_with(path, arrays.MAGIC):
+        array = arrays.read_array(path, given)
+        return log_of(array, given, report) if isinstance(array, Table) else array
     if is_parquet(path):
-        report.understood(path, "a takes table")
-        return read_table(path)
+        if _is_takes_table(column_names(path), given):
+            report.understood(path, "a takes table")
+            return read_table(path)
+        frame = read_parquet(path, unwanted=lambda name: name == "row_id" or is_of_face(name))
+        return log_of(table_of_frame(path, frame, given, report), given, report)
     data = read_bytes(path, MAX_BYTES)
     if not data.strip():
         raise HandsayError(f"{path} is empty")
     lines: list[str] = []
     with suppress(HandsayError):  # boot noise is not text
         lines = lines_in(path, data)
-    if not given.label_column and (table := _takes_table(path, lines)):
+    if (document := cbor_in(path, data) if path.suffix == ".cbor" else document_in(lines)) is not None:
+        return log_of(read_document(path, document, given, report), given, report)
+    if is_grt(lines):
+        report.understood(path, "a GRT data set")
+        frame, examples = read_grt(path, lines)
+        return replace(log_of(table_of_frame(path, frame, given, report), given, report), examples=examples)
+    if sheet := _takes_table(path, lines, given):
         report.understood(path, "a takes table")
-        return takes_in(table)
+        return takes_in(sheet)
     if grid := find_grid(lines, label_by_place=bool(given.label_column)):
-        return read_columns(path, lines, grid, given, report)
+        return log_of(read_columns(path, lines, grid, given, report), given, report)
     if given.label_column:
         raise HandsayError(f"{path} has no column {given.label_column} to take labels from")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell saves a port's output so
         data = "\n".join(lines).encode()
     del lines
-    return read_capture(path, data, given, report)
+    return log_of(read_capture(path, data, given, report), given, report)
 
 
-def _takes_table(path: Path, lines: list[str]) -> Sheet | None:
+def _takes_table(path: Path, lines: list[str], given: Given) -> Sheet | None:
     with suppress(HandsayError):
         sheet = find_sheet(path, lines, REQUIRED)
-        if "signs" in sheet.columns or "label" not in map(fact_named, sheet.columns):
-            return sheet
+        return sheet if _is_takes_table(sheet.columns, given) else None
     return None
+
+
+def _is_takes_table(columns: list[str], given: Given) -> bool:
+    other_labels = given.label_column or ("signs" not in columns and "label" in map(fact_named, columns))
+    return set(REQUIRED) <= set(columns) and not other_labels

@@ -50,16 +50,20 @@ def read_bytes(path: Path, max_bytes: int, max_lines: int = MAX_LINES) -> bytes:
     if data.startswith(b"\x1f\x8b"):
         data = _unzipped(path, io.BytesIO(data), max_bytes, max_lines)
     if data.startswith(b"PK\x03\x04"):
-        raise HandsayError(f"{path} is a workbook or a zip file: save it as CSV")
+        raise HandsayError(f"{path} is a workbook or a zip file: save it as CSV, or unpack it")
     return data
 
 
 def is_parquet(path: Path) -> bool:
+    return begins_with(path, b"PAR1")
+
+
+def begins_with(path: Path, mark: bytes) -> bool:
     """A pipe is not looked into, since that would use up its start."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return file.read(4) == b"PAR1"
+        return file.read(len(mark)) == mark
 
 
 def lines_in(path: Path, data: bytes) -> list[str]:

@@ -36,24 +36,25 @@ def write_takes(takes: Take | Iterable[Take], path: FileName) -> None:
 def import_logs(
     *sources: FileName | Iterable[FileName],
     label: str | None = None,
-    label_from: Literal["name", "folder"] | None = None,
+    label_from: Literal["name", "folder", "outer-folder"] | None = None,
     label_column: str | int | None = None,
     signer: str | None = None,
     session: str | None = None,
     hand: Literal["left", "right"] | None = None,
     rate_hz: float | None = None,
     take_seconds: float | None = None,
+    picture: tuple[int, int] | None = None,
 ) -> list[Take]:
-    """From glove logs, videos and folders of them, as `handsay import` reads them. Nothing is stored.
+    """From glove logs, landmarks, videos and folders of them, as `handsay import` reads them. Nothing is stored.
 
     What had to be assumed or dropped is logged as a warning.
     """
-    if label_from not in (None, "name", "folder") or hand not in (None, "left", "right"):
-        raise HandsayError("label_from must be 'name' or 'folder', and hand 'left' or 'right'")
-    if not all(each is None or 0 < each < np.inf for each in (rate_hz, take_seconds)):
-        raise HandsayError("rate_hz and take_seconds must be positive")
+    if label_from not in (None, "name", "folder", "outer-folder") or hand not in (None, "left", "right"):
+        raise HandsayError("label_from must be 'name', 'folder' or 'outer-folder', and hand 'left' or 'right'")
+    if not all(each is None or 0 < each < np.inf for each in (rate_hz, take_seconds, *(picture or ()))):
+        raise HandsayError("rate_hz, take_seconds and the picture's size must be positive")
     column, signer, session = (None if each is None else str(each) for each in (label_column, signer, session))
-    given = Given(label, label_from, column, signer, session, hand, rate_hz, take_seconds)
+    given = Given(label, label_from, column, signer, session, hand, rate_hz, take_seconds, picture)
     imported = read_logs(Profile.named(), paths_of(sources), given, no_bars)
     remarks = imported.report.sections()
     for section in ("dropped", "assumed"):

@@ -8,6 +8,8 @@ from calibration.history.actions import Action
 from calibration.importing.files import book_beside, files_in
 from calibration.importing.importer import Imported, import_files
 from calibration.importing.log import Given
+from calibration.importing.one_glove import check_one_glove
+from calibration.importing.phrases import plain_phrases
 from calibration.importing.report import Report
 from calibration.importing.videos import Watcher
 from calibration.outputs.kinds import Kind
@@ -22,7 +24,10 @@ def import_to_profile(
     profile: Profile, sources: Sequence[Path], given: Given, progress: ProgressBars
 ) -> tuple[Imported, int]:
     """With how many of the takes were new."""
-    result = read_logs(profile, sources, given, progress, existing=list(profile.store.takes().values()))
+    existing = list(profile.store.takes().values())
+    result = read_logs(profile, sources, given, progress, existing)
+    check_one_glove(existing, result.takes)
+    result.phrases |= plain_phrases(result.takes, {*result.phrases, *(way for _, way in profile.phrasebook().rows())})
     with Action(profile, "import").change() as change:
         if result.phrases:
             change.add_phrases((text, signs) for signs, text in result.phrases.items())
@@ -37,6 +42,7 @@ def import_to_table(
     left_by_last_run = [table] if writer.wrote(table) else []
     output = writer.output(table, Kind.TABLE, files_in(sources, left_by_last_run, Report()))
     result = read_logs(profile, sources, given, progress, outputs=[table])
+    result.phrases |= plain_phrases(result.takes, result.phrases) if result.from_logs else {}
     if result.phrases:
         book = writer.output(book_beside(table), Kind.BOOK, sources)
         rows = with_phrases(own_rows(book.path), ((text, signs) for signs, text in result.phrases.items()))

@@ -16,31 +16,9 @@ from device.protocols.decoder import Sample
 from device.protocols.layout import Layout
 from device.protocols.text import TextDecoder
 from tests.support.data import shared
+from tests.support.logs import VALUES, imported, readings, rows, said
 
 BOOT = b"\xfe\x81\x00\xff\nets Jun  8 2016 00:22:57\nconfigsip: 0, SPIWP:0xee\nMPU6050 connected!\n"
-VALUES = np.random.default_rng(0).integers(-900, 900, (40, 3)) / 4
-LABELS = ["HELLO"] * 20 + ["BYE"] * 20
-
-
-def rows(template, values=VALUES, step=20):
-    """A line for each row of values, which may also show {label}, {ms}, {s} and {n}."""
-    return "".join(
-        template.format(*row, label=LABELS[n % 40], ms=5000 + n * step, s=f"{n * step / 1000:06.3f}", n=n) + "\n"
-        for n, row in enumerate(values)
-    )
-
-
-def imported(folder, files, existing=(), **options):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return import_files([folder / name for name in files], Given(**options), existing)
-
-
-def said(result, section):
-    return "\n".join(result.report.sections()[section])
-
-
 LABELLED = "a,b,c,label\n" + rows("{},{},{},{label}")
 
 
@@ -122,9 +100,9 @@ def test_a_capture_gives_just_what_the_live_decoder_would(tmp_path_factory, shap
         text = text[:place] + replacement + text[place + 1 :]
     data = BOOT + text.encode("latin-1")
     live = [each for each in TextDecoder().feed(data) if isinstance(each, Sample)]
-    (take,) = imported(tmp_path_factory.getbasetemp(), {"capture.txt": data}).takes
-    assert take.frames.channels == live[0].channels
-    assert_array_equal(take.frames.values, [each.values for each in live if not np.nanmax(np.abs(each.values)) > 1e15])
+    takes = imported(tmp_path_factory.getbasetemp(), {"capture.txt": data}).takes  # a blank line may end one
+    assert takes[0].frames.channels == live[0].channels
+    assert_array_equal(readings(takes), [each.values for each in live if not np.nanmax(np.abs(each.values)) > 1e15])
 
 
 def test_what_is_dropped_is_counted_and_traced(tmp_path):
@@ -194,10 +172,49 @@ def test_a_label_is_glosses_or_a_phrase_or_rest(written, label):
         ("d/raw_water_01.txt d/raw_water_02.txt", "water,water"),
         ("water/1.txt water/2.txt", "water,water"),
         ("Downloads/capture.txt", ""),
+        ("d/yes/1/r_20240301_101140_yes_1.csv d/yes/2/r_20240301_101150_yes_2.csv d/no/1/r_no_1.csv", "yes,yes,no"),
+        ("yes/1/log.csv yes/2/log.csv no/1/log.csv", "yes,yes,no"),
+        ("yes/user1/1.csv yes/user2/1.csv no/user1/1.csv", "yes,yes,no"),
+        ("yes/1/rec_yes.csv yes/2/rec_yes.csv", "yes,yes"),
+        ("train/yes/1.csv train/no/1.csv test/yes/1.csv test/no/1.csv", "yes,no,yes,no"),
+        ("ann/yes/1.csv ann/no/1.csv bo/tea/1.csv", "yes,no,tea"),
+        ("d/A/1.csv d/7/1.csv d/10/1.csv", "A,7,10"),
+        ("d/gesture_1/1.csv d/gesture_1/2.csv d/gesture_2/1.csv", "1,1,2"),
+        ("16069/100015657.parquet 18796/100035691.parquet", ","),
+        ("d/a.csv d/b.csv d/1.csv", "a,b,1"),
+        ("d/raw_A_01.txt d/raw_1_01.txt d/raw_10_02.txt", "A,1,10"),
+        ("d/digit_1.csv d/digit_2.csv", "1,2"),
+        ("d/number_1.csv d/number_2.csv d/tea_1.csv", "number,number,tea"),
+        ("d/gesture3_take1.csv d/gesture4_take1.csv", "3,4"),
+        ("data/5_01.csv data/5_02.csv data/6_01.csv", "5,5,6"),
+        ("d/covid19_01.csv d/h2o.csv d/B12_take2.csv d/yes3.csv", "covid19,h2o,B12,yes"),
+        ("d/yes_s1_01.csv d/no_s2_01.csv", "yes,no"),
+        (
+            "e/yes.3r7ulpnx.ingestion-5c4b78bc-wpszz.s2.json e/up-down.json.3r7time1.ingestion-5c4-nr5x6.csv",
+            "yes,up-down",
+        ),
+        ("d/yes.csv|d/yes - Copy (2).csv|d/yes copy.csv|d/hard copy.csv", "yes,yes,yes,hard copy"),
+        ("d/yes_landmarks.csv d/no.mp4.csv d/no_3fa9c2d1.csv d/dad001.csv", "yes,no,no,dad"),
     ],
 )
 def test_labels_come_from_whatever_tells_the_files_apart(tmp_path, paths, labels):
-    assert labels_by_name([tmp_path / path for path in paths.split()], None)[1] == labels.split(",")
+    assert labels_by_name([tmp_path / path for path in paths.split("|" if "|" in paths else " ")], None)[
+        1
+    ] == labels.split(",")
+
+
+@pytest.mark.parametrize(
+    ("paths", "option", "labels"),
+    [
+        ("yes/ann/1.csv yes/bo/1.csv no/ann/1.csv", "outer-folder", "yes,yes,no"),
+        ("water/1_1.csv water/2_1.csv", "name", "1,2"),
+    ],
+)
+def test_paths_that_could_mean_two_things_are_refused_until_an_option_says_which(tmp_path, paths, option, labels):
+    paths = [tmp_path / path for path in paths.split()]
+    with pytest.raises(HandsayError, match=f"--label-from {option}"):
+        labels_by_name(paths, None)
+    assert labels_by_name(paths, option)[1] == labels.split(",")
 
 
 def test_a_comment_outranks_the_name_unless_told_otherwise(tmp_path):

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
+from dataclasses import asdict
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +19,7 @@ if TYPE_CHECKING:
     from calibration.importing.importer import Imported
     from calibration.profile import Profile
 
-LABELS_SHOWN = 30
+LABELS_SHOWN, CUTS_SHOWN = 30, 100
 
 
 def _a_number(_context: click.Context, _option: click.Parameter, value: float | None) -> float | None:
@@ -25,11 +28,19 @@ def _a_number(_context: click.Context, _option: click.Parameter, value: float | 
     return value
 
 
+def _a_size(_context: click.Context, _option: click.Parameter, value: str | None) -> tuple[int, int] | None:
+    if value is None:
+        return None
+    if not (size := re.fullmatch(r"([1-9][0-9]{0,4})[xX]([1-9][0-9]{0,4})", value)):
+        raise click.BadParameter("give a width and a height, such as 640x480")
+    return int(size[1]), int(size[2])
+
+
 @click.command("import")
 @click.argument("sources", metavar="FILE_OR_FOLDER...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--out", type=options.FILE, help="Write a takes table, and leave the profile alone.")
 @click.option("--label", help="What was signed in all of these files: glosses, or an English sentence.")
-@click.option("--label-from", type=click.Choice(["name", "folder"]), help="Label each file by this.")
+@click.option("--label-from", type=click.Choice(["name", "folder", "outer-folder"]), help="Label each file by this.")
 @click.option("--label-column", metavar="NAME|NUMBER", help="The column of labels. The first is 1.")
 @click.option("--signer", help="Who signed.")
 @click.option("--session", help="A name for this wearing of the glove.")
@@ -41,6 +52,7 @@ def _a_number(_context: click.Context, _option: click.Parameter, value: float | 
     "--take-seconds", type=click.FloatRange(0.1, 400), callback=_a_number, help="Cut logs into takes about this long."
 )
 @click.option("--glove-settings", type=options.FILE, help="The TOML file that names and scales this glove's channels.")
+@click.option("--picture", metavar="WIDTHxHEIGHT", callback=_a_size, help="Its size, if landmarks are in pixels.")
 @click.option("--spelled", is_flag=True, help="Each video spells its name: one sign a letter.")
 @options.json_option
 @options.profile_option
@@ -52,7 +64,7 @@ def import_takes(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Add glove logs, videos or takes tables to the profile, or join them into one table."""
+    """Add glove logs, landmarks, videos or takes tables to the profile, or join them into one table."""
     from calibration.importing.files import book_beside
     from calibration.importing.log import Given
     from calibration.settings.glove_file import read_glove_settings
@@ -82,12 +94,16 @@ def _summarise(result: Imported, added: int, out: Path | None, book: Path, as_js
             table=out and str(out),
             phrases=list(result.phrases.values()),
             phrasebook=str(book) if result.phrases else None,
+            cuts=list(map(asdict, result.cuts)),
             **sections,
         )
         return
     for section, remarks in sections.items():
         if remarks:
             click.echo("\n  ".join([f"{section.capitalize()}:", *remarks]))
+    for file, cuts in groupby(result.cuts, lambda cut: cut.file):
+        spans = [f"{cut.start:.1f}-{cut.end:.1f}" for cut in cuts]
+        click.echo(click.wrap_text(f"Cuts in {file}, in seconds: {some(spans, CUTS_SHOWN)}", subsequent_indent="  "))
     if labels:
         click.echo(f"Labels: {some([f'{label} ({count})' for label, count in labels.items()], LABELS_SHOWN)}")
     found = f"{counted(len(takes), 'take')}, {counted(len(labels), 'label')} and {counted(frames, 'frame')}"

@@ -18,6 +18,8 @@ WORDS = re.compile(r"(?i:pose:)?[^\W_][^:=|]*")
 LINE_MARKS = ("data", "time", "timer", "date")  # what PLX-DAQ firmware sends before its values
 TOP_LINES = 60
 SPREAD_LINES = 40
+FEWEST_NUMBERED = 5  # columns, for 0,1,2,3,4 to be a header by itself
+WIDEST_GLOVE = 40  # values; the lines of landmarks are too long for the live decoder
 MAX_LINE_LENGTH = 100_000
 
 
@@ -51,7 +53,7 @@ def find_grid(lines: Sequence[str], label_by_place: bool) -> Grid | None:
     full = [at for at in rows if len(rows[at]) == width and count[at] and not _names_columns(rows[at])]
     if not full:
         return None
-    kinds = [_kind([rows[at][column] for at in full]) for column in range(width)]
+    kinds = [kind_of([rows[at][column] for at in full]) for column in range(width)]
     first = next((at for at in full if 2 * count[at] >= kinds.count("number")), full[0])
     needed = max((column + 1 for column, kind in enumerate(kinds) if kind != "other"), default=width)
     above = {at: cells_of(lines[at].lstrip("#/"), separator) for at in range(max(0, first - TOP_LINES), first)}
@@ -66,7 +68,7 @@ def find_grid(lines: Sequence[str], label_by_place: bool) -> Grid | None:
         re.search("[:={]", cell) and not re.search(f"(?i)^pose:|{TIME_OF_DAY}", cell) for cell in cells[:width]
     )
     stamped = "time" in kinds and separator != " " and not any(">" in cell or "]" in cell for cell in cells[:width])
-    wanted = has_words or from_spreadsheet or stamped or label_by_place
+    wanted = has_words or from_spreadsheet or stamped or label_by_place or width > WIDEST_GLOVE
     return Grid(separator, None, first, kinds) if wanted and plain and kinds.count("number") > 1 else None
 
 
@@ -83,7 +85,7 @@ def _numbers(row: Sequence[str]) -> int:
     return sum(map(bool, map(NUMBER.fullmatch, row)))
 
 
-def _kind(cells: Sequence[str]) -> str:
+def kind_of(cells: Sequence[str]) -> str:
     """By the majority, since any line may be damaged."""
     filled = [cell for cell in cells if cell and cell.lower() not in NO_READING]
     if not filled:
@@ -100,7 +102,7 @@ def _names_columns(row: Sequence[str]) -> bool:
     """Whether it holds a name that only a header would. That of pandas, 0,1,2,label, is one."""
     numbers = [cell for cell in row if NUMBER.fullmatch(cell)]
     counting = numbers == list(map(str, range(len(numbers))))
-    return counting and any(fact_named(cell) or is_clock(cell) for cell in row)
+    return counting and (len(numbers) >= FEWEST_NUMBERED or any(fact_named(cell) or is_clock(cell) for cell in row))
 
 
 def _is_header(row: Sequence[str], kinds: Sequence[str], separator: str) -> bool:
@@ -108,5 +110,5 @@ def _is_header(row: Sequence[str], kinds: Sequence[str], separator: str) -> bool
         return separator != " " or len(row) == len(kinds)
     over_numbers = [cell for cell, kind in zip(row, kinds, strict=False) if kind == "number"]
     # Any banner has words between spaces, and a title row is padded with empty cells.
-    named = 2 * sum(map(bool, over_numbers)) > len(over_numbers) and not any(row[len(kinds) :])
+    named = 2 * sum(bool(cell.strip("-=*_")) for cell in over_numbers) > len(over_numbers) and not any(row[len(kinds) :])
     return separator != " " and named and not _numbers(row) and not any(re.search("[:=]", cell) for cell in row)

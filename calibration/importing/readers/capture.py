@@ -1,16 +1,19 @@
 """Serial captures: the lines that a glove sent, among its banners and noise."""
 
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from calibration.exchange.cells import MAX_READING
-from calibration.importing.clocks import clock_among, seconds_of_day
-from calibration.importing.facts import facts_in, is_comment
-from calibration.importing.log import Clock, Given, Log, Marks, readings_of
+from calibration.importing.clocks import seconds_of_day
+from calibration.importing.facts import LABEL_WORDS, is_comment
+from calibration.importing.headings import Line, marks_between
+from calibration.importing.log import Clock, Given, NotALog, readings_of
 from calibration.importing.report import Report
+from calibration.importing.table import Table
 from device.data.errors import HandsayError
 from device.data.frames import Floats
 from device.data.text_files import lines_in
@@ -22,13 +25,14 @@ from device.protocols.text_shapes import parse_line, words_between
 
 # What the serial monitors of Arduino, PlatformIO and minicom put before each line.
 STAMP = r"^\[?(?:\d{4}-\d\d-\d\d[ T])?(\d\d?:\d\d:\d\d(?:\.\d+)?)(?:\]|\s*-?>|\s)\s*"
+LABELLED = rf"(?i)[\s,;|]*\b({LABEL_WORDS})\s*[:=]\s*(\p{{L}}[\w'-]*)"  # among a sample's values
 PLAIN_VALUE = r"(-?[0-9]{1,14}(?:\.[0-9]{1,20})?)"
 LINES_SAMPLED = 200
 LINES_FOR_BULK = 30
 LINES_TO_FIND_CYCLE = 500
 
 
-def read_capture(path: Path, data: bytes, given: Given, report: Report) -> Log:
+def read_capture(path: Path, data: bytes, given: Given, report: Report) -> Table:
     """The live decoder judges and names the lines. Those that differ from a usual one only in their numbers are
     then read in bulk, which is ten times quicker."""
     raw = data.removeprefix(b"\xef\xbb\xbf").splitlines()
@@ -36,6 +40,10 @@ def read_capture(path: Path, data: bytes, given: Given, report: Report) -> Log:
     stamps = texts.str.extract(STAMP)
     if stamps.count() > len(texts) / 4:
         texts = texts.str.replace(STAMP, "")
+        raw = [text.encode() for text in texts]
+    labels = texts.str.extract(LABELLED, 2) if texts.head(LINES_SAMPLED).str.contains(LABELLED).sum() > 1 else None
+    if labels is not None and labels.count() > len(texts) / 2:
+        texts = texts.str.replace(LABELLED, "")
         raw = [text.encode() for text in texts]
     if gathered := _gathered(texts):
         report.understood(path, "each sample is spread over several lines")
@@ -55,15 +63,18 @@ def read_capture(path: Path, data: bytes, given: Given, report: Report) -> Log:
     names = decoder.names
     sent = _in_bulk(usual, texts, len(names))
     good = ~np.isnan(sent[:, 0])
-    comments, damaged, chatter = [], list[int](), list[int]()
+    between, damaged, chatter = list[tuple[int, str]](), list[int](), list[int]()
     for row in np.flatnonzero(~good).tolist():
         text, results = texts[row], decoder.feed(raw[row] + b"\n")
         if results and isinstance(results[0], Sample) and (parsed := parse_line(text)):
             sent[row], good[row] = parsed[1], True
-        elif is_comment(text):
-            if facts_in(text):  # a recorder wrote it, perhaps not in UTF-8
-                comments.append((row, facts_in(lines_in(path, raw[row])[0])))
-        elif text.strip(" \t,;\x1a"):
+            continue
+        if is_comment(text) and "\N{REPLACEMENT CHARACTER}" in text:  # a recorder wrote it, and not in UTF-8
+            with suppress(HandsayError):
+                text = lines_in(path, raw[row])[0]
+        if not gathered or text:
+            between.append((row, text))
+        if not is_comment(text) and text.strip(" \t,;\x1a"):
             (damaged if any(isinstance(each, Discarded) for each in results) else chatter).append(row + 1)
             decoder.feed(reminder)  # so that it never adopts another shape
     _, readings = readings_of(names, sent, given.layout)
@@ -73,13 +84,14 @@ def read_capture(path: Path, data: bytes, given: Given, report: Report) -> Log:
         raise _no_samples(path)
 
     report.understood(path, "lines from a glove")
-    report.dropped_lines(path, "damaged lines", sorted([*damaged, *(np.flatnonzero(wild) + 1).tolist()]))
-    report.dropped_lines(path, "lines that are not samples", chatter)
-    clock, names = clock_among(path, names, sent[rows], report)
-    if clock is None and not stamps.gather(rows).has_nulls():
-        clock = Clock("seconds", seconds_of_day(stamps.gather(rows)))
-    marks: Marks = [(int(np.searchsorted(rows, row)), facts) for row, facts in comments]
-    return Log(path, *readings_of(names, sent[rows], given.layout), clock, marks)
+    follows = np.searchsorted(rows, [row for row, _ in between]).tolist()
+    lines = [Line(row + 1, follow, text) for (row, text), follow in zip(between, follows, strict=True)]
+    others = {} if labels is None or labels.count() <= len(texts) / 2 else {"label": labels.gather(rows)}
+    marks, used = marks_between(path, lines, len(rows), bool(others), report)
+    report.dropped_lines(path, "damaged lines", sorted({*damaged, *(np.flatnonzero(wild) + 1).tolist()} - used))
+    report.dropped_lines(path, "lines that are not samples", [line for line in chatter if line not in used])
+    clock = None if stamps.gather(rows).has_nulls() else Clock("seconds", seconds_of_day(stamps.gather(rows)))
+    return Table(path, names, sent[rows], others, {name: name for name in others}, clock, marks)
 
 
 def _gathered(texts: pl.Series) -> tuple[pl.Series, list[int]] | None:
@@ -120,5 +132,5 @@ def _in_bulk(usual: str, texts: pl.Series, count: int) -> Floats:
     return groups.struct.unnest().cast(pl.Float64).to_numpy(order="c", writable=True)
 
 
-def _no_samples(path: Path) -> HandsayError:
-    return HandsayError(f"{path} holds no samples: no lines of two or more numbers repeat in it")
+def _no_samples(path: Path) -> NotALog:
+    return NotALog(f"{path} holds no samples: no lines of two or more numbers repeat in it")

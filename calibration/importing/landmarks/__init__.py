@@ -1,0 +1,1 @@
+"""Landmarks that other programs saved, as the channels of a camera."""

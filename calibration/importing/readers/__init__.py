@@ -1,0 +1,1 @@
+"""A reader for each kind of file. They find rows and columns, and leave their meaning to `interpreting`."""

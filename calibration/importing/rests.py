@@ -1,0 +1,106 @@
+"""Finds the repetitions in a long recording, by the rests between them."""
+
+import logging
+
+import numpy as np
+from numpy.typing import NDArray
+
+from device.data.errors import HandsayError
+from device.data.frames import Floats, Frames
+
+Mask = NDArray[np.bool_]
+Runs = NDArray[np.intp]  # (runs, 2): the first step of each, and the one after its last
+
+STEP_SECONDS = 0.1  # quicker frames are averaged, so that noise and rate matter little
+SHORTEST_SECONDS = 0.45  # of a rest, and of a take
+GETTING_READY_SECONDS = 1.0  # a twitch this soon before a take is its start
+STILLEST = 0.02  # of brisk movement: a sensor that is stiller than this is no more at rest
+CONTRAST = 3.0  # how many times more a signing hand moves than a resting one
+CLEAR_CONTRAST, UNEVENNESS = 6.0, 5.0  # under that contrast, bursts whose lengths differ so many times are fidgets
+LEAST_SHARE = 0.15  # of the recording that is signing; any less is the fidgeting of a held shape
+STAYING = 0.85  # the chance that a step is of the same kind as the last
+STEPS_FITTED = 3000
+
+
+def repetitions(frames: Frames, longest_seconds: float) -> list[tuple[int, int]]:
+    """The first frame of each, and the one after its last. None, unless signing and resting clearly take turns."""
+    size = max(1, round(frames.rate_hz * STEP_SECONDS))
+    seconds, poses = size / frames.rate_hz, _poses(frames.values, size)
+    if seconds > SHORTEST_SECONDS * 2 or (levels := _levels(poses)) is None:
+        return []
+    moving, speed = _moving(levels), levels[:, 0]
+    contrast = np.exp(speed[moving].mean() - speed[~moving].mean()) if 0 < moving.mean() < 1 else 1.0
+    if contrast < CONTRAST:
+        return []
+    for first, end in _runs(~moving):
+        moving[first:end] = first > 0 and end < len(moving) and (end - first) * seconds < SHORTEST_SECONDS
+    for first, end in _holds(poses, _runs(~moving)):
+        moving[first:end] = True
+    runs = _without_twitches(_runs(moving), seconds)
+    lengths = runs[:, 1] - runs[:, 0]
+    if len(runs) < 2 or lengths.sum() < LEAST_SHARE * len(moving) or lengths.max() * seconds > longest_seconds:
+        return []
+    if contrast < CLEAR_CONTRAST and np.quantile(lengths, 0.9) > UNEVENNESS * np.quantile(lengths, 0.1):
+        return []
+    # A hand whose speed is still doubling set off before that could be seen.
+    gathering = np.append(np.diff(speed) > np.log(2), False)
+    runs[:, 0] -= gathering[runs[:, 0]] & (runs[:, 0] > np.append(0, runs[:-1, 1] + 1))
+    return [(first * size, (end + 1) * size) for first, end in runs.tolist()]
+
+
+def _poses(values: Floats, size: int) -> Floats:
+    """Means of `size` frames, each channel in its own range. A missing reading stays as it last was."""
+    if (missing := np.isnan(values)).any():
+        latest = np.maximum.accumulate(np.where(missing, 0, np.arange(len(values))[:, None]))
+        values = np.nan_to_num(np.take_along_axis(values, np.maximum(latest, missing.argmin(axis=0)), axis=0))
+    means = values[: len(values) // size * size].reshape(-1, size, values.shape[1]).mean(axis=1)
+    ranges = np.diff(np.quantile(means, [0.02, 0.98], axis=0), axis=0)
+    return means / np.where(ranges > 0, ranges, np.inf)
+
+
+def _levels(poses: Floats) -> Floats | None:
+    """The log of each step's speed and of its jerk, which is low while a resting hand sinks. None if all are alike."""
+    steps = np.diff(poses, axis=0)
+    speed, turns = np.abs(steps).mean(axis=1), np.pad(np.abs(np.diff(steps, axis=0)).mean(axis=1), 1, "edge")
+    slow, brisk = np.quantile(speed, [0.05, 0.9])
+    if not brisk > CONTRAST * slow:
+        return None
+    return np.log(np.column_stack([speed, np.minimum(turns[1:], turns[:-1])]) + STILLEST * brisk)
+
+
+def _moving(levels: Floats) -> Mask:
+    """By an HMM of two states, which learns from this recording alone what its rests are like."""
+    try:
+        from hmmlearn.hmm import GaussianHMM
+    except ImportError:  # it has no wheel for Windows on ARM
+        raise HandsayError("finding its rests needs hmmlearn: install that, or give --take-seconds") from None
+
+    order = np.argsort(levels.sum(axis=1))
+    unit = np.tile(np.eye(2), (2, 1, 1))
+    model = GaussianHMM(2, "full", params="mc", init_params="", covars_prior=0.05 * unit)
+    logging.getLogger("hmmlearn").setLevel(logging.ERROR)  # under a prior, a pass may lower the likelihood a little
+    model.startprob_, model.transmat_ = np.full(2, 0.5), np.where(np.eye(2), STAYING, 1 - STAYING)
+    model.means_ = np.array([levels[part].mean(axis=0) for part in np.array_split(order, 5)[::4]])
+    model.covars_ = unit * levels.var() / 4
+    model.fit(levels[:STEPS_FITTED])
+    return model.predict(levels) == model.means_[:, 0].argmax()
+
+
+def _holds(poses: Floats, stills: Runs) -> Runs:
+    """A held sign is still too. It shows as every other still being far from the pose that the recording began in."""
+    held = poses[stills.sum(axis=1) // 2]
+    if len(held) < 4:
+        return stills[:0]
+    away = np.abs(held - held[0]).mean(axis=1) > np.median(np.abs(np.diff(held, axis=0)).mean(axis=1)) / 2
+    return stills[away] if np.mean(away[1:] != away[:-1]) > 0.75 else stills[:0]
+
+
+def _without_twitches(runs: Runs, seconds: float) -> Runs:
+    is_take = (runs[:, 1] - runs[:, 0]) * seconds >= SHORTEST_SECONDS
+    soon = (runs[1:, 0] - runs[:-1, 1]) * seconds <= GETTING_READY_SECONDS + 1e-6
+    firsts = np.append(runs[:1, 0], np.where(soon & ~is_take[:-1], runs[:-1, 0], runs[1:, 0]))
+    return np.column_stack([firsts, runs[:, 1]])[is_take]
+
+
+def _runs(mask: Mask) -> Runs:
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
