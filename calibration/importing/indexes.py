@@ -72,8 +72,8 @@ def indexed(paths: Sequence[Path], named: Collection[Path], report: Report) -> d
         for name, entries in listed.items():
             place = os.path.abspath(index.parent / name)  # noqa: PTH100
             namesakes = by_name.get(name, ())
-            if path := by_place.get(place) or (namesakes[0] if len(namesakes) == 1 else None):
-                found[path] = entries
+            if meant := by_place.get(place) or (namesakes[0] if len(namesakes) == 1 else None):
+                found[meant] = entries
             elif index in named and Path(place).is_file():
                 found[index.parent / name] = entries
         if index in named and not found:

@@ -16,7 +16,7 @@ def plain_phrases(takes: Iterable[Take], known: Collection[Pattern]) -> dict[Pat
     """For the labels that are not `known`, their own words. Spelling needs none."""
     labels = dict.fromkeys(base_glosses(take.signs) for take in takes if take.labelled)
     spells = has_alphabet({sign for label in labels for sign in label})
-    phrases = {}
+    phrases: dict[Pattern, str] = {}
     for label in labels:
         is_spelled = all(len(sign) == 1 for sign in label) and (len(label) > 1 or (spells and label[0] in LETTERS))
         text = " ".join(label).replace("_", " ").replace("-", " ").strip().capitalize()

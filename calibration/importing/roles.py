@@ -88,7 +88,7 @@ def _numbers_classes(values: Floats, place: int) -> bool:
     if 2 * classes <= numbers.max() or 2 * classes > len(numbers) or counts_rows(numbers):
         return False
     if runs == classes:
-        return runs * ROWS_OF_A_CLASS <= len(numbers)
+        return bool(runs * ROWS_OF_A_CLASS <= len(numbers))
     sample = values[:: len(values) // 100 + 1]
     whole = ~(sample % 1).any(axis=0) & (np.ptp(sample, axis=0) > 0)
     # Two numbers that take turns may be a switch, and a coarse sensor steps to its neighbouring levels.
