@@ -110,5 +110,7 @@ def _is_header(row: Sequence[str], kinds: Sequence[str], separator: str) -> bool
         return separator != " " or len(row) == len(kinds)
     over_numbers = [cell for cell, kind in zip(row, kinds, strict=False) if kind == "number"]
     # Any banner has words between spaces, and a title row is padded with empty cells.
-    named = 2 * sum(bool(cell.strip("-=*_")) for cell in over_numbers) > len(over_numbers) and not any(row[len(kinds) :])
+    named = 2 * sum(bool(cell.strip("-=*_")) for cell in over_numbers) > len(over_numbers) and not any(
+        row[len(kinds) :]
+    )
     return separator != " " and named and not _numbers(row) and not any(re.search("[:=]", cell) for cell in row)
