@@ -18,6 +18,7 @@ from recognizer.spelling.letters import LETTERS, has_alphabet
 from recognizer.training import adaptation, pipeline
 from recognizer.training.progress import Progress
 from recognizer.training.sentences import trainable
+from recognizer.training.stills import with_stills_held
 
 QUICK = Recipe(encoders=0)
 MOST_QUICK_TAKES = 300
@@ -31,6 +32,7 @@ def train(
     shipped_signs: bool = False,
 ) -> AnyModel:
     """With `shipped_signs`, a model that is built on the base model offers all of its signs too."""
+    takes = with_stills_held(takes)
     labelled = trainable(takes)
     camera_alone = source == CAMERA or not (source or any(take.frames.of_source(GLOVE) for take in labelled))
     has_signs = shipped_signs or not all(map(_is_spelled, labelled))
@@ -41,6 +43,7 @@ def train(
 
 def adapt(model: AnyModel, takes: Sequence[Take], progress: Progress = iter, recipe: Recipe = USUAL) -> AnyModel:
     """The base model knows nothing of a glove, so a glove's signs are learned from its takes alone."""
+    takes = with_stills_held(takes)
     if not isinstance(model, BaseModel):
         return adaptation.adapt(model, takes, progress)
     if not (labelled := trainable(takes)) or not (model.own.labels or have_landmarks(labelled)):

@@ -12,6 +12,7 @@ from phrasebook.book import Phrasebook
 from recognizer.grammars.graph import SignGraph
 from recognizer.recipe import Recipe
 from recognizer.training.sentences import trainable
+from recognizer.training.stills import with_stills_held
 
 
 def cross_validate(
@@ -29,7 +30,7 @@ def cross_validate(
     progress: ProgressBars,
 ) -> Report:
     """With no book, each different label is a phrase."""
-    labelled, poses = trainable(takes), [take for take in takes if take.pose]
+    labelled, poses = trainable(with_stills_held(takes)), [take for take in takes if take.pose]
     folds = split(labelled, by, repeats, seed, most_folds)
     if grammar == "letters":
         raise HandsayError("evaluate takes no letters grammar: use ngram or free")

@@ -5,12 +5,17 @@ import shutil
 import threading
 import time
 
+import numpy as np
 import pytest
+from numpy.random import default_rng
 
-from calibration.exchange.tables import read_table
+from calibration.exchange.tables import read_table, write_table
+from device.data.frames import Frames
+from device.data.takes import Take
 from phrasebook.book import read_phrasebook
 from tests.support.commands import Headless, failure, objects, output, run
 from tests.support.data import shared
+from tests.support.logs import VALUES
 from tests.support.ports import Port
 
 LOG = "# label=Thank you.\n1,5\n3,2\n2,4\n"
@@ -106,3 +111,28 @@ def test_imported_phrases_are_spoken_and_rest_is_not(tmp_path):
             glove.join()
     spoken = [each["text"] for each in session.seen if each["event"] == "speaking"]
     assert spoken == [text for text in held_out if text != "Rest"]
+
+
+def test_every_imported_label_can_be_spoken_even_if_taught_by_single_rows(tmp_path):
+    shapes, rng = {"tea": [300, 700, 420], "hot_milk": [680, 310, 560], "hello": [500, 520, 800]}, default_rng(0)
+    lines = [",".join([*map(str, rng.normal(shape, 6).round()), sign]) for sign, shape in [*shapes.items()] * 5]
+    (tmp_path / "shapes.csv").write_text("\n".join(["index,middle,ring,sign", *lines]))
+    (summary,) = objects("import", tmp_path / "shapes.csv")
+    assert summary["phrases"] == ["Tea", "Hot milk"]  # the book has a phrase for HELLO
+    assert objects("train")[0]["takes"] == 15
+    channels, times = ("index", "middle", "ring"), np.arange(40) / 30
+    held = [Take(sign, Frames(channels, times, rng.normal(shape, 4, (40, 3)))) for sign, shape in shapes.items()]
+    write_table(held[:2], tmp_path / "held.csv")
+    results = objects("recognize", tmp_path / "held.csv")
+    assert [(each["phrases"][0], each["rejected"]) for each in results] == [("Tea", False), ("Hot milk", False)]
+
+
+def test_another_gloves_logs_are_kept_out_of_the_profile(tmp_path):
+    headers = {"tea": "f1,f2,f3", "milk": "f1,f2", "bread": "f1,ax,ay"}
+    for number, (name, header) in enumerate(headers.items()):
+        np.savetxt(tmp_path / f"{name}.csv", VALUES[number:9, : header.count(",") + 1], "%g", ",", header=header)
+    assert "is of another glove" in failure("import", tmp_path / "tea.csv", tmp_path / "bread.csv")
+    output("import", tmp_path / "tea.csv")
+    output("import", tmp_path / "milk.csv")  # it only lacks a sensor
+    assert "it has ax, ay, where the profile's takes have f2, f3" in failure("import", tmp_path / "bread.csv")
+    output("import", tmp_path / "bread.csv", "--profile", "other")

@@ -130,8 +130,9 @@ def forget(profile: Profile) -> None:
 
 def _summarise(made: Made, as_json: bool) -> None:
     from recognizer.training.sentences import trainable
+    from recognizer.training.stills import with_stills_held
 
-    takes, model, path = made.takes, made.model, made.path
+    takes, model, path = with_stills_held(made.takes), made.model, made.path
     used = len(trainable(takes))
     if made.lost_signs:
         note(f"The model no longer knows {some(made.lost_signs)}. `handsay undo` brings the earlier one back.")
