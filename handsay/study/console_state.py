@@ -1,59 +1,73 @@
 """Where the running study and the wizard's console meet. Any thread may call any method."""
 
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
-from device.data.takes import glosses
+from handsay.study.commands import Inbox, Stage
+from handsay.study.finder import Finder, Offer
 from phrasebook.book import Phrasebook
-from phrasebook.ranking import Ranker, search
-from recognizer.search.viterbi import Hypothesis
 
-FOUND = 8
 PICTURES = ("hat", "face", "hud")
 
 
 @dataclass(frozen=True)
-class Command:
-    """`answer` (text, or none for "not understood"), `gloss` (text), `mark` (text) or `end_task`."""
+class Snapshot:
+    """All that the console shows, but for the pictures. Times are those of time.monotonic()."""
 
-    do: str
-    take: int = 0  # the snapshot's, so that an answer to a take that was cancelled or restarted is known
-    text: str = ""
+    stage: Stage = "waiting"
+    closed: bool = False  # the program is ending, so this snapshot is the last
+    participant: str = ""
+    simulated: bool = False
+    hotkeys: Sequence[Offer] = ()
+    kept: Mapping[str, bool] | None = None  # by the kind of data, once consent has been asked
+    trouble: str = ""  # why the record is not being written
+
+    task: str = ""
+    task_text: str = ""
+    task_number: int = 0
+    task_count: int = 0
+    condition: str = ""
+    source: str = ""
+    turns_done: int = 0
+    turns_wanted: int = 0  # 0 if it goes on until the wizard ends it
+
+    turn: int = 0  # the task's latest, by its number in the record
+    take: int = 0  # changes at each start or restart
+    phase: Literal["ready", "signing", "waiting", "answered", "choosing", "speaking"] = "ready"
+    started_at: float | None = None
+    stopped_at: float | None = None
+    answer: str | None = None  # the wizard's to this take, and empty for "not understood"
+    shadow: Sequence[Offer] = ()
+    shadow_fault: str = ""  # why the recognizer could not read this take
+    performing: str = ""  # the simulated participant's signs
+    wanted: str = ""  # and what they mean by them
+
+    turns: Sequence[Mapping[str, object]] = ()  # the latest, as they stand on disk
+    marks: Sequence[Mapping[str, object]] = ()
 
 
 class ConsoleState:
-    """A snapshot is plain JSON.
-
-    stage: "waiting", "consent", "briefing", "task", "ratings", "debrief" or "done"
-    participant, task, task_text, condition, source, simulated; hotkeys: up to nine phrases
-    trouble: why the record is not being written, or nothing
-    take: a number that changes at each start or restart, 0 before the first; turn: its turn's number
-    phase: "ready", "signing", "waiting" (for the wizard), "answered", "choosing" or "speaking"
-    started_at, stopped_at: Unix times of this take, or null
-    answer: the wizard's, or null; signs: those noted for this turn; shadow: the recognizer's phrases, or null
-    """
-
     def __init__(self, book: Phrasebook) -> None:
-        self.book, self._ranker = book, Ranker(book)
+        self.book, self.finder, self.inbox = book, Finder(book), Inbox()
+        self.snapshot = Snapshot()
         self._lock = threading.Lock()
-        self._snapshot: dict[str, Any] = {"stage": "waiting", "phase": "ready", "take": 0, "hotkeys": []}
         self._pictures: dict[str, bytes] = {}
         self._watchers: list[Callable[[], None]] = []
-        self.on_command: Callable[[Command], None] = lambda _: None
 
-    def snapshot(self) -> dict[str, Any]:
-        return self._snapshot
+    def begin_sitting(self, **facts: Any) -> None:
+        """Nothing of the last participant stays on show."""
+        self.update(**vars(Snapshot(stage="consent", take=self.snapshot.take, **facts)))
 
     def update(self, **changes: Any) -> None:
         with self._lock:
-            self._snapshot = self._snapshot | changes
+            self.snapshot = replace(self.snapshot, **changes)
         for watcher in list(self._watchers):
             watcher()
 
     def watch(self, watcher: Callable[[], None]) -> None:
-        """It is called after each change, on the study's thread, and must not wait."""
+        """It is called after each change, on the thread that made it, and must not wait."""
         self._watchers.append(watcher)
 
     def picture(self, name: str) -> bytes | None:
@@ -62,25 +76,3 @@ class ConsoleState:
 
     def show(self, name: str, jpeg: bytes) -> None:
         self._pictures[name] = jpeg
-
-    def command(self, command: Command) -> None:
-        self.on_command(command)
-
-    def find(self, query: str) -> list[dict[str, str]]:
-        """By glosses if it is in capitals, and otherwise by English."""
-        if not query.strip():
-            return []
-        if query.isupper():
-            phrases = [match.phrase for match in self._ranker.rank([Hypothesis(glosses(query), 0.0)], limit=FOUND)]
-        else:
-            phrases = search(self.book.phrases, query)[:FOUND]
-        return [{"text": phrase.text, "signs": " ".join(phrase.usual_way)} for phrase in phrases]
-
-    def neighbours(self, text: str, count: int) -> list[str]:
-        """Phrases that a recognizer might have confused with this one: those signed most like it."""
-        like = next((each for each in self.book.phrases if each.text == text), None)
-        like = like or next(
-            iter(search(self.book.phrases, text)), self.book.phrases[len(text) % len(self.book.phrases)]
-        )
-        matches = self._ranker.rank([Hypothesis(like.usual_way or glosses(like.text), 0.0)], limit=count + 1)
-        return [match.phrase.text for match in matches if match.phrase.text != text][:count]

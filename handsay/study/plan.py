@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar, get_args
 
 from msgspec import Meta, field
 
@@ -15,6 +15,8 @@ SAMPLE = Path(__file__).parent / "sample.toml"
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
 MAX_BYTES = 200_000
 Filmed = TypeVar("Filmed", "Notice", "Task")
+DataKind = Literal["events", "glove", "video"]
+KINDS = get_args(DataKind)
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 
@@ -41,7 +43,7 @@ class Condition(Section, frozen=True):
 class Study(Section, frozen=True):
     name: str = ""
     scenario: str = "apartment"
-    record: list[Literal["events", "glove", "video"]] = field(default_factory=lambda: ["events"])
+    record: list[DataKind] = field(default_factory=lambda: ["events"])
     seed: int = 0
     order: Literal["counterbalanced", "fixed"] = "counterbalanced"
     ratings: list[str] = field(default_factory=list)

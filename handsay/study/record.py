@@ -55,6 +55,9 @@ class Picture:
     jpeg: bytes
 
 
+Entry = Event | Picture | tuple[int, Frames]
+
+
 @dataclass(frozen=True)
 class Record:
     """All of a participant's data in a study lies in `folder`. Any thread may call any method."""
@@ -77,7 +80,7 @@ class Record:
     def participant(self) -> str:
         return self.folder.name
 
-    def append(self, *entries: Event | Picture | tuple[int, Frames]) -> None:
+    def append(self, *entries: Entry) -> None:
         """All or none, and on disk when it returns. Frames go with their turn's number."""
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with self._transaction(create=True) as database:

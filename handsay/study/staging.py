@@ -23,6 +23,7 @@ from handsay.study.session.mirror import Mirror
 from handsay.study.session.simulated import SimulatedParticipant
 from handsay.study.session.sitting import StudyRun
 from handsay.study.session.wizard import Wizard
+from phrasebook.reach import can_sign
 from recognizer.models import AnyModel, new_session
 from ui.hub.headless import StandardStreams
 from ui.hub.hub import Hub
@@ -59,7 +60,7 @@ def staged(
         announce(parts.enter_context(Console(console_state, port=options.port, lan=options.lan)))
         model = get_model()
         sensors = options.sensors.open(files.settings, model, optional=True, teaching=True)
-        model = model if sensors.source and model and console_state.book.taught(model.signs).phrases else None
+        model = model if sensors.source and model and can_sign(console_state.book, model) else None
         if not model and (needy := [each.name for each in study.conditions if each.source != "wizard"]):
             raise HandsayError(f"the condition {needy[0]} needs a sensor, and a model that knows the scenario's signs")
         window = None if display.headless else parts.enter_context(closing(Window(display.fullscreen)))
@@ -74,13 +75,13 @@ def staged(
             scenario, options.voice, display.headless, options.sensors.simulated, own_model=False
         )
 
-        def talk(wizard: Wizard, record: Record) -> None:
-            signs = participant.take_signs if participant else None
-            converse(
-                files, hub, None, replace(conversation, wizard=WizardSetup(wizard, record.folder / "notes", signs))
-            )
+        def talk(wizard: Wizard, record: Record, brief: Callable[[], None]) -> None:
+            setup = WizardSetup(wizard, record.folder / "notes", participant.take_signs if participant else None, brief)
+            converse(files, hub, None, replace(conversation, wizard=setup))
 
         def new_shadow(known: AnyModel, post: Callable[[object], None]) -> LiveRecognizer:
-            return LiveRecognizer(known, {conversation.book_name: console_state.book}, new_session(known), None, post)
+            shadow = LiveRecognizer(known, {conversation.book_name: console_state.book}, new_session(known), None, post)
+            shadow.get_ready(conversation.book_name)  # during consent, so that no first turn waits for it
+            return shadow
 
         yield StudyRun(study, profile, hub, console_state, mirror, talk, partial(new_shadow, model) if model else None)

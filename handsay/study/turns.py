@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from device.data.frames import Frames
 from handsay.study.record import Event, Record
 
+AFTER_A_TASK = ("rating", "task_ended", "consent")
+
 
 @dataclass
 class Turn:
@@ -23,6 +25,7 @@ class Turn:
     chosen: float | None = None
     sounded: float | None = None
     ended: float | None = None
+    cut_off: bool = True  # by the end of the task or of the sitting, before it came to an end of its own
 
     meant: str = ""  # the wizard's phrase; empty for "not understood", or with the recognizer alone
     new_phrase: bool = False  # the wizard wrote it, since the book lacks it
@@ -30,6 +33,7 @@ class Turn:
     seeded: str = ""  # "lower" or "missing", if an error was put in on purpose
     phrases: list[str] = field(default_factory=list)  # as listed
     rank: int | None = None  # of the one chosen from that list, from 1
+    picked: str = ""  # that one, as the book has it or, in early records, as it was listed
     said: str = ""
     shadow_signs: str | None = None  # None without a model
     shadow_phrases: list[str] = field(default_factory=list)
@@ -39,20 +43,34 @@ class Turn:
 
     @property
     def missed(self) -> bool:
-        """A list was shown, and nothing on it was taken."""
-        return self.listed is not None and self.rank is None
+        """A list was shown, and the participant took nothing from it."""
+        return self.listed is not None and self.rank is None and not self.cut_off
 
 
 def turns_in(events: Iterable[Event]) -> list[Turn]:
     """Events that belong to a turn have its number. Of two corrections, the later one counts."""
     turns: dict[int, Turn] = {}
+    # Early records do not say which turns were cut off. One that had no list by the end of its task is taken to be.
+    unlisted: Turn | None = None
     for event in events:
-        data, time = event.data, event.time
-        if event.kind == "started":
-            turns[data["turn"]] = Turn(data["turn"], data["task"], data["condition"], time, last_started=time)
-        elif turn := turns.get(data.get("turn", -1)):
-            _apply(turn, event)
+        turn = gather(turns, event)
+        if event.kind == "ended" and "cut_off" not in event.data and turn and turn.listed is None:
+            unlisted, turn.cut_off = turn, True
+        elif event.kind == "started" and unlisted:
+            unlisted.cut_off, unlisted = False, None
+        elif event.kind in AFTER_A_TASK:
+            unlisted = None
     return list(turns.values())
+
+
+def gather(turns: dict[int, Turn], event: Event) -> Turn | None:
+    """Bring the turns, by their numbers, up to date with one more event. Returns the turn that it belongs to."""
+    data, time = event.data, event.time
+    if event.kind == "started":
+        turns[data["turn"]] = Turn(data["turn"], data["task"], data["condition"], time, last_started=time)
+    if turn := turns.get(data.get("turn", -1)):
+        _apply(turn, event)
+    return turn
 
 
 def _apply(turn: Turn, event: Event) -> None:
@@ -60,8 +78,9 @@ def _apply(turn: Turn, event: Event) -> None:
     match event.kind:
         case "restarted":
             turn.restarts, turn.last_started = turn.restarts + 1, time
-            turn.stopped = turn.answered = turn.listed = None
-            turn.meant, turn.new_phrase, turn.seeded, turn.phrases = "", False, "", []
+            turn.stopped = turn.answered = turn.listed = turn.chosen = turn.rank = turn.shadow_signs = None
+            turn.meant, turn.new_phrase, turn.seeded, turn.picked = "", False, "", ""
+            turn.phrases, turn.shadow_phrases = [], []
         case "stopped":
             turn.stopped = time
         case "answered":
@@ -74,9 +93,10 @@ def _apply(turn: Turn, event: Event) -> None:
             turn.listed, turn.phrases = time, data["phrases"]
         case "chosen":
             turn.chosen, turn.rank = time, data["rank"]
+            turn.picked = data.get("text") or "".join(turn.phrases[data["rank"] - 1 : data["rank"]])
         case "sounded":
             turn.sounded, turn.said = turn.sounded or time, data["text"]
         case "ended":
-            turn.ended = time
+            turn.ended, turn.cut_off = time, data.get("cut_off", False)
         case "glossed":
             turn.signs = data["signs"]

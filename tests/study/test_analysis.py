@@ -6,6 +6,7 @@ from calibration.corpus.store import TakeStore
 from calibration.exchange.tables import read_table, write_table
 from calibration.profile import Profile
 from device.simulation.signer import SimulatedSigner
+from handsay.study.turns import turns_in
 from phrasebook.book import read_phrasebook
 from tests.support.commands import failure, objects, output, run
 from tests.support.data import APARTMENT
@@ -62,7 +63,7 @@ def test_the_figures_equal_those_worked_out_by_hand(tmp_path):
     assert page.row("Miss rate") == ["0.0%", "100.0%", "10.0%"]
     assert page.row("Mean signing") == ["2.22", "\N{EN DASH}", "2.22"]
     assert page.row("Abe (simulated)", 5) == ["7", "3", "0", "4", "0"]
-    assert page.tags.count("svg") == 8
+    assert page.tags.count("figure") == 8
 
     listed = [
         (row["participant"], row["consent"]["participant"], row["turns"]) for row in objects("study", "list", "demo")
@@ -92,6 +93,7 @@ def test_proposals_are_what_the_book_lacks_with_the_most_used_first(tmp_path):
     assert read_phrasebook(tmp_path / "new.csv").rows() == [
         ("Is there a moat?", ("MOAT", "HAVE")),
         ("Is there a moat?", ("MOAT",)),
+        ("Is there a moat?", ("IS-THERE-A-MOAT",)),
         (HOSTILE, ("1-1-SCRIPT-ALERT-SCRIPT",)),
         (KNOWN.text, ("OTHER", "WAY")),
     ]
@@ -114,6 +116,30 @@ def test_takes_are_added_once_and_follow_corrections(tmp_path):
     for take in stored, written:
         assert (take.signs, take.signer[:-6]) == (("B",), "simulated-study.demo.P1.")
         assert (take.frames.values == frames.values).all()
+
+
+def test_glossing_one_turn_of_a_new_phrase_takes_nothing_from_the_others():
+    frames = SimulatedSigner().take(["A"]).frames
+    sitting = (
+        Sitting("P1").start().turn("Is there a moat?", frames=frames).turn("is there a moat", frames=frames).save()
+    )
+    assert "Added 2 takes" in output("study", "takes", "demo")
+    sitting.note("glossed", turn=1, signs="MOAT HAVE")
+    sitting.save()
+    assert output("study", "phrases", "demo").splitlines()[1].split()[:3] == ["2", "1", "phrase"]
+    assert "relabelled 1" in output("study", "takes", "demo")
+    labels = [take.signs for take in TakeStore(Profile.named("default").takes).takes().values()]
+    assert labels == [("MOAT", "HAVE"), ("IS-THERE-A-MOAT",)]
+
+
+def test_an_early_records_last_turn_without_a_list_is_taken_to_be_cut_off():
+    sitting = Sitting("P1").start()
+    for number in (1, 2):  # the participant cancelled the first, and the wizard ended the task in the second
+        sitting.note("started", 1, turn=number, **sitting.doing)
+        sitting.note("ended", 30, turn=number)
+    sitting.end().start("rules", "errors").number = 2
+    sitting.turn("Missed.", rank=None).end().save()
+    assert [turn.cut_off for turn in turns_in(sitting.record.events())] == [False, True, False]
 
 
 def test_phrases_gathered_in_a_study_are_recognised_with_no_wizard(tmp_path):

@@ -1,71 +1,66 @@
-"""Both pages in Chromium, against a state and records that the test controls."""
+"""The console in Chromium, against a state that the test controls."""
 
 import queue
 import re
 import time
 
-import cv2
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from device.data.frames import Frames
+from handsay.study.commands import Receipt
 from handsay.study.console.server import Console
-from handsay.study.console_state import Command, ConsoleState
-from handsay.study.record import Event, Picture, Record
+from handsay.study.console_state import ConsoleState
+from handsay.study.finder import Offer
 from phrasebook.book import Phrase, book_of
-from tests.support.browser import await_phase, await_picture, chromium, new_page, open_console
+from tests.support.browser import PHONE, await_phase, await_picture, fits_across, new_page, open_console, press
+from tests.support.cameras import grey, jpeg
 
 MARKUP = '<img src=x onerror="alert(1)"><b>bold</b>'
-RENT, DEPOSIT, PETS = "How much is the rent?", "How much is the deposit?", "Are pets allowed?"
-SIGNS = {RENT: "RENT HOW MUCH", DEPOSIT: "DEPOSIT HOW MUCH", PETS: "PET ALLOW"}
+RENT, DEPOSIT, PETS, PAY = "How much is the rent?", "How much is the deposit?", "Are pets allowed?", "I pay {amount}."
+SIGNS = {RENT: "RENT HOW MUCH", DEPOSIT: "DEPOSIT HOW MUCH", PETS: "PET ALLOW", PAY: "PAY"}
+TURNS = [{"turn": turn, "task": "costs", "about": "", "signs": ""} for turn in (6, 7)]
 
 
-def jpeg(width):
-    return cv2.imencode(".jpg", np.zeros((30, width, 3), np.uint8))[1].tobytes()
+class Sitting:
+    """Takes the commands in a sitting's place."""
 
+    def __init__(self, console_state):
+        self._inbox, self._woken, self._taken = console_state.inbox, queue.SimpleQueue(), []
+        self._inbox.open(lambda: self._woken.put(None))
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser):
-    with new_page(browser) as page:
-        yield page
-
-
-@pytest.fixture
-def commands():
-    return queue.Queue()
+    def next(self, refusal=None):
+        self._woken.get(timeout=30)
+        self._taken += self._inbox.take()
+        command, receipt = self._taken.pop(0)
+        receipt.set_result(refusal or Receipt("stored", command.text))
+        assert (command.participant, command.task) == ("P1", "costs")
+        return command.do, command.turn, command.take, command.text
 
 
 @pytest.fixture
-def console_state(commands):
+def console_state():
     console_state = ConsoleState(book_of(Phrase(text, (tuple(signs.split()),)) for text, signs in SIGNS.items()))
-    console_state.on_command = commands.put
-    console_state.update(
-        stage="task", phase="waiting", take=3, hotkeys=[PETS], task_text="Ask.", started_at=time.time() - 700
-    )
+    console_state.update(stage="task", participant="P1", task="costs", task_text="Ask.", task_number=1, task_count=2)
+    console_state.update(phase="waiting", turn=7, take=3, turns=TURNS, turns_done=6, turns_wanted=10)
+    console_state.update(hotkeys=[Offer.of(PETS), Offer.of(PAY)], started_at=time.monotonic() - 700)
     return console_state
 
 
 @pytest.fixture
-def console(console_state):
+def sitting(console_state):
+    return Sitting(console_state)
+
+
+@pytest.fixture
+def console(console_state, sitting):
     with Console(console_state) as console:
         yield console
 
 
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def test_every_command_has_a_key(page, console, console_state, commands):
-    console_state.update(shadow=[DEPOSIT, RENT])
+def test_every_command_has_a_key(page, console, console_state, sitting):
+    console_state.update(shadow=[Offer.of(DEPOSIT), Offer.of(RENT)])
     open_console(page, console.url)
+    expect(page.locator("#facts")).to_have_text("P1 · task 1 of 2: costs · turn 7 of 10")
     for keys, do, text in [
         ("rent\n", "answer", RENT),
         ("PET\n", "answer", PETS),
@@ -77,55 +72,104 @@ def test_every_command_has_a_key(page, console, console_state, commands):
         ("!\n", "end_task", ""),
     ]:
         page.keyboard.type(keys)
-        assert commands.get(timeout=20) == Command(do, 3, text)
+        assert sitting.next() == (do, 7, 3 * (do == "answer"), text)
     press(page, "!", "Escape", "Enter", "9")
     page.keyboard.type(" 2 rents?")
     press(page, "Shift+Enter")
-    assert commands.get(timeout=20) == Command("answer", 3, "2 rents?")
+    assert sitting.next() == ("answer", 7, 3, "2 rents?")
     page.keyboard.type("how much")
-    expect(page.locator("#found li")).to_have_count(len(console_state.find("how much")))
+    expect(page.locator("#found li")).to_have_count(len(console_state.finder.find("how much")))
     press(page, "ArrowDown", "Enter")
-    assert commands.get(timeout=20).text == console_state.find("how much")[1]["text"]
+    assert sitting.next()[-1] == console_state.finder.find("how much")[1].text
+
+
+def test_every_command_can_be_tapped_on_a_phone(browser, console, sitting):
+    with new_page(browser, **PHONE) as page:
+        page.goto(console.url)
+        page.get_by_text("I pay ___.").tap()
+        assert sitting.next() == ("answer", 7, 3, PAY)
+        page.fill("#line", "how much")
+        page.locator("#found li", has_text=DEPOSIT).tap()
+        assert sitting.next() == ("answer", 7, 3, DEPOSIT)
+        for first, text, last, wanted in [
+            ("#mode-answer", "Moat?", "#as-written", ("answer", 7, 3)),
+            ("#turns li:last-child", "moat", "#send", ("gloss", 6, 0)),
+            ("#mode-mark", "laughed", "#send", ("mark", 7, 0)),
+            ("#mode-end_task", "", "#send", ("end_task", 7, 0)),
+        ]:
+            page.tap(first)
+            page.keyboard.insert_text(text)
+            page.tap(last)
+            assert sitting.next() == (*wanted, text)
+        assert fits_across(page)
+
+
+def test_signs_go_to_the_turn_that_the_line_names(page, console, console_state, sitting):
+    open_console(page, console.url)
+    press(page, "0")
+    sitting.next()
+    console_state.update(turn=8, take=4, phase="signing")
+    await_phase(page, "signing")
+    press(page, "/")
+    console_state.update(phase="waiting")
+    expect(page.locator("#mode")).to_contain_text("Signs of turn 7")
+    page.keyboard.type("SHOW ME PLEASE\n")
+    assert sitting.next() == ("gloss", 7, 0, "SHOW ME PLEASE")
+    await_phase(page, "waiting")
+    press(page, "/")
+    expect(page.locator("#mode")).to_contain_text("Signs of turn 8")
+    press(page, "A", "ArrowUp", "ArrowUp", "ArrowDown", "Enter")
+    assert sitting.next() == ("gloss", 7, 0, "A")
 
 
 def test_enter_sends_the_match_for_the_line_and_not_the_list_on_show(
-    page, console, console_state, commands, monkeypatch
+    page, console, console_state, sitting, monkeypatch
 ):
     open_console(page, console.url)
     page.keyboard.type("rent")
     expect(page.locator("#found li").first).to_contain_text(RENT)
-    find, release = console_state.find, queue.Queue()
-    monkeypatch.setattr(console_state, "find", lambda query: (release.put(release.get(timeout=20)), find(query))[1])
+    find, release = console_state.finder.find, queue.Queue()
+    monkeypatch.setattr(
+        console_state.finder, "find", lambda query: (release.put(release.get(timeout=20)), find(query))[1]
+    )
     press(page, "ControlOrMeta+a")
     page.keyboard.type("pets\n")
     release.put(True)
-    assert commands.get(timeout=20).text == PETS
+    assert sitting.next()[-1] == PETS
 
 
-def test_text_that_matches_nothing_is_given_back(page, console, commands):
+def test_text_that_matches_nothing_is_given_back(page, console, console_state):
     open_console(page, console.url)
-    page.keyboard.type("zzzqqq\n")
-    expect(page.locator("#notice")).to_contain_text("No phrase matches")
-    expect(page.locator("#line")).to_have_value("zzzqqq")
-    assert commands.empty()
+    for text in ("zzzqqq", "XYZZY"):
+        press(page, "Escape")
+        page.keyboard.type(f"{text}\n")
+        expect(page.locator("#notices")).to_contain_text("No phrase matches")
+        expect(page.locator("#line")).to_have_value(text)
+    assert console_state.inbox.take() == []
 
 
-def test_a_draft_keeps_its_take_through_a_reload(page, console, console_state, commands):
+def test_typing_is_for_the_open_take_or_else_the_next_and_outlasts_a_reload(page, console, console_state, sitting):
+    console_state.update(phase="ready")
     open_console(page, console.url)
     page.keyboard.type("dep")
-    console_state.update(take=4)
-    expect(page.locator("#notice")).to_contain_text("will be dropped")
+    console_state.update(turn=8, take=4, phase="signing")
+    await_phase(page, "signing")
+    console_state.update(take=5)
+    expect(page.locator("#notices")).to_contain_text("A new take began")
     open_console(page, console.url)
-    page.keyboard.type("osit")
+    page.keyboard.type("osit\n")
+    assert sitting.next(Receipt("refused", "It was restarted.", again=True)) == ("answer", 8, 4, DEPOSIT)
     expect(page.locator("#line")).to_have_value("deposit")
     press(page, "Enter")
-    expect(page.locator("#notice")).to_contain_text("Dropped")
-    press(page, "ArrowUp", "Enter")
-    expect(page.locator("#notice")).to_have_text(f"Sent: {DEPOSIT}")
-    assert [commands.get(), commands.get()] == [Command("answer", 3, DEPOSIT), Command("answer", 4, DEPOSIT)]
+    console_state.update(answer=DEPOSIT)
+    assert sitting.next() == ("answer", 8, 5, DEPOSIT)
+    expect(page.locator("#notices .good")).to_have_text(f"Saved: the answer “{DEPOSIT}” for turn 8")
+    console_state.update(take=6, answer=None)
+    expect(page.locator("#notices")).to_contain_text("your answer is gone")
+    assert page.locator("#notices .good").count() == 0
 
 
-def test_a_lost_connection_resumes_with_the_text(page, console, console_state, commands):
+def test_a_command_outlasts_a_lost_connection_and_a_reload(page, console, console_state, sitting):
     page.add_init_script(
         """window.sockets = [];
         window.WebSocket = class extends WebSocket {
@@ -133,72 +177,45 @@ def test_a_lost_connection_resumes_with_the_text(page, console, console_state, c
         }"""
     )
     open_console(page, console.url)
-    page.keyboard.type("pets")
     page.evaluate("unplugged = true; sockets.forEach((socket) => socket.close())")
     await_phase(page, "offline")
-    press(page, "Enter")
-    expect(page.locator("#notice")).to_contain_text("Not sent")
-    console_state.show("hud", jpeg(44))
+    page.keyboard.type("#laughed\n")
+    expect(page.locator("#notices")).to_have_text("Waiting for the connection: the mark “laughed”")
+    console_state.show("hud", jpeg(grey(0, (44, 30))))
     page.evaluate("unplugged = false")
-    await_phase(page, "waiting")
     await_picture(page, "hud", 44)
-    press(page, "Enter")
-    assert commands.get(timeout=20) == Command("answer", 3, PETS)
+    page.reload()
+    expect(page.locator("#notices")).to_have_text("Not saved yet: the mark “laughed”")
+    assert sitting.next() == ("mark", 7, 0, "laughed")
+    expect(page.locator("#notices")).to_have_text("Saved: the mark “laughed”")
+    assert console_state.inbox.take() == []
+
+
+def test_a_new_participant_is_announced_and_notices_expire(page, console, console_state):
+    page.clock.install()
+    console_state.update(marks=[{"text": "laughed", "turn": 7}], answer=RENT, kept={"events": False, "glove": True})
+    open_console(page, console.url)
+    expect(page.locator("#kept")).to_contain_text("Keeping: glove. Not keeping: events.")
+    expect(page.locator("#marks")).to_have_text("laughedturn 7")
+    press(page, "/")
+    console_state.begin_sitting(participant="P2")
+    expect(page.locator("#notices")).to_have_text("New participant: P2")
+    assert [page.inner_text(f"#{name}") for name in ("turns", "marks", "answer", "facts")] == ["", "", "", "P2"]
+    expect(page.locator("#mode-answer")).to_have_attribute("aria-pressed", "true")
+    page.clock.fast_forward(6000)
+    expect(page.locator("#notices")).to_be_empty()
 
 
 def test_an_observer_sees_it_all_and_markup_stays_text(page, console, console_state):
     page.goto(console.observer_url)
-    console_state.update(
-        task_text=MARKUP, condition=MARKUP, answer=MARKUP, signs=MARKUP, shadow=[MARKUP], hotkeys=[MARKUP]
-    )
+    console_state.update(task_text=MARKUP, condition=MARKUP, answer=MARKUP, trouble=MARKUP, marks=[{"text": MARKUP}])
+    console_state.update(turns=[TURNS[1] | {"signs": MARKUP}], shadow=[Offer.of(MARKUP)], hotkeys=[Offer.of(MARKUP)])
     for width, name in enumerate(("hat", "face", "hud"), 40):
-        console_state.show(name, jpeg(width))
+        console_state.show(name, jpeg(grey(0, (width, 30))))
         await_picture(page, name, width)
-    for name in ("task", "facts", "answer", "signs", "shadow", "hotkeys"):
+    for name in ("task", "facts", "answer", "trouble", "marks", "turns", "shadow", "hotkeys"):
         expect(page.locator(f"#{name}")).to_contain_text(MARKUP)
     expect(page.locator("#timer")).to_have_text(re.compile(r"7\d\d\.\d s"))
     expect(page.locator("#line")).to_be_hidden()
+    expect(page.get_by_text("You are observing")).to_be_visible()
     assert page.locator("img, b").count() == 0
-
-
-def test_review_replays_turns_and_corrects_their_signs(page, tmp_path):
-    records = [Record(tmp_path / name) for name in ("P1", "P2")]
-    for record in records:
-        for turn in (1, 2):
-            start = 10.0 * turn
-            record.append(
-                Event(start, "started", {"turn": turn, "task": "costs", "condition": "clean"}),
-                Event(start + 0.2, "answered", {"turn": turn, "text": MARKUP, "new": True}),
-                Event(start + 0.3, "glossed", {"turn": turn, "signs": "RENT"}),
-                Event(start + 0.5, "ended", {"turn": turn}),
-                *(Picture(start + step / 3, "hat", jpeg(10 * turn + step)) for step in (0, 1)),
-                (turn, Frames(("flex",), start + np.array([0, 0.1, 0.2]), np.array([[1.0], [np.nan], [3.0]]))),
-            )
-    with Console(None, lambda: records) as console:
-        page.goto(console.url)
-        await_picture(page, "hat", 11)
-        press(page, "Home")
-        await_picture(page, "hat", 10)
-        press(page, "Space")
-        await_picture(page, "hat", 11)
-        coloured = """(canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data
-            .some((red, at, all) => at % 4 === 0 && red > all[at + 2])"""
-        assert page.locator("#traces").evaluate(coloured)
-        press(page, "PageDown", "ArrowDown", "Enter")
-        page.keyboard.type("pet  allow\n")
-        expect(page.locator("#notice")).to_have_text("Saved: PET ALLOW")
-        page.reload()
-        expect(page.locator("#title")).to_have_text("P2, turn 2")
-        expect(page.locator("#line")).to_have_value("PET ALLOW")
-        expect(page.locator("#meant")).to_have_text(MARKUP)
-        await_picture(page, "hat", 21)
-        assert page.locator("img, b").count() == 0
-    assert records[1].events()[8:] == [Event(20.5, "glossed", {"turn": 2, "signs": "PET ALLOW"})]
-    assert len(records[0].events()) == 8
-
-
-def test_entries_that_cannot_be_saved_are_shown_until_they_are(page, console, console_state):
-    open_console(page, console.url)
-    for trouble in ("NOT SAVED YET, and trying again: the disk is full", ""):
-        console_state.update(trouble=trouble)
-        expect(page.locator("#trouble")).to_have_text(trouble)

@@ -5,6 +5,7 @@ import json
 import ssl
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -12,12 +13,17 @@ import psutil
 import pytest
 
 from device.data.errors import HandsayError
+from handsay.study.commands import Receipt
+from handsay.study.console.review import Review
 from handsay.study.console.server import Console
-from handsay.study.console_state import Command, ConsoleState
+from handsay.study.console_state import ConsoleState
 from handsay.study.record import Event, Picture, Record
 from phrasebook.book import Phrase, book_of
 
 PAGES = ["", "review", "console.js", "style.css", "records", "records/P1", "records/P1/1", "records/P1/hat/1.5"]
+PAGES += ["records/P1/1/suggestions"]
+AIM = {"participant": "P1", "stage": "task", "task": "t", "turn": 1, "take": 1, "at": 0}
+NO_RECORDS = Review(list, dict)
 SOCKETS = ["socket", "pictures"]
 ELSEWHERE = "http://localhost:1"  # only ever a header's value
 
@@ -37,8 +43,14 @@ def record(tmp_path):
 @pytest.fixture
 def console(commands, record):
     console_state = ConsoleState(book_of([Phrase("Hello.", (("HELLO",),))]))
-    console_state.on_command = commands.append
-    with Console(console_state, lambda: [record]) as console:
+    with ThreadPoolExecutor(1) as desk, Console(console_state, Review(lambda: [record], lambda *_: {})) as console:
+
+        def serve():
+            for command, receipt in console_state.inbox.take():
+                commands.append(command)
+                receipt.set_result(Receipt("stored", command.text))
+
+        console_state.inbox.open(lambda: desk.submit(serve))
         yield console
 
 
@@ -54,13 +66,13 @@ def fetch(url, body=None, **headers):
 
 
 def talk(url, *messages, **options):
-    """The replies, with None for a socket that was closed instead."""
+    """The outcomes, with None for a socket that was closed instead."""
 
     async def reply_to(message, link):
         await link.send_str(message if isinstance(message, str) else json.dumps(message))
         async for received in link:
-            if "snapshot" not in received.json():
-                return received.json()
+            if receipts := received.json()["receipts"]:
+                return receipts[0]["outcome"]
         return None
 
     async def session():
@@ -101,8 +113,10 @@ def test_nothing_is_cached_referred_or_loaded_from_outside(console):
 
 
 def test_an_observer_cannot_act(console, commands, record):
-    tries = [{"do": do, "text": "Hello."} for do in ("answer", "answer_best", "gloss", "mark", "end_task")]
-    assert all("refused" in reply for reply in talk(console.observer_url + "socket", *tries))
+    tries = [
+        {"id": do, "do": do, "text": "Hello."} | AIM for do in ("answer", "answer_best", "gloss", "mark", "end_task")
+    ]
+    assert set(talk(console.observer_url + "socket", *tries)) == {"refused"}
     assert fetch(console.observer_url + "records/P1/1", '{"text": "HELLO"}')[0] == 403
     assert (commands, len(record.events())) == ([], 1)
     talk(console.url + "socket", *tries)
@@ -110,22 +124,25 @@ def test_an_observer_cannot_act(console, commands, record):
 
 
 def test_bad_messages_are_refused_and_the_socket_goes_on(console, commands):
-    bad = ["{", "[]", "[" * 3000, {"do": "speak"}, {"do": []}, {"do": "mark", "take": "1"}, {"do": "mark", "text": 1}]
+    mark = {"id": "a", "do": "mark"} | AIM
+    faults = [{"do": "speak"}, {"do": []}, {"take": "1"}, {"text": 1}, {"id": ""}, {"id": []}, {"turn": None}]
+    bad = ["{", "[]", "[" * 3000, {"do": "mark"}, *(mark | fault for fault in faults)]
     *refusals, _, too_big = talk(
         console.url + "socket",
         *bad,
-        {"do": "mark", "text": "x" * 999},
-        {"do": "mark", "text": "a\0\n\ud800b"},
+        mark | {"text": "x" * 999},
+        mark | {"text": "a\0\n\ud800b"},
         "x" * 9999,
     )
-    assert all("refused" in reply for reply in refusals)
-    assert (commands, too_big) == ([Command("mark", 0, "a b")], None)
+    assert set(refusals) == {"refused"}
+    assert ([command.text for command in commands], too_big) == (["a b"], None)
 
 
 def test_bad_corrections_change_nothing(console, record):
-    good = '{"text": "HELLO"}'
-    tries = [("P2/1", good), ("P1/2", good), ("P1/1", "{"), ("P1/1", "x" * 9999)]
-    assert [fetch(f"{console.url}records/{path}", body)[0] for path, body in tries] == [404, 404, 400, 413]
+    seen = {"id": "a", "signer": json.loads(fetch(f"{console.url}records/P1")[1])["signer"], "was": "", "text": "HELLO"}
+    good, namesake, stale = (json.dumps(seen | fault) for fault in ({}, {"signer": "other"}, {"was": "OLD"}))
+    tries = [("P2/1", good), ("P1/2", good), ("P1/1", "{"), ("P1/1", "x" * 9999), ("P1/1", namesake), ("P1/1", stale)]
+    assert [fetch(f"{console.url}records/{path}", body)[0] for path, body in tries] == [404, 404, 400, 413, 404, 409]
     assert len(record.events()) == 1
 
 
@@ -133,7 +150,7 @@ def test_a_malformed_request_leaves_the_terminal_alone():
     script = """if True:
         import socket, urllib.parse
         from handsay.study.console.server import Console
-        with Console(None, list) as console:
+        with Console(None) as console:
             link = socket.create_connection(("127.0.0.1", urllib.parse.urlsplit(console.url).port))
             link.sendall(b"GET / HTTP/1.1\\r\\nno colon\\r\\n\\r\\n")
             assert b" 400 " in link.recv(99)
@@ -146,11 +163,11 @@ def test_it_listens_on_loopback_and_a_busy_port_is_explained(console):
     port = urlsplit(console.url).port
     assert {each.laddr.ip for each in psutil.Process().net_connections() if each.laddr.port == port} == {"127.0.0.1"}
     with pytest.raises(HandsayError, match=f"port {port}: .*in use"):
-        Console(None, list, port)
+        Console(None, NO_RECORDS, port)
 
 
 def test_on_the_network_it_speaks_only_tls_with_the_stated_certificate():
-    with Console(None, list, lan=True) as console:
+    with Console(None, NO_RECORDS, lan=True) as console:
         parts = urlsplit(console.url)
         certificate = ssl.PEM_cert_to_DER_cert(ssl.get_server_certificate(("127.0.0.1", parts.port)))
         digest = hashlib.sha256(certificate).digest()

@@ -17,7 +17,7 @@ from tests.support.commands import objects, output
 
 MARKUP = "<b>Sun</b> & <img>"
 FORMULA = '=1+"2,3"'
-CONDITION = f"{FORMULA} {MARKUP}"  # the report names conditions, but only counts phrases
+CONDITION = f"{FORMULA} {MARKUP}"
 WRITTEN = {3: MARKUP, 7: FORMULA}
 RELOADED, NOT_UNDERSTOOD = 5, 9
 PARTICIPANT = "simulated-1"
@@ -35,10 +35,10 @@ def work_turn(page, turn):
     if turn == RELOADED:
         page.reload()
         expect(page.locator("#line")).to_be_focused()
-        expect(page.locator("#signs")).to_have_text(signs)
+        expect(page.locator("#turns li").first).to_contain_text(signs)
     page.keyboard.type(phrase[2:])
     page.keyboard.press("Shift+Enter" if turn in WRITTEN else "Enter")
-    expect(page.locator("#notice")).to_have_text(f"Sent: {phrase}")
+    expect(page.locator("#notices")).to_contain_text(f"Saved: the answer “{phrase}” for turn {turn}")
     assert page.locator("img, b").count() == 0
     return phrase, signs
 
@@ -93,7 +93,8 @@ def test_a_wizard_works_ten_turns_and_the_results_agree(home, tmp_path):
         output("study", "export", study, "--out", tmp_path / "export")
         (figures,) = objects("study", "report", study, "--out", tmp_path / "report.html")
         page.set_content((tmp_path / "report.html").read_text(encoding="utf-8"))
-        expect(page.locator("table").first).to_contain_text(CONDITION)
+        expect(page.locator("table").first).to_contain_text(MARKUP)
+        expect(page.locator("section table").first).to_contain_text(CONDITION)
         assert page.locator("img, b:text('Sun')").count() == 0
 
     check_figures(figures, logged_turns(home), phrases, signs)

@@ -7,10 +7,12 @@ from calibration.corpus.store import TakeStore
 from calibration.exchange.tables import read_table
 from calibration.profile import Profile
 from device.simulation.signer import SimulatedSigner
+from handsay.study.record import Picture
 from handsay.study.turns import turns_in
 from phrasebook.own import own_rows
 from recognizer.model_file import save_model
 from recognizer.training.adaptation import adapt
+from tests.support.cameras import grey, jpeg
 from tests.support.commands import failure, objects, output, run
 from tests.support.profiles import changed, holding
 from tests.support.studies import Sitting
@@ -111,6 +113,27 @@ def test_the_copies_that_outputs_kept_lose_them_too(tmp_path, monkeypatch):
     output("restore", "backup.zip.kept-1", "--profile", "restored")
     assert holding(Profile.named("restored").folder, [LEAVER.encode(), b"windmill"]) == []
     assert stored(Profile.named("restored")) == ["Sancho-1"]
+
+
+def test_writing_results_again_leaves_nothing_of_them_but_a_researchers_own_work(tmp_path, monkeypatch):
+    (work := tmp_path / "work").mkdir()
+    monkeypatch.chdir(work)
+    commands = ["study export demo --out export", "study report demo --out report.html"]
+    commands += ["study phrases demo --out proposed.csv", "study takes demo --out takes.csv"]
+    for place, (name, text) in enumerate([(LEAVER, "A windmill."), ("Sancho", "A donkey."), ("Dulcinea", "A letter.")]):
+        sitting_of(name, place, [text]).record.append(Picture(2, "hat", jpeg(grey(90))))
+    for command in commands:
+        output(*command.split())
+    with (annotated := work / "export" / "Dulcinea.eaf").open("a") as file:
+        file.write("<!-- a day's work -->")
+    for name in (LEAVER, "Dulcinea"):
+        output("study", "withdraw", "demo", name)
+
+    told = "".join(run(*command.split()).stderr for command in commands)
+
+    assert holding(work, [LEAVER.encode(), b"windmill", b"Dulcinea"]) == [annotated]
+    assert [path.name for path in work.rglob("*.mp4*")] == ["Sancho-hat.mp4"]
+    assert "Dulcinea.eaf is of nobody in the study" in told
 
 
 @pytest.mark.parametrize("state", ["whole", "damaged", "gone"])

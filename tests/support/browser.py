@@ -9,6 +9,8 @@ from tests.support.commands import COMMAND
 from tests.support.data import program
 
 PATIENCE_MS = 30_000
+LAPTOP = {"viewport": {"width": 1366, "height": 650}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -24,10 +26,10 @@ def chromium():
 
 
 @contextmanager
-def new_page(browser):
+def new_page(browser, **device):
     """It fails afterwards if a script threw, broke the content policy or opened a dialog."""
     faults = []
-    with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+    with browser.new_context(**LAPTOP | device) as context:
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
@@ -39,6 +41,15 @@ def new_page(browser):
 def open_console(page, url):
     page.goto(url)
     expect(page.locator("#line")).to_be_focused()
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def fits_across(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
 def await_phase(page, phase, take=None):

@@ -66,18 +66,21 @@ def run(
     **sensors: Any,
 ) -> None:
     """Take one PARTICIPANT, named by a pseudonym, through the study."""
+    from calibration.recovery import Recovery
     from handsay.app.inputs import model_named
     from handsay.app.sensors import SensorOptions
     from handsay.app.wiring import Display
     from handsay.study.plan import read_study
     from handsay.study.record import Record
     from handsay.study.session.sitting import sit
+    from handsay.study.shadow import shadow_model
     from handsay.study.staging import StudyOptions, staged
 
     plan = read_study(study_path)
     Record.of(profile, plan.name, participant)
-    model = model_named(model_path) if model_path else profile.load_model()
     asked = StudyOptions(SensorOptions(**sensors), face_camera, port, lan, voice, Display(headless, fullscreen))
+    with_landmarks = asked.sensors.give_landmarks(Recovery(profile).settings)
+    model = model_named(model_path) if model_path else shadow_model(profile, with_landmarks)
     with staged(profile, plan, asked, lambda: model, partial(_announce, note)) as run:
         note("Done." if sit(run, participant) else "Left early. The same command resumes it.")
 
@@ -127,18 +130,26 @@ def demo(
 @options.profile_option
 def review(profile: Profile, study_path: Path, port: int, lan: bool) -> None:
     """Replay each turn in the browser, and correct its glosses. Ctrl+C ends it."""
+    from handsay.study.console.review import Review
     from handsay.study.console.server import Console
     from handsay.study.plan import read_study
     from handsay.study.record import Record
+    from handsay.study.shadow import Suggester
 
     plan = read_study(study_path)
-    with Console(None, lambda: Record.all_of(profile, plan.name), port, lan) as console:
+    suggester = Suggester(profile, profile.phrasebook(plan.scenario))
+    with Console(None, Review(partial(Record.all_of, profile, plan.name), suggester.suggest), port, lan) as console:
         click.echo(console.url)
+        _tell_fingerprint(console)
         threading.Event().wait()
 
 
 def _announce(tell: Callable[[str], None], console: Console) -> None:
     tell(console.url)
     note(f"That is the wizard's address. Observers can watch at {console.observer_url}")
+    _tell_fingerprint(console)
+
+
+def _tell_fingerprint(console: Console) -> None:
     if console.fingerprint:
         note(f"The browser will not know the certificate. Check its fingerprint: {console.fingerprint}")

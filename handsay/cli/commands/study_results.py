@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -97,6 +98,7 @@ def phrases(profile: Profile, study_path: Path, out: Path | None, add: bool) -> 
     from handsay.study.analysis.contributions import add_proposals
     from handsay.study.analysis.participants import note_copy
     from handsay.study.analysis.proposals import proposals
+    from handsay.study.analysis.vocabulary import people_in
     from phrasebook.book import SHIPPED, Phrase, Row
     from phrasebook.own import book_bytes
 
@@ -109,11 +111,16 @@ def phrases(profile: Profile, study_path: Path, out: Path | None, add: bool) -> 
     if not (found := [each for each in found if not each.fault]):
         note(f"There is nothing to propose from {_extent(participants)}, so nothing was written.")
         return
-    rows = [(len(each.users), "phrase" if each.new else "way", " ".join(each.signs), each.text) for each in found]
-    print_table([("turns", "new", "signs", "text"), *rows], "><<<")
+    rows: list[tuple[object, ...]] = [("turns", "people", "new", "text", "signs (turns)")]
+    for text, group in groupby(found, lambda each: each.text):
+        ways = list(group)
+        uses = [use for each in ways for use in each.uses]
+        signed = ", ".join(f"{' '.join(each.signs)} ({len(each.uses)})" for each in ways)
+        rows.append((len(uses), len(people_in(uses)), "phrase" if ways[0].new else "way", text, signed))
+    print_table(rows, ">><<<")
     note(f"These come from {_extent(participants)}.")
     if output:
-        note_copy({user.name: user for each in found for user in each.users}.values(), output.path)
+        note_copy(people_in(use for each in found for use in each.uses), output.path)
         output.write(book_bytes(Row(Phrase(each.text, (each.signs,))) for each in found))
         click.echo(f"Wrote {out}.")
     if add:

@@ -14,6 +14,7 @@ from device.data.takes import Take
 from device.data.text_files import read_bytes
 from handsay.study.analysis.proposals import Proposal
 from handsay.study.analysis.signers import signer_of
+from handsay.study.analysis.vocabulary import people_in
 from phrasebook.book import Phrase, Row
 from phrasebook.notation import Pattern
 from phrasebook.own import book_bytes, own_rows, rows_in
@@ -41,9 +42,9 @@ def add_proposals(profile: Profile, proposals: Sequence[Proposal]) -> int:
     """How many were new. One that the wearer already had stays theirs."""
     had = {(row.phrase.text, pattern) for row in own_rows(profile.phrases) for pattern in row.phrase.patterns}
     givers, new = givers_in(profile), [(each.text, each.signs) for each in proposals if each[:2] not in had]
-    for text, signs, _, users in proposals:
+    for text, signs, _, uses in proposals:
         if (text, signs) in givers or (text, signs) not in had:
-            givers.setdefault((text, signs), set()).update(map(signer_of, {u.name: u for u in users}.values()))
+            givers.setdefault((text, signs), set()).update(map(signer_of, people_in(uses)))
     _save(profile, givers)  # first, so that no phrase is ever there without its givers
     with Action(profile, "study phrases").change() as change:
         change.add_phrases(new)

@@ -1,10 +1,11 @@
 """A study's records as a folder of tables, videos and ELAN files."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
-from calibration.outputs.kinds import Kind
+from calibration.outputs.kinds import Kind, kind_of
 from calibration.outputs.output import Writer
+from calibration.outputs.register import is_condemned
 from handsay.study.analysis.elan import write_elan
 from handsay.study.analysis.participants import Participant, file_names, note_copy
 from handsay.study.analysis.tables import tidy_tables
@@ -26,6 +27,7 @@ def export_study(
         kinds |= zip(file_names(each.name), (Kind.ELAN, *[Kind.VIDEO] * len(CAMERAS)), strict=True)
     outputs = {name: writer.output(folder / name, kind) for name, kind in kinds.items()}
     note_copy(participants, folder)
+    _clear_out(folder, outputs, writer)
     for name, content in tables.items():
         outputs[name].write(content)
     for each in progress(participants):
@@ -36,3 +38,13 @@ def export_study(
                 filmed += [video.path] * write_video(each, camera, path)
         with annotations.writing() as path:
             write_elan(each, filmed, path)
+
+
+def _clear_out(folder: Path, wanted: Collection[str], writer: Writer) -> None:
+    """Of the files of people who are not in this export. One that may hold a researcher's own work is only named."""
+    for path in sorted(path for pattern in file_names("*") for path in folder.glob(pattern) if path.is_file()):
+        if is_condemned(path) or (path.name not in wanted and writer.wrote(path)):
+            path.unlink()
+            writer.tell(f"Deleted {path}, which was of someone who is not in the study.")
+        elif path.name not in wanted and kind_of(path) in (Kind.ELAN, Kind.VIDEO):
+            writer.tell(f"{path} is of nobody in the study. It may hold your own work, so it is left to you.")

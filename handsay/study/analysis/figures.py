@@ -3,22 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from device.data.takes import base_glosses, glosses
-from handsay.study.analysis.participants import Participant, phrase_of
+from handsay.study.analysis.findings import Figures, findings
+from handsay.study.analysis.participants import Participant
+from handsay.study.analysis.vocabulary import book_of_study, uses_in
 from handsay.study.plan import Study
 from handsay.study.record import Event
 from handsay.study.turns import Turn
 
 PARTS = ("restarting", "signing", "waiting", "choosing", "preparing", "speaking")
-PERCENTS = (80, 90, 95)
 SCALE = range(1, 6)
-
-Figures = dict[str, Any]
 
 
 def figures(study: Study, participants: Sequence[Participant]) -> Figures:
@@ -26,9 +24,16 @@ def figures(study: Study, participants: Sequence[Participant]) -> Figures:
     ratings = [event for each in participants for event in each.of_kind("rating")]
     # The file may have been edited since, so the records have the last word on which conditions there were.
     used = [*(turn.condition for turn in turns), *(event.data["condition"] for event in ratings)]
+    book = book_of_study(study)
     return {
         "study": study.name,
         "simulated": any(each.simulated for each in participants),
+        "participants": {
+            "enrolled": len(participants),
+            "simulated": sum(each.simulated for each in participants),
+            "without_turns": [each.name for each in participants if not each.turns],
+        },
+        **findings(book, participants, uses_in(book, participants)),
         "overall": _results(turns, ratings),
         "conditions": {
             name: _results(
@@ -37,15 +42,12 @@ def figures(study: Study, participants: Sequence[Participant]) -> Figures:
             )
             for name in dict.fromkeys([*(condition.name for condition in study.conditions), *used])
         },
-        "growth": _growth(participants),
-        "coverage": {
-            "phrases": _coverage([{phrase} for turn in turns if (phrase := phrase_of(turn))]),
-            "signs": _coverage([set(signs) for turn in turns if (signs := _signs(turn.signs))]),
-        },
     }
 
 
-def _results(turns: Sequence[Turn], ratings: Sequence[Event]) -> Figures:
+def _results(all_turns: Sequence[Turn], ratings: Sequence[Event]) -> Figures:
+    """How long a turn that was cut off lasted, and how it ended, say nothing of its condition."""
+    turns = [turn for turn in all_turns if not turn.cut_off]
     spoken = [moments for turn in turns if (moments := _moments(turn))]
     steps = [[after - before for before, after in pairwise(moments)] for moments in spoken]
     finished = [(len(turn.said.split()), turn.ended - turn.started) for turn in turns if turn.ended is not None]
@@ -54,7 +56,8 @@ def _results(turns: Sequence[Turn], ratings: Sequence[Event]) -> Figures:
     restarts = sum(turn.restarts for turn in turns)
     delays = [max(0.0, t.answered - t.stopped) for t in turns if t.answered is not None and t.stopped is not None]
     return {
-        "turns": len(turns),
+        "turns": len(all_turns),
+        "cut_off": len(all_turns) - len(turns),
         "seconds": _spread([moments[-1] - moments[0] for moments in spoken]),
         "parts": {part: _spread([each[number] for each in steps]) for number, part in enumerate(PARTS)},
         "words_per_minute": _ratio(60 * sum(words for words, _ in finished), sum(time for _, time in finished)),
@@ -66,7 +69,7 @@ def _results(turns: Sequence[Turn], ratings: Sequence[Event]) -> Figures:
         "miss_rate": _ratio(misses, listed),
         "seeded": {error: sum(turn.seeded == error for turn in turns) for error in ("lower", "missing")},
         "wizard_delay": _spread(delays),
-        "shadow": _shadow([turn for turn in turns if turn.shadow_signs is not None]),
+        "shadow": _shadow([turn for turn in all_turns if turn.shadow_signs is not None]),
         "ratings": _ratings(ratings),
     }
 
@@ -100,32 +103,6 @@ def _ratings(ratings: Sequence[Event]) -> Figures:
         question: _spread(values) | {"counts": [values.count(value) for value in SCALE]}
         for question, values in answers.items()
     }
-
-
-def _growth(participants: Sequence[Participant]) -> list[Figures]:
-    phrases: set[str] = set()
-    signs: set[str] = set()
-    rows = []
-    for each in participants:
-        new_phrases = set(map(phrase_of, each.turns)) - phrases - {""}
-        new_signs = {sign for turn in each.turns for sign in _signs(turn.signs)} - signs
-        phrases |= new_phrases
-        signs |= new_signs
-        rows.append(
-            {"participant": each.name, "simulated": each.simulated, "turns": len(each.turns)}
-            | {"phrases": len(phrases), "new_phrases": len(new_phrases)}
-            | {"signs": len(signs), "new_signs": len(new_signs)}
-        )
-    return rows
-
-
-def _coverage(needs: Sequence[set[str]]) -> Figures:
-    """Each turn needs some items. They are taken up most used first, and `covered` counts turns after each."""
-    uses = Counter(item for items in needs for item in items)
-    place = {item: number for number, item in enumerate(sorted(uses, key=lambda item: (-uses[item], item)))}
-    covered = np.bincount([max(map(place.__getitem__, items)) for items in needs]).cumsum() if needs else np.empty(0)
-    enough = {str(each): int((covered * 100 < each * len(needs)).sum()) + 1 if needs else None for each in PERCENTS}
-    return {"turns": len(needs), "distinct": len(uses), **enough, "covered": covered.tolist()}
 
 
 def _signs(text: str) -> tuple[str, ...]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from calibration.profile import Profile
 from device.data.errors import HandsayError
+from handsay.study.enrolment import Enrolment
 from handsay.study.record import CAMERAS, Event, Record
 from handsay.study.turns import Turn, turns_in
 
@@ -31,12 +31,12 @@ class Participant:
         return self.name + " (simulated)" * self.simulated
 
     @property
-    def place(self) -> int:
-        return self._enrolment.get("place", 0)
-
-    @property
     def simulated(self) -> bool:
-        return bool(self._enrolment.get("simulated"))
+        return self.enrolment.simulated
+
+    @cached_property
+    def enrolment(self) -> Enrolment:
+        return Enrolment.among(self.events) or Enrolment(0, 0, simulated=False)
 
     @cached_property
     def turns(self) -> list[Turn]:
@@ -50,17 +50,13 @@ class Participant:
         answers = {each.data["kind"]: each.data["given"] for each in self.of_kind("consent") if each.data["who"] == who}
         return [kind for kind, given in answers.items() if given]
 
-    @cached_property
-    def _enrolment(self) -> dict[str, Any]:
-        return next((event.data for event in self.events if event.kind == "enrolled"), {})
-
 
 def participants_of(profile: Profile, study: str) -> list[Participant]:
     """In the order that they enrolled."""
     found = [Participant(record, record.events()) for record in Record.all_of(profile, study)]
     if not found:
         raise HandsayError(f"the study {study} has no participants in the profile {profile.name}")
-    return sorted(found, key=lambda each: each.place)
+    return sorted(found, key=lambda each: each.enrolment.order)
 
 
 def file_names(participant: str) -> list[str]:
@@ -79,15 +75,6 @@ def note_copy(participants: Iterable[Participant], path: Path) -> None:
 def copies_of(record: Record) -> list[str]:
     path = record.folder / COPIES
     return path.read_text(encoding="utf-8", errors="replace").splitlines() if path.exists() else []
-
-
-def phrase_of(turn: Turn) -> str:
-    """What the turn was about: the wizard's phrase, or else the one chosen."""
-    return turn.meant or chosen_in(turn)
-
-
-def chosen_in(turn: Turn) -> str:
-    return turn.phrases[turn.rank - 1] if turn.rank and turn.rank <= len(turn.phrases) else ""
 
 
 def plain(text: str) -> str:

@@ -3,16 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from device.data.errors import HandsayError
-from device.data.takes import MAX_TAKE_SECONDS, NOT_SIGNING, POSE_PREFIX, Take, base_glosses, gloss_of, glosses
-from handsay.study.analysis.participants import Participant, chosen_in, phrase_of, plain
+from device.data.takes import MAX_TAKE_SECONDS, NOT_SIGNING, Take, base_glosses, gloss_of, glosses
+from handsay.study.analysis.participants import Participant
 from handsay.study.analysis.signers import signer_of
+from handsay.study.analysis.vocabulary import Use, book_of_study, uses_in
 from handsay.study.plan import Study
-from handsay.study.turns import Turn
-from phrasebook.book import SHIPPED, Phrasebook, read_phrasebook
 from phrasebook.notation import Pattern
 from phrasebook.own import check_keepable
 
@@ -21,7 +19,7 @@ class Proposal(NamedTuple):
     text: str
     signs: Pattern
     new: bool  # the phrase itself, and not only this way of signing it
-    users: list[Participant]  # one for each turn
+    uses: list[Use]
 
     @property
     def fault(self) -> str:
@@ -34,51 +32,31 @@ class Proposal(NamedTuple):
 
 
 def proposals(study: Study, participants: Sequence[Participant]) -> list[Proposal]:
-    """The most used phrase first, and within it the most used way."""
-    book, unglossed = _book(study), _unglossed(study, participants)
-    known = {phrase.text: phrase.patterns for phrase in book.phrases}
-    users: dict[tuple[str, Pattern], list[Participant]] = defaultdict(list)
-    uses: Counter[str] = Counter()
-    for each in participants:
-        for turn in each.turns:
-            text, signs = plain(phrase_of(turn)), base_glosses(_label(turn, unglossed))
-            if text in known:
-                # Passing over the wizard's phrase for another says that these signs do not mean it.
-                passed_over = turn.meant in turn.phrases and chosen_in(turn) not in ("", turn.meant)
-                if passed_over or not signs or signs in known[text]:
-                    continue
-            elif not turn.meant:
-                continue
-            uses[text] += 1
-            if (signs or text in unglossed) and NOT_SIGNING not in signs:
-                users[text, signs].append(each)
-    found = [Proposal(text, signs, text not in known, who) for (text, signs), who in users.items()]
-    return sorted(found, key=lambda each: (-uses[each.text], each.text, -len(each.users)))
+    """The most used phrase first. Within it, the ways that were noted come first, the most used before the others."""
+    ways: dict[tuple[str, Pattern], list[Use]] = defaultdict(list)
+    turns: Counter[str] = Counter()
+    for use in uses_in(book_of_study(study), participants):
+        if (use.is_new_phrase or use.is_new_way) and NOT_SIGNING not in use.label:
+            ways[use.phrase, base_glosses(_label(use))].append(use)
+            turns[use.phrase] += 1
+    found = [Proposal(text, signs, uses[0].is_new_phrase, uses) for (text, signs), uses in ways.items()]
+    return sorted(found, key=lambda each: (-turns[each.text], each.text, not each.uses[0].label, -len(each.uses)))
 
 
 def training_takes(study: Study, participants: Sequence[Participant]) -> Iterator[Take]:
     """A take for each turn whose readings were kept, with no signs where they are unknown."""
-    unglossed = _unglossed(study, participants)
-    for each in participants:
-        signer = signer_of(each)
-        for turn in each.turns:
-            if (frames := turn.frames_in(each.record)) and frames.seconds <= MAX_TAKE_SECONDS:
-                from_zero = replace(frames, times=frames.times - frames.times[0])
-                yield Take(f"{each.name}-{turn.number}", from_zero, _label(turn, unglossed), signer, study.name)
+    signers = {each.name: signer_of(each) for each in participants}
+    for use in uses_in(book_of_study(study), participants):
+        name = use.participant.name
+        if (frames := use.turn.frames_in(use.participant.record)) and frames.seconds <= MAX_TAKE_SECONDS:
+            from_zero = replace(frames, times=frames.times - frames.times[0])
+            yield Take(f"{name}-{use.turn.number}", from_zero, _label(use), signers[name], study.name)
 
 
-def _book(study: Study) -> Phrasebook:
-    return read_phrasebook(SHIPPED.get(study.scenario, Path(study.scenario)))
+def _label(use: Use) -> Pattern:
+    """With no signs noted, a new phrase is one sign of its own. That holds once the book has it so, too.
 
-
-def _unglossed(study: Study, participants: Sequence[Participant]) -> set[str]:
-    """The new phrases for which no turn has noted signs. Each gets one sign of its own."""
-    turns = [turn for each in participants for turn in each.turns if turn.meant]
-    signed = {plain(turn.meant) for turn in turns if turn.signs.strip()}
-    return {plain(turn.meant) for turn in turns} - signed - {phrase.text for phrase in _book(study).phrases}
-
-
-def _label(turn: Turn, unglossed: set[str]) -> Pattern:
-    text = plain(turn.meant)
-    signs = glosses(gloss_of(text) if text in unglossed else plain(turn.signs))
-    return () if any(sign.startswith(POSE_PREFIX) for sign in signs) else signs
+    It depends on no other turn, so that glossing one changes the label of no other.
+    """
+    own_sign = glosses(gloss_of(use.phrase))
+    return use.label or (own_sign if use.is_new_phrase or own_sign in (use.ways or ()) else ())

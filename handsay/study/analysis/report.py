@@ -5,7 +5,8 @@ from pathlib import Path
 
 import jinja2
 
-from handsay.study.analysis.figures import PARTS, PERCENTS, SCALE, Figures
+from handsay.study.analysis.figures import PARTS, SCALE
+from handsay.study.analysis.findings import PERCENTS, Figures
 from handsay.study.analysis.participants import plain
 
 MOST_TICKS = 5

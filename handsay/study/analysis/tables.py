@@ -1,4 +1,4 @@
-"""The records as tidy CSV files, with a row per turn, event, rating or answer about consent."""
+"""The records as tidy CSV files, with a row per turn, event, rating, mark or answer about consent."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -9,12 +9,14 @@ from handsay.study.analysis.participants import Participant, plain
 TURN_COLUMNS = (
     *("task", "condition", "started", "restarts", "last_started", "stopped", "answered", "listed", "chosen"),
     *("sounded", "ended", "meant", "new_phrase", "signs", "seeded", "phrases", "rank", "missed", "said"),
-    *("shadow_signs", "shadow_phrases"),
+    *("shadow_signs", "shadow_phrases", "cut_off"),
 )
 EVENT_TABLES = {
     "ratings.csv": ("rating", ("task", "condition", "question", "value")),
+    "marks.csv": ("mark", ("stage", "task", "turn", "text")),
     "consent.csv": ("consent", ("who", "kind", "given")),
 }
+TABLE_NAMES = ("turns.csv", "events.csv", *EVENT_TABLES)
 
 Rows = Iterable[tuple[Participant, Sequence[object]]]
 

@@ -10,7 +10,7 @@ from calibration.erasing import erase_habits
 from calibration.history.scrubbing import drop_models
 from calibration.outputs.copies import backup_cleaner, clean_copies, table_cleaner
 from calibration.outputs.kinds import Kind, kind_of
-from calibration.outputs.register import KeptCopy, kept_copies
+from calibration.outputs.register import KeptCopy, condemn, kept_copies, origin_of
 from calibration.profile import Profile
 from calibration.recovery import DAMAGED
 from device.data.errors import HandsayError
@@ -18,6 +18,7 @@ from device.data.takes import is_simulated
 from handsay.study.analysis.contributions import book_without, given_only_by, givers_in, take_back_phrases
 from handsay.study.analysis.participants import Participant, copies_of, file_names
 from handsay.study.analysis.signers import signer_of, signers_in
+from handsay.study.analysis.tables import TABLE_NAMES
 from handsay.study.record import Record
 
 ELSEWHERE = (
@@ -44,11 +45,19 @@ def withdraw(profile: Profile, study: str, participant: str) -> Iterator[str]:
     for own in profiles:
         yield from (f"Profile {own.name}: {done}" for done in _cleared(own, record, signers))
     for copy in dict.fromkeys(copy for each in records for copy in copies_of(each)):
-        yield f"Not deleted: {copy} was written from their data. Delete it, and write it again if you need it."
+        for path in _files_of(Path(copy), participant):
+            condemn(path)
+        yield f"Not deleted: {copy} was written from their data. Delete it, or write it again to take them out of it."
     for each in records:
         shutil.rmtree(each.folder)
         yield f"Deleted the record of {participant}{' (simulated)' * _simulated(signers)} in {each.folder.parent}."
     yield ELSEWHERE
+
+
+def _files_of(output: Path, participant: str) -> list[Path]:
+    """Those that hold their data, unless some other command has written there since."""
+    inside = [output / name for name in (*TABLE_NAMES, *file_names(participant))]
+    return [path for path in (output, *inside) if path.is_file() and "study" in origin_of(path).command]
 
 
 def _cleared(profile: Profile, record: Record, signers: set[str]) -> Iterator[str]:

@@ -3,17 +3,29 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future
 from contextlib import asynccontextmanager, suppress
+from dataclasses import asdict, dataclass, field
+from functools import partial
 from typing import Any
 
 from aiohttp import WSMsgType, web
 
+from device.data.validation import validated
+from handsay.study.commands import Command, Receipt, Refused
 from handsay.study.console.messages import MAX_BYTES, read_message
-from handsay.study.console_state import PICTURES, Command, ConsoleState
+from handsay.study.console_state import PICTURES, ConsoleState
 
-COMMANDS = ("answer", "answer_best", "gloss", "mark", "end_task")
-ANSWERABLE = ("signing", "waiting", "answered")
 HEARTBEAT_SECONDS = 2.0
+FAREWELL_SECONDS = 2.0
+
+
+@dataclass(eq=False)
+class _Page:
+    socket: web.WebSocketResponse
+    acting: bool
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+    receipts: list[dict[str, Any]] = field(default_factory=list)  # not yet sent
 
 
 class Live:
@@ -22,63 +34,80 @@ class Live:
     def __init__(self, console_state: ConsoleState, may_act: Callable[[web.Request], bool]) -> None:
         self._console_state, self._may_act = console_state, may_act
         self._loop = asyncio.get_running_loop()
-        self._pages: set[asyncio.Event] = set()
-        console_state.watch(self._changed)
-        self._loop.run_in_executor(None, console_state.find, "hello")  # builds the index before the wizard needs it
+        self._pages: dict[_Page, asyncio.Task[None]] = {}
+        console_state.watch(partial(self._on_loop, self._changed))
+        self._loop.run_in_executor(None, console_state.finder.find, "hello")  # builds the index ahead of the wizard
 
     def routes(self) -> list[web.RouteDef]:
         return [web.get("/{secret}/socket", self._talk), web.get("/{secret}/pictures", self._send_pictures)]
 
-    def _changed(self) -> None:
+    async def close(self) -> None:
+        """Each page is told that this is the end, and so does not take it for a broken link."""
+        self._console_state.update(closed=True)
+        if self._pages:
+            await asyncio.wait(self._pages.values(), timeout=FAREWELL_SECONDS)
+
+    def _on_loop(self, call: Callable[..., None], *arguments: object) -> None:
         with suppress(RuntimeError):  # the study may outlive its console
-            for changed in list(self._pages):
-                self._loop.call_soon_threadsafe(changed.set)
+            self._loop.call_soon_threadsafe(call, *arguments)
+
+    def _changed(self) -> None:
+        for page in self._pages:
+            page.changed.set()
 
     async def _talk(self, request: web.Request) -> web.WebSocketResponse:
         async with _opened(request) as socket:
-            acting, changed = self._may_act(request), asyncio.Event()
-            self._pages.add(changed)
-            telling = asyncio.create_task(self._tell(socket, changed, acting))
+            page = _Page(socket, self._may_act(request))
+            self._pages[page] = asyncio.create_task(self._tell(page))
             try:
                 async for message in socket:
                     if message.type is WSMsgType.TEXT:
-                        await socket.send_json(await self._reply(message.data, acting))
+                        await self._read(page, message.data)
             finally:
-                self._pages.discard(changed)
-                telling.cancel()
+                self._pages.pop(page).cancel()
         return socket
 
-    async def _tell(self, socket: web.WebSocketResponse, changed: asyncio.Event, acting: bool) -> None:
+    async def _tell(self, page: _Page) -> None:
         """Only ever the newest snapshot. It is repeated when nothing changes, so silence means a lost connection."""
         with suppress(ConnectionError):
             while True:
-                changed.clear()
-                await socket.send_json(
-                    {"snapshot": self._console_state.snapshot(), "now": time.time(), "acting": acting}
+                page.changed.clear()
+                snapshot, receipts, page.receipts = self._console_state.snapshot, page.receipts, []
+                await page.socket.send_json(
+                    {"snapshot": asdict(snapshot), "receipts": receipts, "now": time.monotonic(), "acting": page.acting}
                 )
+                if snapshot.closed:
+                    return
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(changed.wait(), HEARTBEAT_SECONDS)
+                    await asyncio.wait_for(page.changed.wait(), HEARTBEAT_SECONDS)
 
-    async def _reply(self, raw: str, acting: bool) -> dict[str, Any]:
-        if not acting:
-            return {"refused": "Observers cannot act."}
+    async def _read(self, page: _Page, raw: str) -> None:
+        """It does not wait for a command to be stored, so that a full disk holds up no answer."""
+        message: dict[str, Any] = {}
         try:
             message = read_message(raw)
+            if not page.acting:
+                raise Refused("Observers cannot act.")
+            if message.get("do") == "find":
+                found = await asyncio.to_thread(self._console_state.finder.find, message["text"])
+                await page.socket.send_json({"found": list(map(asdict, found))})
+            else:
+                command = await self._resolved(validated(message, Command))
+                self._console_state.inbox.submit(command).add_done_callback(partial(self._settled, page, command.id))
         except ValueError as error:
-            return {"refused": str(error)}
-        do, take, text = message.get("do"), message.get("take", 0), message["text"]
-        if do == "find":
-            return {"found": await asyncio.to_thread(self._console_state.find, text)}
-        if do not in COMMANDS or type(take) is not int:
-            return {"refused": "There is no such command."}
-        if do == "answer_best":
-            if not (found := await asyncio.to_thread(self._console_state.find, text)):
-                return {"refused": "No phrase matches. Shift+Enter sends it as a new one."}
-            do, text = "answer", found[0]["text"]
-        seen = self._console_state.snapshot()
-        self._console_state.command(Command(do, take, text))
-        late = do == "answer" and (take != seen["take"] or seen["phase"] not in ANSWERABLE)
-        return {"did": do, "text": text, "late": late}
+            _give(page, message.get("id"), Refused(str(error)).receipt)
+        except Refused as refusal:
+            _give(page, message.get("id"), refusal.receipt)
+
+    async def _resolved(self, command: Command) -> Command:
+        if command.do != "answer_best":
+            return command
+        if not (found := await asyncio.to_thread(self._console_state.finder.find, command.text)):
+            raise Refused("No phrase matches. Shift+Enter sends it as a new one.", again=True)
+        return command.changed(do="answer", text=found[0].text)
+
+    def _settled(self, page: _Page, id: str, receipt: Future[Receipt]) -> None:
+        self._on_loop(_give, page, id, receipt.result())
 
     async def _send_pictures(self, request: web.Request) -> web.WebSocketResponse:
         """The page asks for each round, so a slow link skips pictures and never falls behind."""
@@ -91,6 +120,11 @@ class Live:
                         await socket.send_bytes(bytes([number]) + jpeg)
                 await socket.send_str("done")
         return socket
+
+
+def _give(page: _Page, id: object, receipt: Receipt) -> None:
+    page.receipts.append({"id": id if isinstance(id, str) else None, **asdict(receipt)})
+    page.changed.set()
 
 
 @asynccontextmanager

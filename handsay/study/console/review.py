@@ -1,7 +1,7 @@
 """What the review page reads from the records, and the corrections it adds to them."""
 
 import asyncio
-import math
+import threading
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
@@ -12,25 +12,46 @@ from aiohttp.typedefs import Handler
 from device.data.errors import HandsayError
 from device.data.frames import Frames
 from device.data.takes import glosses
+from device.data.validation import Section, validated
+from handsay.study.analysis.participants import Participant
+from handsay.study.analysis.signers import signer_of
+from handsay.study.commands import Id
 from handsay.study.console.messages import read_message
+from handsay.study.console.traces import traces_of
 from handsay.study.record import CAMERAS, Event, Record
-from handsay.study.turns import Turn, turns_in
+from handsay.study.turns import Turn
+from phrasebook.slots import Draft
 
-MAX_POINTS = 600
 UNFINISHED_SECONDS = 30.0  # shown of a turn that a crash cut short
 
 
+class Correction(Section, frozen=True):
+    """Its address names the participant and the turn. The rest says what the researcher had on screen."""
+
+    id: Id
+    signer: str  # a pseudonym may be given to someone else after a withdrawal
+    was: str
+    text: str
+
+
 class Review:
-    def __init__(self, records: Callable[[], list[Record]]) -> None:
-        self._records = records
+    """`suggest` gives glosses for a turn and its readings, each with where it is from."""
+
+    def __init__(
+        self, records: Callable[[], list[Record]], suggest: Callable[[Turn, Frames | None], dict[str, str]]
+    ) -> None:
+        self._records, self._suggest = records, suggest
+        self._correcting = threading.Lock()
 
     def routes(self) -> list[web.RouteDef]:
         record = "/{secret}/records/{participant}"
+        turn = record + r"/{turn:\d{1,9}}"
         return [
             web.get("/{secret}/records", _off_loop(self._participants)),
             web.get(record, _off_loop(self._turns)),
-            web.get(record + r"/{turn:\d{1,9}}", _off_loop(self._replay)),
-            web.post(record + r"/{turn:\d{1,9}}", _off_loop(self._correct)),
+            web.get(turn, _off_loop(self._replay)),
+            web.post(turn, _off_loop(self._correct)),
+            web.get(turn + "/suggestions", _off_loop(self._suggestions)),
             web.get(record + "/{camera:hat|face}/{time}", _off_loop(self._picture)),
         ]
 
@@ -38,17 +59,25 @@ class Review:
         return web.json_response([record.participant for record in self._records()])
 
     def _turns(self, path: dict[str, str], _: bytes) -> web.Response:
-        return web.json_response([asdict(turn) for turn in turns_in(self._record(path).events())])
+        return web.json_response(_overview(self._participant(path)))
 
     def _replay(self, path: dict[str, str], _: bytes) -> web.Response:
-        record = self._record(path)
-        events = record.events()
-        turn = _turn(events, path)
+        participant = self._participant(path)
+        record, turn = participant.record, _turn(participant, path)
         start, end = turn.started, turn.ended or min(record.end_time(), turn.last_started + UNFINISHED_SECONDS)
         pictures = {camera: [each.time for each in record.pictures(camera, start, end)] for camera in CAMERAS}
-        moments = [asdict(event) for event in events if start <= event.time <= end]
-        traces = _traces(turn.frames_in(record))
-        return web.json_response({"start": start, "end": end, "pictures": pictures, "events": moments} | traces)
+        events = [
+            asdict(event)
+            for event in sorted(participant.events, key=lambda event: event.time)
+            if event.data.get("turn", turn.number if start <= event.time <= end else None) == turn.number
+        ]
+        traces = traces_of(turn.frames_in(record))
+        return web.json_response({"start": start, "end": end, "pictures": pictures, "events": events, "traces": traces})
+
+    def _suggestions(self, path: dict[str, str], _: bytes) -> web.Response:
+        participant = self._participant(path)
+        turn = _turn(participant, path)
+        return web.json_response(list(self._suggest(turn, turn.frames_in(participant.record)).items()))
 
     def _picture(self, path: dict[str, str], _: bytes) -> web.Response:
         time = float(path["time"])
@@ -57,35 +86,49 @@ class Review:
         raise web.HTTPNotFound(text="There is no such picture.")
 
     def _correct(self, path: dict[str, str], body: bytes) -> web.Response:
-        record, signs = self._record(path), " ".join(glosses(read_message(body)["text"]))
-        number = _turn(record.events(), path).number
-        record.append(Event(record.end_time(), "glossed", {"turn": number, "signs": signs}))
-        return web.json_response({"signs": signs})
+        """It answers once the correction is on disk. One that is sent again is stored only once."""
+        correction = validated(read_message(body), Correction)
+        with self._correcting:
+            participant = self._participant(path)
+            record, turn = participant.record, _turn(participant, path)
+            if correction.signer != signer_of(participant):
+                raise web.HTTPNotFound(text=f"{participant.name} is now someone else.")
+            if all(event.data.get("command") != correction.id for event in participant.events):
+                if turn.signs != correction.was:
+                    raise web.HTTPConflict(text=f"Its signs have meanwhile become {turn.signs or 'none'}.")
+                data = {"turn": turn.number, "signs": " ".join(glosses(correction.text)), "command": correction.id}
+                record.append(Event(record.end_time(), "glossed", data))
+        return self._turns(path, body)
+
+    def _participant(self, path: dict[str, str]) -> Participant:
+        record = self._record(path)
+        return Participant(record, record.events())
 
     def _record(self, path: dict[str, str]) -> Record:
         """Looked up each time, so that a correction cannot bring back someone who has withdrawn."""
         for record in self._records():
             if record.participant == path["participant"]:
                 return record
-        raise web.HTTPNotFound(text="There is no such participant.")
+        raise web.HTTPNotFound(text=f"{path['participant']} is no longer in the study.")
 
 
-def _turn(events: list[Event], path: dict[str, str]) -> Turn:
-    for turn in turns_in(events):
+def _overview(participant: Participant) -> dict[str, Any]:
+    """With the signs that each turn had before its last change, for undoing that."""
+    signs: dict[int, list[str]] = {turn.number: [""] for turn in participant.turns}
+    for event in participant.of_kind("glossed"):
+        signs.get(event.data["turn"], []).append(event.data["signs"])
+    turns = [
+        vars(turn) | {"meant": Draft.of(turn.meant).shown, "earlier": next(iter(signs[turn.number][-2:-1]), None)}
+        for turn in participant.turns
+    ]
+    return {"name": participant.name, "label": participant.label, "signer": signer_of(participant), "turns": turns}
+
+
+def _turn(participant: Participant, path: dict[str, str]) -> Turn:
+    for turn in participant.turns:
         if turn.number == int(path["turn"]):
             return turn
     raise web.HTTPNotFound(text="There is no such turn.")
-
-
-def _traces(frames: Frames | None) -> dict[str, Any]:
-    """Each channel as [time, reading] pairs. Sources take turns in the frames, so each is thinned on its own."""
-    traces = {}
-    if frames is not None:
-        for name, column in zip(frames.channels, frames.values.T.tolist(), strict=True):
-            points = [pair for pair in zip(frames.times.tolist(), column, strict=True) if math.isfinite(pair[1])]
-            if points:
-                traces[name] = points[:: math.ceil(len(points) / MAX_POINTS)]
-    return {"traces": traces}
 
 
 def _off_loop(respond: Callable[[dict[str, str], bytes], web.Response]) -> Handler:
@@ -96,7 +139,7 @@ def _off_loop(respond: Callable[[dict[str, str], bytes], web.Response]) -> Handl
             return await asyncio.to_thread(respond, dict(request.match_info), await request.read())
         except ValueError as error:
             return web.Response(status=400, text=str(error))
-        except HandsayError as error:
+        except (HandsayError, OSError) as error:
             return web.Response(status=500, text=str(error))
 
     return handler

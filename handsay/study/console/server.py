@@ -4,7 +4,6 @@ import asyncio
 import logging
 import ssl
 import threading
-from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
@@ -16,7 +15,6 @@ from handsay.study.console.messages import MAX_BYTES
 from handsay.study.console.network import LOOPBACK, certified, listen, own_names
 from handsay.study.console.review import Review
 from handsay.study.console_state import ConsoleState
-from handsay.study.record import Record
 
 PAGES = Path(__file__).parent / "pages"
 TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}  # Windows' registry may say otherwise
@@ -28,11 +26,12 @@ class Console:
     def __init__(
         self,
         console_state: ConsoleState | None,
-        records: Callable[[], list[Record]] | None = None,
+        review: Review | None = None,
         port: int = 0,
         lan: bool = False,
     ) -> None:
-        self._console_state, self._records = console_state, records
+        self._console_state, self._review = console_state, review
+        self._live: Live | None = None
         names = own_names() if lan else LOOPBACK
         self._guard = Guard(names)
         self._tls: ssl.SSLContext | None
@@ -62,11 +61,12 @@ class Console:
         application = web.Application(middlewares=[self._guard.middleware()], client_max_size=MAX_BYTES)
         application.on_response_prepare.append(add_headers)
         files = {path.name: path for path in PAGES.iterdir() if path.suffix in (".css", ".js")}
-        if self._records:
-            application.add_routes(Review(self._records).routes())
+        if self._review:
+            application.add_routes(self._review.routes())
             files[""] = files["review"] = PAGES / "review.html"
         if self._console_state:
-            application.add_routes(Live(self._console_state, self._guard.may_act).routes())
+            self._live = Live(self._console_state, self._guard.may_act)
+            application.add_routes(self._live.routes())
             files[""] = PAGES / "console.html"
         application.add_routes([web.get("/{secret}", _add_slash), *map(_page, files, files.values())])
         runner = web.AppRunner(application, access_log=None, shutdown_timeout=0.1)
@@ -75,6 +75,8 @@ class Console:
         return runner
 
     async def _stop(self) -> None:
+        if self._live:
+            await self._live.close()
         await self._runner.cleanup()
         await self._loop.shutdown_default_executor()
 

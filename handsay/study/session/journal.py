@@ -3,43 +3,55 @@
 import queue
 import threading
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from itertools import count
 
 from device.data.errors import HandsayError
 from device.data.frames import Frames
-from handsay.study.record import Event, Picture, Record
+from handsay.study.record import Entry, Event, Picture, Record
 
 RETRY_SECONDS = 0.5
 PATIENCE_SECONDS = 120  # at the end of a sitting, for someone to free some space
-MOST_HELD_PICTURES = 9000  # five minutes of two cameras, and about 200 MB
+MOST_HELD_PICTURE_BYTES = 200_000_000
 
-Entry = Event | Picture | tuple[int, Frames]
+Stored = Future[bool]  # true once it is on disk, or false if there is no consent to keep it; an error if it was lost
 
 
 class Journal:
-    """`on_trouble` is told why entries are being held back, and then nothing once they are written."""
+    """`on_stored` is given events once they are on disk.
 
-    def __init__(self, record: Record, on_trouble: Callable[[str], None]) -> None:
+    `on_trouble` is told why entries are being held back, and then nothing once they are written.
+    """
+
+    def __init__(
+        self, record: Record, on_stored: Callable[[Sequence[Event]], None], on_trouble: Callable[[str], None]
+    ) -> None:
         self.allowed: Collection[str] = ()
-        self._record, self._on_trouble = record, on_trouble
-        self._zero = time.monotonic() - record.end_time()
-        self._waiting: queue.SimpleQueue[Entry] = queue.SimpleQueue()
+        self._record, self._on_stored, self._on_trouble = record, on_stored, on_trouble
+        self._opened = time.monotonic()
+        self._zero = self._opened - record.end_time()
+        self._waiting: queue.SimpleQueue[tuple[Entry, Stored]] = queue.SimpleQueue()
         self._writer = ThreadPoolExecutor(1, "journal")
-        self._held: list[Entry] = []
+        self._held: list[tuple[Entry, Stored]] = []
         self._trouble, self._closing = "", threading.Event()
         self._retrying = threading.Thread(target=self._retry, name="journal retries", daemon=True)
         self._retrying.start()
 
     def enrol(self, event: str, **data: object) -> None:
         """What must be kept whatever the answers: that they took part, and the answers themselves."""
-        self._write(Event(self._now(), event, data)).result()
+        self._write(Event(self._now(), event, data))
+        self.flush()
 
-    def log(self, event: str, **data: object) -> None:
+    def log(self, event: str, **data: object) -> Stored:
+        return self.log_at(time.monotonic(), event, **data)
+
+    def log_at(self, moment: float, event: str, **data: object) -> Stored:
+        """`moment` is by time.monotonic(), and is kept within the sitting so far."""
         if "events" in self.allowed:
-            self._write(Event(self._now(), event, data))
+            return self._write(Event(min(max(self._opened, moment) - self._zero, self._now()), event, data))
+        (unkept := Stored()).set_result(False)
+        return unkept
 
     def frames(self, turn: int, frames: Frames) -> None:
         if len(frames):
@@ -61,16 +73,21 @@ class Journal:
         self._retrying.join()
         self._writer.shutdown()
         if self._held:
-            raise HandsayError(
+            lost = HandsayError(
                 f"the last {len(self._held):,} entries of this sitting could not be saved in {self._record.folder}"
             )
+            self._on_trouble(f"NOT SAVED: {lost}")
+            for _, stored in self._held:
+                stored.set_exception(lost)
+            raise lost
 
     def _now(self) -> float:
         return time.monotonic() - self._zero
 
-    def _write(self, entry: Entry) -> Future[None]:
-        self._waiting.put(entry)
-        return self._writer.submit(self._drain)
+    def _write(self, entry: Entry) -> Stored:
+        self._waiting.put((entry, stored := Stored()))
+        self._writer.submit(self._drain)
+        return stored
 
     def _drain(self) -> None:
         """What cannot be written is held, in order, and tried again."""
@@ -78,17 +95,27 @@ class Journal:
         if not self._held:
             return
         try:
-            self._record.append(*self._held)
-            self._held, trouble = [], ""
+            self._record.append(*(entry for entry, _ in self._held))
         except (HandsayError, OSError) as error:
-            pictures = count()
-            self._held = [
-                each for each in self._held if not isinstance(each, Picture) or next(pictures) < MOST_HELD_PICTURES
-            ]
+            self._shed_pictures()
             trouble = f"NOT SAVED YET, and trying again: {error}"
+        else:
+            written, self._held, trouble = self._held, [], ""
+            if events := [entry for entry, _ in written if isinstance(entry, Event)]:
+                self._on_stored(events)
+            for _, stored in written:
+                stored.set_result(True)
         if trouble != self._trouble:
             self._trouble = trouble
             self._on_trouble(trouble)
+
+    def _shed_pictures(self) -> None:
+        kept, size = [], 0
+        for entry, stored in self._held:
+            size += len(entry.jpeg) if isinstance(entry, Picture) else 0
+            if size <= MOST_HELD_PICTURE_BYTES or not isinstance(entry, Picture):
+                kept.append((entry, stored))
+        self._held = kept
 
     def _retry(self) -> None:
         while not self._closing.wait(RETRY_SECONDS):

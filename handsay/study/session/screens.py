@@ -6,13 +6,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from pygame import Rect
-
 from device.camera.source import Camera
 from device.camera.view import Mounting, View
 from handsay.study.plan import Notice, Task
 from ui.conversation.messages import report
-from ui.drawing.canvas import YELLOW, Canvas
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import BODY, CONTENT, LARGE, cut_left
 from ui.hub.dialogue import Dialogue
 from ui.hub.frontend import Status
 from ui.hud.camera_view import draw_view
@@ -34,7 +33,7 @@ def tell(dialogue: Dialogue, title: str, notice: Notice | Task) -> None:
 
     def seen(event: object) -> None:
         if isinstance(event, View):
-            film.view = replace(event, warning="")
+            film.view = replace(event, image=event.image if event.detailed is None else event.detailed, warning="")
 
     with ExitStack() as parts:
         if notice.video:
@@ -59,8 +58,10 @@ def rate(dialogue: Dialogue, question: str) -> int:
 
 
 def _draw(title: str, text: str, film: Status | None, canvas: Canvas) -> None:
-    canvas.title(title)
+    canvas.title(title.capitalize())
     if film:
-        draw_view(canvas, Rect(14, 54, 380, 330), film)
-    canvas.text(text, Rect(404, 54, 222, 330) if film else Rect(20, 54, 600, 330), 40)
-    canvas.text("Press to go on", Rect(20, 388, 600, 50), 34, YELLOW)
+        video, beside = cut_left(CONTENT, 380)
+        draw_view(canvas, video, film)
+        canvas.text(text, beside, BODY)
+    else:
+        canvas.text(text, CONTENT, LARGE)

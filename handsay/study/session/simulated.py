@@ -51,7 +51,7 @@ class SimulatedParticipant:
             match said.fields:
                 case {"event": "consent" | "task" | "debrief" | "ready" | "speech_failed"}:
                     self._plan(Control.PRESS)
-                case {"event": "performed"} if self._console_state.snapshot()["phase"] == "signing":
+                case {"event": "performed"} if self._console_state.snapshot.phase == "signing":
                     self._plan(Control.PRESS, pause=0)
                 case {"event": "consent_to"}:
                     self._plan(Control.NEXT, Control.SELECT, pause=0)

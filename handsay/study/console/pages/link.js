@@ -1,22 +1,26 @@
-// A socket that reconnects, whether it is closed or merely falls silent.
+// A socket that reconnects, whether it is closed or merely falls silent, until it is ended.
 
 const SILENCE_MS = 6000;
 const RETRY_MS = 400;
 
 export function link(path, { opened = () => {}, received, lost = () => {} }) {
-  let socket, watchdog;
+  let socket, timer;
 
   function expectMore() {
-    clearTimeout(watchdog);
-    watchdog = setTimeout(drop, SILENCE_MS);
+    clearTimeout(timer);
+    timer = setTimeout(drop, SILENCE_MS);
+  }
+
+  function end() {
+    clearTimeout(timer);
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
   }
 
   function drop() {
-    clearTimeout(watchdog);
-    socket.onopen = socket.onmessage = socket.onclose = null;
-    socket.close();
+    end();
+    timer = setTimeout(connect, RETRY_MS);
     lost();
-    setTimeout(connect, RETRY_MS);
   }
 
   function connect() {
@@ -31,10 +35,12 @@ export function link(path, { opened = () => {}, received, lost = () => {} }) {
     expectMore();
   }
 
-  connect();
-  return function send(text) {
+  function send(text) {
     const open = socket.readyState === WebSocket.OPEN;
     if (open) socket.send(text);
     return open;
-  };
+  }
+
+  connect();
+  return { send, end };
 }

@@ -1,14 +1,16 @@
-// What wizard and observer both see: the pictures, the snapshot and the timer.
+// What wizard and observer both see: the pictures, where the sitting stands, and the timer.
 
 import { link } from "./link.js";
-import { byId, element, fill, list, paint } from "./page.js";
+import { byId, fill, list } from "./page.js";
+import { paint } from "./pictures.js";
 
 const PICTURES = ["hat", "face", "hud"];
 const PICTURE_MS = 40;
+const GIVE_UP_MS = 30_000;
 const PHASES = {
   ready: "Ready",
   signing: "Signing",
-  waiting: "Waiting for you",
+  waiting: "Waiting for the wizard",
   answered: "Answered",
   choosing: "Choosing",
   speaking: "Speaking",
@@ -20,53 +22,90 @@ const STAGES = {
   ratings: "Rating the task",
   debrief: "Debrief",
   done: "Finished",
+  left: "Stopped early",
 };
 
 let shown = {};
-let clockOffset = 0; // this laptop's clock may differ from the study's
+let heardAt = performance.now();
+let clockOffset = -Infinity;
 
-export function show(snapshot, now) {
-  [shown, clockOffset] = [snapshot, now - Date.now() / 1000];
-  const { stage, phase, take, participant, task, condition, source, turn, answer } = snapshot;
+// By the study's clock. A message can only come late, so the one that puts that clock furthest ahead is the truest.
+export const now = () => performance.now() / 1000 + clockOffset;
+
+export function show(snapshot, sentAt) {
+  [shown, heardAt] = [snapshot, performance.now()];
+  clockOffset = Math.max(clockOffset, sentAt - heardAt / 1000);
+  const { stage, phase, take, source, answer, marks } = snapshot;
   Object.assign(document.body.dataset, { stage, phase, take });
-  const alone = source === "recognizer";
-  const facts = [participant, task && `task ${task}`, condition && `condition ${condition}`, turn && `turn ${turn}`];
-  facts.push(alone && "the recognizer answers by itself", snapshot.simulated && "simulated participant");
   fill({
-    phase: STAGES[stage] ?? (alone && phase === "waiting" ? "Recognizing" : PHASES[phase]),
-    task: snapshot.task_text || "handsay study",
-    trouble: snapshot.trouble || "",
-    facts: facts.filter(Boolean).join(" · "),
+    phase: STAGES[stage] ?? (source === "recognizer" && phase === "waiting" ? "Recognizing" : PHASES[phase]),
+    task: headline(snapshot),
+    facts: facts(snapshot).filter(Boolean).join(" · "),
+    kept: keeping(snapshot.kept),
+    trouble: snapshot.trouble,
     answer: answer === "" ? "(not understood)" : answer,
-    signs: snapshot.signs,
-    shadow: snapshot.shadow?.slice(0, 3).join("\n"),
-    performing: [snapshot.performing ?? []].flat().join(" "),
+    "shadow-fault": snapshot.shadow_fault && `The recognizer could not read this take: ${snapshot.shadow_fault}`,
+    performing: snapshot.performing,
     wanted: snapshot.wanted,
+    "mark-count": marks.length,
   });
+  byId("kept").classList.toggle("warning", snapshot.kept?.events === false);
   byId("simulated").hidden = !snapshot.simulated;
-  const hotkeys = snapshot.hotkeys.map((text, index) => [element("kbd", index + 1), text]);
-  list("hotkeys", [...hotkeys, [element("kbd", 0), "(not understood)"]]);
+  const where = (mark) => (mark.turn ? `turn ${mark.turn}` : [mark.task, mark.stage].filter(Boolean).join(", "));
+  list("marks", marks.map((mark) => ({ text: mark.text || "(no note)", aside: where(mark) })).reverse());
+  if (snapshot.closed) pictures.end();
+}
+
+function headline({ stage, closed, participant, task_text, trouble }) {
+  const saved = trouble ? "" : " All that may be kept is saved.";
+  if (stage === "done") return `${participant}'s sitting is finished.${saved}`;
+  if (stage === "left") return `${participant}'s sitting stopped early.${saved} The same command resumes it.`;
+  if (closed) return "The study has ended.";
+  if (stage === "consent") return `New sitting: ${participant} is being asked for consent.`;
+  if (stage === "debrief") return `${participant} is reading the debrief.`;
+  return task_text || "Waiting for the sitting to begin.";
+}
+
+function facts(snapshot) {
+  const { stage, phase, task, turn, turns_done, turns_wanted } = snapshot;
+  const reached = turns_done + (phase === "ready" ? 0 : 1);
+  const count = `${turns_wanted ? Math.min(reached, turns_wanted) : reached}${turns_wanted ? ` of ${turns_wanted}` : ""}`;
+  const numbered = turn && turn !== reached ? ` (turn ${turn} in the record)` : "";
+  return [
+    snapshot.participant + (snapshot.simulated ? " (simulated)" : ""),
+    task && `task ${snapshot.task_number} of ${snapshot.task_count}: ${task}`,
+    stage === "task" && (reached ? `turn ${count}${numbered}` : "no turn yet"),
+    snapshot.condition && `condition ${snapshot.condition}`,
+    snapshot.source === "recognizer" && "the recognizer answers by itself",
+  ];
+}
+
+function keeping(kept) {
+  if (!kept) return "Nothing is kept until consent is given.";
+  const kinds = (wanted) => Object.keys(kept).filter((kind) => kept[kind] === wanted).join(", ");
+  const unkept = kinds(false) && ` Not keeping: ${kinds(false)}.`;
+  return `Keeping: ${kinds(true) || "nothing"}.${unkept}${kept.events ? "" : " Signs and marks cannot be saved."}`;
 }
 
 export function showOffline() {
   document.body.dataset.phase = "offline";
-  fill({ phase: "Reconnecting…" });
+  fill({ phase: performance.now() - heardAt < GIVE_UP_MS ? "Reconnecting…" : "No connection: is the study running?" });
 }
 
 setInterval(() => {
-  const since = (time) => `${Math.max(0, Date.now() / 1000 + clockOffset - time).toFixed(1)} s`;
-  const waiting = shown.phase === "waiting" && shown.stopped_at;
+  const since = (time) => `${Math.max(0, now() - time).toFixed(1)} s`;
+  const { phase } = document.body.dataset;
   fill({
-    timer: shown.started_at && shown.phase !== "ready" ? since(shown.started_at) : "–",
-    waited: waiting ? `kept waiting ${since(shown.stopped_at)}` : "",
+    timer: shown.started_at && phase !== "ready" && phase !== "offline" ? since(shown.started_at) : "",
+    waited: phase === "waiting" && shown.stopped_at ? `kept waiting ${since(shown.stopped_at)}` : "",
   });
 }, 100);
 
 let painting = Promise.resolve();
-const ask = link("pictures", {
-  opened: () => ask("more"),
+const pictures = link("pictures", {
+  opened: () => pictures.send("more"),
   received(data) {
-    if (typeof data === "string") painting.then(() => setTimeout(() => ask("more"), PICTURE_MS));
+    if (typeof data === "string") painting.then(() => setTimeout(() => pictures.send("more"), PICTURE_MS));
     else painting = painting.then(() => paint(PICTURES[new Uint8Array(data)[0]], new Blob([data.slice(1)])));
   },
 });
