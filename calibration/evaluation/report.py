@@ -1,5 +1,6 @@
 """An evaluation's results, for people and for programs."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from calibration.evaluation.tally import FIRST_TAKES, NOTHING, RANKS, Tally, Trial
 
-MAX_MATRIX_SIGNS = 150
+MAX_MATRIX_SIGNS = 40
 
 
 @dataclass(frozen=True)
@@ -61,14 +62,26 @@ class Report:
 
     def html(self) -> str:
         pages = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
-        shown = [*sorted(row["sign"] for row in self.summary["by_sign"][:MAX_MATRIX_SIGNS]), NOTHING]
+        result, confusions = self.summary, self._tally.confusions()
+        taken_for = defaultdict(list)
+        for each in confusions:
+            taken_for[each["signed"]].append(each)
+        # Of too many signs for a matrix, those of the commonest confusions, so that both halves of each are in it.
+        signs = [each[side] for each in confusions for side in ("signed", "recognised")]
+        signs = list(dict.fromkeys(signs + [row["sign"] for row in result["by_sign"]]))
         return pages.get_template("report.html").render(
-            result=self.summary,
+            result=result,
             heading=self._heading(),
-            figures=self._figures(),
-            shown=shown,
+            signers=sorted(result["signers"], key=lambda row: -(row["sign_error"] or 0)),
+            confusions=confusions,
+            taken_for=taken_for,
+            times_signed={row["sign"]: row["count"] for row in result["by_sign"]},
+            sign_count=len(signs),
+            shown=[*sorted(signs[:MAX_MATRIX_SIGNS]), NOTHING],
             outcomes=self._tally.outcomes,
             percent=percent,
+            FIRST_TAKES=FIRST_TAKES,
+            RANKS=RANKS,
         )
 
     @cached_property

@@ -74,20 +74,25 @@ class Tally:
             "rejected": _share(self.rejected, self.takes),
             "not_signing_takes": self.rest_takes,
             "not_signing_rejected": _share(self.rest_rejected, self.rest_takes),
-            "confusions": [
-                {"signed": signed, "recognised": recognised, "count": count}
-                for (signed, recognised), count in self.outcomes.most_common()
-                if signed != recognised and NOTHING not in (signed, recognised)
-            ][:10],
+            "confusions": self.confusions()[:10],
         }
 
+    def confusions(self) -> list[dict[str, Any]]:
+        """Each sign that was taken for another, the commonest first."""
+        return [
+            {"signed": signed, "recognised": recognised, "count": count}
+            for (signed, recognised), count in self.outcomes.most_common()
+            if signed != recognised and NOTHING not in (signed, recognised)
+        ]
+
     def by_sign(self) -> list[dict[str, Any]]:
-        """The most often missed first."""
+        """The most often missed first, and of equals the most often signed."""
         counts: Counter[str] = Counter()
         for (signed, _), count in self.outcomes.items():
             counts[signed] += count
         rows = [(1 - self.outcomes[sign, sign] / count, sign, count) for sign, count in counts.items() if sign]
-        return [{"sign": sign, "count": count, "missed": missed} for missed, sign, count in sorted(rows, reverse=True)]
+        rows.sort(key=lambda row: (-row[0], -row[2], row[1]))
+        return [{"sign": sign, "count": count, "missed": missed} for missed, sign, count in rows]
 
     def interval(self) -> tuple[float, float] | None:
         """A 95% interval of the sign error: a bootstrap of whole wearings if there are enough, or else of takes.

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -26,6 +27,22 @@ def test_the_tally_of_a_worked_example(takes):
     page = Report("signer", "free", "labels", {"<b>": [trial(["<I>"], ["<I>"], "p")]}).html()
     assert "&lt;I&gt;" in page
     assert "<b>" not in page
+
+
+def test_the_page_leads_to_the_worst_of_two_thousand_signs_and_stays_small(takes):
+    def trial(signed, recognised, signer):
+        return Trial(
+            replace(takes[0], signs=(signed,), signer=signer), Translation(((recognised,),), (), False), frozenset()
+        )
+
+    trials = [trial(f"S{number}", f"S{number + number % 2}", "middling") for number in range(2000)]
+    trials += [trial("S0", "S0", "best"), *[trial("S1999", "S4", "worst")] * 3]
+    page = Report("signer", "free", "labels", {"all": trials}).html()
+    assert page.index("<th>worst") < page.index("<th>middling") < page.index("<th>best")
+    assert re.search("out of</th>.*?<th>(.*?)</td></tr>", page, re.DOTALL)[1] == "S1999</th><th>S4</th><td>3</td><td>4"
+    assert '<td class="wrong">3</td>' in page
+    assert all(f"<th>S{number}</th>" in page for number in range(2000))
+    assert len(page) < 400_000
 
 
 def test_splits_keep_test_takes_out_of_training(takes):
