@@ -8,6 +8,8 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
+from benchmarks._talk_screens import partner_screens, talk_screens
+from calibration.notes import KeptNotes
 from calibration.settings.camera import CameraSpec
 from calibration.settings.preferences import Preferences
 from calibration.teaching.lessons import lessons
@@ -56,7 +58,8 @@ TYPED = {"amount": "1200", "date": "3/1", "time": "330"}
 def all_screens(book: Phrasebook, own_icons: SignIcons | None = None) -> Screens:
     status, icons = _status(), SignIcons(load_base_model(), Path("none"), left_handed=False)
     for name, paint in (*_conversation(book, status, icons, own_icons or icons), *_steps(book, status, icons)):
-        yield name, partial(_with_status, paint, status)
+        yield name, partial(_with_status, paint, replace(status, listening=name.startswith("captions")))
+    yield from partner_screens()
 
 
 def _with_status(paint: Paint, status: Status, canvas: Canvas) -> None:
@@ -131,6 +134,7 @@ def _conversation(book: Phrasebook, status: Status, icons: SignIcons, own_icons:
     """The state machine's work is done in painting, so that it is timed with the picture that it leads to."""
     books, phrases = {"apartment": book, "doctor": book}, book.phrases
     world = World(books, date.today(), frozenset({"apartment"}), True, True, True, has_window=True)
+    world = replace(world, can_caption=True, kept_notes=(KeptNotes("2027-03-01-143000", "12 Maple Street"),))
     fresh = State(world, link=UP, voice=VoiceChanged("piper", True))
     ready = replace(fresh, said=(Pick.of(max(phrases, key=lambda each: len(each.text))),), outcome="Played")
 
@@ -161,6 +165,7 @@ def _conversation(book: Phrasebook, status: Status, icons: SignIcons, own_icons:
         "the list, in the largest text",
         after(replace(decoding, preferences=Preferences(text_size="largest")), ranked),
     )
+    yield from talk_screens(ready, ranked, status)
 
     def menus(state: State, opening: Open, depth: int = 0, slot: str = "") -> Screens:
         name = f"menu: {opening.build.__name__.replace('_', ' ')}" + f", {slot}, step {depth + 1}" * bool(slot)

@@ -6,13 +6,30 @@ from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from device.data.errors import HandsayError
 from device.data.text_files import read_bytes
 
-VERSION = 1
+VERSION = 2  # the first had no captions
+LISTED, HEADING_BYTES = 30, 2000
 MAX_BYTES, MAX_LINES = 20_000_000, 200_000
-SPEAKERS = {"said": "Me", "stopped": "Me (cut short)", "shown": "Me (shown, not spoken)", "reply": "Reply"}
+SPEAKERS = {
+    "said": "Me",
+    "stopped": "Me (cut short)",
+    "shown": "Me (shown, not spoken)",
+    "reply": "Reply",
+    "caption": "Caption (by a machine, may be wrong)",
+}
+
+
+class KeptNotes(NamedTuple):
+    name: str  # when they began
+    title: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.name[:10]}, {self.name[11:13]}:{self.name[13:15]}  {self.title}".strip()
 
 
 class Notes:
@@ -23,14 +40,24 @@ class Notes:
 
     @cached_property
     def _path(self) -> Path:
-        return self._folder / f"{datetime.now():%Y-%m-%d-%H%M%S}.jsonl"
+        return self.path_of(f"{datetime.now():%Y-%m-%d-%H%M%S}")
 
-    def add(self, kind: str, text: str) -> None:
+    def path_of(self, name: str) -> Path:
+        return self._folder / f"{name}.jsonl"
+
+    def latest(self) -> tuple[KeptNotes, ...]:
+        """All in the folder, up to a limit, the newest first."""
+        paths = sorted(self._folder.glob("*.jsonl"), reverse=True)[:LISTED]
+        return tuple(KeptNotes(path.stem, _title_of(path)) for path in paths)
+
+    def add(self, kind: str, text: str) -> bool:
+        """Whether this was the first line."""
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with self._path.open("a", encoding="utf-8") as file:
             heading = [] if file.tell() else [{"version": VERSION, "title": self._title}]
             for fields in (*heading, {"time": f"{datetime.now():%H:%M}", "kind": kind, "text": text}):
                 file.write(f"\n{json.dumps(fields)}")  # on a line of its own even after one that a crash cut short
+        return bool(heading)
 
 
 def read_notes(path: Path) -> tuple[str, list[dict[str, str]]]:
@@ -52,6 +79,12 @@ def as_markdown(path: Path, title: str = "") -> str:
     saved_title, lines = read_notes(path)
     rows = [f"- {line['time']} **{SPEAKERS[line['kind']]}:** {_literal(line['text'])}" for line in lines]
     return "\n".join([f"# {_literal(title or saved_title or 'Viewing')}", "", path.stem[:10], "", *rows, ""])
+
+
+def _title_of(path: Path) -> str:
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError), path.open("rb") as file:
+        return _printable(str(json.loads(file.read(HEADING_BYTES).strip().splitlines()[0])["title"]))
+    return ""
 
 
 def _printable(text: str) -> str:

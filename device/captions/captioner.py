@@ -29,6 +29,7 @@ class Captioner:
     def start(self) -> None:
         with self._lock:
             if not self._running:
+                self._post(CaptionsChanged(Listening.STARTING))
                 self._running = start_process("captions", partial(listen, self.file))
                 self.leave_out_voice(self._sounding)
                 self._relay = threading.Thread(target=self._pass_on, args=self._running, name="captions", daemon=True)

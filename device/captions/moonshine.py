@@ -17,6 +17,7 @@ FILES = HubFiles(
     ("onnx/encoder_model_quantized.onnx", "onnx/decoder_model_merged_quantized.onnx", "tokenizer.json"),
 )
 START, END = 1, 2
+SILENCE_AFTER = RATE_HZ // 5  # without it, sound that stops in mid-word makes the model stutter
 TOKENS_A_SECOND, SPARE_TOKENS = 7, 6  # more than anyone says, so that only a model going round in circles is stopped
 
 
@@ -48,7 +49,7 @@ class Moonshine:
 
     def hear(self, samples: Samples, draft: Sequence[int] = ()) -> Hearing:
         """`draft` is an earlier hearing of their beginning. It is checked in one pass, and kept as far as it holds."""
-        sound = self._encoder.run(None, {"input_values": samples[None]})[0]
+        sound = self._encoder.run(None, {"input_values": np.pad(samples, (0, SILENCE_AFTER))[None]})[0]
         scores, memory = self._decode([START, *draft], sound, None)
         best = scores.argmax(axis=1).tolist()
         held = next((place for place, token in enumerate(draft) if token != best[place]), len(draft))

@@ -8,8 +8,11 @@ from datetime import date
 from pathlib import Path
 
 from calibration.notes import Notes
+from calibration.outputs.output import Writer
 from calibration.recovery import Recovery
 from calibration.settings.preferences import Preferences
+from device.captions.captioner import Captioner
+from device.captions.events import CaptionsChanged, Listening
 from device.source import LinkChanged
 from device.speech.speaker import Speaker
 from handsay.app.live_calibration import LiveCalibration
@@ -22,10 +25,12 @@ from recognizer.base.model import BaseModel
 from recognizer.models import AnyModel
 from ui.conversation.messages import report
 from ui.conversation.state import State, World
+from ui.conversation.talk import Talk
 from ui.hub.hub import Hub
 from ui.hud.icons.signs import SignIcons
 from ui.hud.screens import Hints
 from ui.live.loop import Conversation, Workers
+from ui.live.note_keeping import NoteKeeper
 from ui.live.picker import OPENING, PhrasePicker
 from ui.live.recognition import PhraseSource
 from ui.live.saving import PreferencesFile, Saver
@@ -55,6 +60,8 @@ class ConversationOptions:
     own_model: bool = True
     trying_out: bool = False
     notes_title: str | None = None  # if given, notes are kept from the start
+    captions: bool = False  # from the start
+    captions_file: Path | None = None  # played in the microphone's place
     wizard: WizardSetup | None = None
     may_learn: bool = True  # into the profile's model, which then takes over
 
@@ -85,7 +92,8 @@ def converse(files: Recovery, hub: Hub, model: AnyModel | None, options: Convers
     if not wizard:
         ask_about_mouse(profile, settings, hub)
     with ExitStack() as parts:
-        speaker = parts.enter_context(closing(Speaker(preferences.speech, hub.post)))
+        captioner = parts.enter_context(closing(Captioner(options.captions_file, hub.post)))
+        speaker = parts.enter_context(closing(Speaker(preferences.speech, hub.post, captioner.leave_out_voice)))
         if wizard:
             speaker.prepare("Hello.")  # a voice is slowest at its first phrase
             wizard.brief()
@@ -107,6 +115,7 @@ def converse(files: Recovery, hub: Hub, model: AnyModel | None, options: Convers
             signs=known.signs,
             can_learn=bool(learner and options.may_learn),
             can_check_fit=bool(calibration and calibration.calibrated),
+            can_caption=not wizard,  # a study asks the partner for no such consent
             has_window=not options.headless,
             has_own_controls=not hub.status.key_hints,
             can_quit=not wizard and not (options.headless and hub.status.key_hints),
@@ -115,13 +124,15 @@ def converse(files: Recovery, hub: Hub, model: AnyModel | None, options: Convers
         scripted = wizard.simulated_signs if wizard else None
         picks = options.simulated and taught.phrases and not scripted
         picker = PhrasePicker(taught.phrases, options.headless) if picks else None
+        notes = Notes(wizard.notes_folder if wizard else profile.notes, options.notes_title or "")
         workers = Workers(
             speaker,
             wizard.recognizer if wizard else recognizer,
             learner,
             saver,
             ahead,
-            Notes(wizard.notes_folder if wizard else profile.notes, options.notes_title or ""),
+            NoteKeeper(notes, saver, None if wizard else Writer("handsay run", profile.name, lambda _: None), hub.post),
+            captioner,
             preferences_file,
             check_fit=calibration.check_again if calibration else lambda _: None,
             picker=picker,
@@ -135,6 +146,7 @@ def converse(files: Recovery, hub: Hub, model: AnyModel | None, options: Convers
             preferences,
             link=hub.status.link or (LinkChanged(up=True) if wizard else NO_SENSOR),
             notice="\n".join(f"{trouble.message}." for trouble in files.troubles),
+            talk=Talk(captions=CaptionsChanged(Listening.STARTING if options.captions else Listening.OFF)),
             keeping_notes=options.notes_title is not None,
         )
         Conversation(hub, state, workers, hints).run()

@@ -2,11 +2,13 @@
 
 import csv
 import re
+import time
 import wave
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from device.captions.transcriber import Transcriber
 from device.captions.utterances import RATE_HZ
 from tests.support.data import shared
 
@@ -21,10 +23,14 @@ def joined(sounds, pause_seconds=1.0):
     return np.concatenate([np.pad(sound, (0, round(pause_seconds * RATE_HZ))) for sound in sounds])
 
 
-def write_wav(path, samples, rate_hz=RATE_HZ):
+def as_bytes(samples):
+    return (np.clip(samples, -1, 0.9999) * 32768).astype("<i2").tobytes()
+
+
+def write_wav(path, samples, rate_hz=RATE_HZ, channels=1):
     with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, rate_hz, 0, "NONE", ""))
-        file.writeframes((np.clip(samples, -1, 0.9999) * 32768).astype("<i2").tobytes())
+        file.setparams((channels, 2, rate_hz, 0, "NONE", ""))
+        file.writeframes(as_bytes(np.repeat(samples, channels)))
     return path
 
 
@@ -44,6 +50,12 @@ def with_noise(samples, below_db):
     white = np.fft.rfft(np.random.default_rng(1).normal(size=len(samples)))
     noise = np.fft.irfft(white * (hertz > 50) / np.sqrt(hertz + 1), len(samples))
     return (samples + noise * samples.std() / noise.std() * 10 ** (-below_db / 20)).astype(np.float32)
+
+
+def final_words(model, samples):
+    """What the device ends up showing for this sound, without waiting for it to play."""
+    transcriber = Transcriber(model, time.thread_time)
+    return " ".join(each.text for each in (*transcriber.add(as_bytes(samples), False), *transcriber.end()))
 
 
 def words(text):

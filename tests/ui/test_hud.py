@@ -13,14 +13,14 @@ from phrasebook.book import SHIPPED, read_phrasebook
 from phrasebook.slots import Draft
 from ui.conversation.menu import Pick
 from ui.conversation.menus import browsing
-from ui.conversation.messages import Replied, Typed
+from ui.conversation.messages import Typed
 from ui.conversation.state import ALL_TEXT, Phase, State, World
+from ui.conversation.talk import Kind, Line, Talk
 from ui.drawing.canvas import Canvas
 from ui.drawing.style import GOOD, SMALL, WHOLE
 from ui.drawing.typesetting import fitting_size
 from ui.hub.frontend import Picture, Status
 from ui.hud.menu_screen import MARKS
-from ui.hud.partner import BUTTONS
 from ui.hud.screens import Hints, draw
 from ui.hud.window import Window
 
@@ -106,7 +106,12 @@ def test_no_state_is_told_by_colour_alone():
         ),
         *(
             replace(base, **change)
-            for change in ({"has_output": False}, {"outcome": "Stopped"}, {"keeping_notes": True}, {"reply": "No"})
+            for change in (
+                {"has_output": False},
+                {"outcome": "Stopped"},
+                {"keeping_notes": True},
+                {"talk": Talk((Line(Kind.REPLY, "No"),))},
+            )
         ),
         replace(base, phase=Phase.SPEAKING, speech_seconds=1),
         replace(base, phase=Phase.CHOOSING, menus=(browsing.quick(base),)),
@@ -126,13 +131,3 @@ def test_while_typing_keys_are_text_and_not_controls(window):
     for kind, fields in (pygame.KEYDOWN, {"key": pygame.K_SPACE}), (pygame.TEXTINPUT, {"text": " "}):
         pygame.event.post(pygame.Event(kind, fields))
     assert window.inputs() == [Typed("q"), Typed("\b"), ButtonPressed("keyboard: space")]
-
-
-def test_the_partner_can_reply_but_cannot_work_the_controls():
-    with closing(Window(partner=True)) as window:
-        theirs = {"window": window.partner.window}
-        for name in ("9", "5", "Send", "Yes"):
-            pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, theirs | {"button": 1, "pos": BUTTONS[name].center}))
-        pygame.event.post(pygame.Event(pygame.TEXTINPUT, theirs | {"text": "In May"}))
-        pygame.event.post(pygame.Event(pygame.KEYDOWN, theirs | {"key": pygame.K_RETURN}))
-        assert window.inputs() == [Replied("95"), Replied("Yes"), Replied("In May")]

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from calibration.settings.preferences import Preferences
+from device.captions.events import Caption
 from device.controls.bindings import Control
 from device.source import LinkChanged
 from device.speech.events import SpeechEnded, SpeechFailed, SpeechStarted
@@ -14,6 +15,7 @@ from ui.conversation.events import Hush, Note, Ranked, Say, Tick
 from ui.conversation.machine import step
 from ui.conversation.messages import Replied, Report, Typed
 from ui.conversation.state import Phase, State, World
+from ui.conversation.talk import CONFIRM_NUMBER
 
 TRANSCRIPTS = sorted((Path(__file__).parent / "transcripts").glob("*.txt"))
 
@@ -70,6 +72,8 @@ class Wearer:
                 return Ranked(turn, Translation(tuple(map(tuple, readings)), (), False))
             case ["type" | "reply" as kind, *text]:
                 return (Typed if kind == "type" else Replied)(" ".join(text))
+            case ["hearing" | "heard" as kind, *text]:
+                return Caption(" ".join(text), final=kind == "heard")
             case ["sound", what]:
                 events = {"starts": SpeechStarted(turn, 1), "ends": SpeechEnded(turn)}
                 return events.get(what, SpeechFailed(turn, "no speaker"))
@@ -101,7 +105,7 @@ def test_transcript(path):
 ACTIONS = [
     *(control for control in Control if control != "quit"),
     *["wait 0.1", "wait 1", "wait 40", "link up", "link down", "sound starts", "sound ends", "sound fails", "reply no"],
-    *["ranked A B", "unsure C D", "ranked turn=1 E", "type p", "type {name}"],
+    *["ranked A B", "unsure C D", "ranked turn=1 E", "hearing ten", "heard ten", "heard so?", "type p", "type {name}"],
     *["press,press,ranked A Deal. Pay-{amount} Ask-{name} {count}-room{s}", "press,spelled MAPL"] * 3,
     *["next,select", "next,next,select", "previous,select", "select"] * 5,
 ]
@@ -124,6 +128,8 @@ def test_nothing_is_spoken_without_a_fresh_choice_of_exactly_that_text(actions):
             assert said == [menu.row.does.words({})]
             assert "___" not in wearer.state.text
             assert not said[0].startswith(("Deal", "Pay")) or menu.title == "SURE?"
+        elif before.offer == CONFIRM_NUMBER and action != "repeat":
+            assert said == [CONFIRM_NUMBER]
         else:
             assert said == [last_said]
             assert action == "repeat" or before.offer == "Say again"

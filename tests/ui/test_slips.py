@@ -1,7 +1,5 @@
 """Slips that users make, and what they are told."""
 
-from datetime import date
-
 from device.simulation.signer import SimulatedSigner
 from phrasebook.book import Phrasebook
 from phrasebook.translator import Translator
@@ -9,9 +7,6 @@ from tests.support.commands import failure, objects, run
 from tests.support.firmwares.parts import idle_signing
 from tests.support.firmwares.text import TextFirmware
 from tests.support.gloves import far_end, running
-from ui.conversation import machine
-from ui.conversation.messages import Replied
-from ui.conversation.state import State, World
 
 
 def test_a_taught_sign_that_is_in_no_phrase_is_not_sure_and_training_says_so(model, files, tmp_path):
@@ -20,13 +15,6 @@ def test_a_taught_sign_that_is_in_no_phrase_is_not_sure_and_training_says_so(mod
     assert rejected == [False, True, True, True]
     (table := tmp_path / "odd.csv").write_text((files / "takes.csv").read_text().replace("PET", "OTTER"))
     assert "No phrase has OTTER." in run("train", table).stderr
-
-
-def test_a_second_reply_does_not_hide_the_first():
-    state = State(World({}, date.min))
-    for text in ("No, only cats", "See you"):
-        state, _ = machine.step(state, Replied(text), 0)
-    assert state.reply == "No, only cats\nSee you"
 
 
 def test_settings_that_name_too_few_channels_are_blamed_and_not_the_glove(tmp_path):

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 
+from calibration.notes import KeptNotes
 from calibration.settings.preferences import PreferenceChange, Preferences
 from phrasebook.translator import Translation
 from ui.conversation.learning import Learn, Unlearn
@@ -38,6 +40,16 @@ class DetailsChanged:
     """Another command has saved these."""
 
     saved: Preferences
+
+
+@dataclass(frozen=True)
+class NotesListed:
+    kept: tuple[KeptNotes, ...]
+
+
+@dataclass(frozen=True)
+class NotesExported:
+    path: Path
 
 
 @dataclass(frozen=True)
@@ -96,8 +108,23 @@ class Keep:
 class Note:
     """A line for the transcript. It is asked for only while the wearer wants notes kept."""
 
-    kind: str  # "said", "stopped", "shown" or "reply"
+    kind: str  # a `Kind` of line
     text: str
+
+
+@dataclass(frozen=True)
+class ExportNotes:
+    name: str
+
+
+@dataclass(frozen=True)
+class SwitchCaptions:
+    on: bool
+
+
+@dataclass(frozen=True)
+class SwitchPartnerView:
+    on: bool
 
 
 @dataclass(frozen=True)
@@ -116,6 +143,9 @@ Effect = (
     | CheckFit
     | Keep
     | Note
+    | ExportNotes
+    | SwitchCaptions
+    | SwitchPartnerView
     | Quit
     | Report
     | Learn

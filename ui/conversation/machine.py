@@ -4,20 +4,29 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from device.captions.events import Caption, CaptionsChanged
 from device.controls.bindings import Control
 from device.source import LinkChanged
 from device.speech.events import OutputChanged, SpeechEnded, SpeechFailed, SpeechStarted, VoiceChanged
+from phrasebook.slots import Draft
 from ui.conversation.entry import Edit, PutCursor
-from ui.conversation.events import DayChanged, DetailsChanged, Ranked, TakeFailed, Tick
+from ui.conversation.events import DayChanged, DetailsChanged, NotesExported, NotesListed, Ranked, TakeFailed, Tick
 from ui.conversation.learning import LearningDone, SignsChanged
-from ui.conversation.menu import Open
+from ui.conversation.menu import Menu, Open, Pick
 from ui.conversation.menus import browsing
-from ui.conversation.messages import Replied, Typed, report
+from ui.conversation.menus.talking import big_text, conversation
+from ui.conversation.messages import PartnerViewChanged, Replied, Typed, report
 from ui.conversation.pointing import Pointed, Scrolled
-from ui.conversation.rules import choosing, learning, signing, speaking
-from ui.conversation.state import MENU, QUICK_PHRASES, SAY_AGAIN, START_AGAIN, Phase, State, Step
+from ui.conversation.rules import choosing, learning, signing, speaking, talking
+from ui.conversation.state import MENU, QUICK_PHRASES, READ_ALL, SAY_AGAIN, SHOW_BIG, START_AGAIN, Phase, State, Step
 
 ONE_BUTTON_SECONDS = 0.7  # longer than a double press, since here one would speak
+OFFERED_MENUS: dict[str, Callable[..., Menu]] = {
+    QUICK_PHRASES: browsing.quick,
+    MENU: browsing.main,
+    READ_ALL: conversation,
+    SHOW_BIG: big_text,
+}
 
 
 def step(state: State, event: object, now: float) -> Step:
@@ -54,8 +63,10 @@ def _take_offer(state: State, _: Control, now: float) -> Step:
     if not state.offer and state.world.has_window and now - state.since > ONE_BUTTON_SECONDS:
         # There, what a plain press does is shown as the highlighted button.
         return _by_rule(state, Control.STOP if state.phase is Phase.UNSPOKEN else Control.PRESS, now)
-    if menu := {QUICK_PHRASES: browsing.quick, MENU: browsing.main}.get(state.offer or ""):
+    if menu := OFFERED_MENUS.get(state.offer or ""):
         return choosing.open_menu(state.entering(Phase.CHOOSING, now), Open(menu))
+    if state.offer == state.talk.phrase_to_offer:
+        return speaking.say(state, Pick(Draft.typed(state.offer)), now)
     meant = {SAY_AGAIN: Control.REPEAT, START_AGAIN: Control.RESTART}.get(state.offer or "")
     return _by_rule(state, meant, now) if meant else (state, [])
 
@@ -81,7 +92,7 @@ def _new_details(state: State, changed: DetailsChanged, now: float) -> Step:
 
 
 def _end(state: State, _: Control, now: float) -> Step:
-    return state.entering(Phase.ENDED, now), []
+    return talking.settling(state.entering(Phase.ENDED, now))
 
 
 Rule = Callable[[State, Any, float], Step]
@@ -107,7 +118,12 @@ ALWAYS: dict[Control | type, Rule] = {
     LinkChanged: signing.link_changed,
     VoiceChanged: speaking.voice_changed,
     OutputChanged: speaking.output_changed,
-    Replied: speaking.replied,
+    Replied: talking.replied,
+    Caption: talking.captioned,
+    CaptionsChanged: talking.captions_changed,
+    PartnerViewChanged: talking.partner_view_changed,
+    NotesListed: talking.notes_listed,
+    NotesExported: talking.notes_exported,
     DayChanged: _new_day,
     DetailsChanged: _new_details,
     SignsChanged: learning.signs_changed,

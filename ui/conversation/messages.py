@@ -24,3 +24,10 @@ class Replied:
     """By the hearing partner."""
 
     text: str
+
+
+@dataclass(frozen=True)
+class PartnerViewChanged:
+    """Their window has opened or closed."""
+
+    is_open: bool

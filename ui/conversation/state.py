@@ -7,6 +7,7 @@ from enum import Enum, auto
 from math import inf
 from string import printable
 
+from calibration.notes import KeptNotes
 from calibration.settings.preferences import Preferences
 from device.source import CONNECTING, LinkChanged
 from device.speech.events import VoiceChanged
@@ -15,8 +16,10 @@ from ui.conversation.entry import Entry
 from ui.conversation.events import Effect
 from ui.conversation.learning import Learning
 from ui.conversation.menu import Menu, Pick
+from ui.conversation.talk import Talk
 
 SAY_AGAIN, START_AGAIN, QUICK_PHRASES, MENU = "Say again", "Start again", "Quick", "Menu"
+READ_ALL, SHOW_BIG = "Read all", "Big text"
 ALL_TEXT = printable[:95] + "\b"
 FIRST_LETTERS = ALL_TEXT.replace(" ", "").replace("\b", "")  # those keys are controls until there is text
 
@@ -42,6 +45,8 @@ class World:
     can_spell: bool = False
     can_check_fit: bool = False
     can_quit: bool = False
+    can_caption: bool = False
+    kept_notes: tuple[KeptNotes, ...] | None = None  # None if they cannot be exported
     has_window: bool = False
     has_own_controls: bool = False
     signs: frozenset[str] = frozenset()  # that the model knows
@@ -73,7 +78,7 @@ class State:
     words: str = ""  # what the voice was given for the newest
     speech_seconds: float | None = None  # None until the sound starts
     outcome: str = ""  # what became of the newest
-    reply: str = ""
+    talk: Talk = field(default_factory=Talk)
     keeping_notes: bool = False
     learning: Learning = field(default_factory=Learning)
 
@@ -99,7 +104,9 @@ class State:
     def offers(self) -> tuple[str, ...]:
         """What the dial reaches outside a list, so that it and one button can do everything."""
         if self.phase is Phase.READY:
-            return (QUICK_PHRASES, MENU, *[SAY_AGAIN] * bool(self.said))
+            looking = [READ_ALL] * self.talk.is_two_sided + [SHOW_BIG] * bool(self.said)
+            saying = [SAY_AGAIN * bool(self.said), self.talk.phrase_to_offer]
+            return (QUICK_PHRASES, MENU, *looking * self.world.has_window, *filter(None, saying))
         return {Phase.SIGNING: (START_AGAIN,), Phase.UNSPOKEN: (SAY_AGAIN,)}.get(self.phase, ())
 
     @property

@@ -10,7 +10,8 @@ from device.controls.bindings import Control
 from ui.conversation.messages import Replied, Report, Typed, report
 from ui.hub.frontend import Input, Picture, Status
 
-MAX_LINE_BYTES = 2000
+MAX_LINE_BYTES = 20_000
+TOO_LONG = ""  # stands for such a line, since empty ones are left out
 WITH_TEXT: dict[str, Callable[[str], Input]] = {"type": Typed, "reply": Replied}
 
 
@@ -33,7 +34,9 @@ class StandardStreams:
         inputs: list[Input] = []
         for line in (self._lines.get() for _ in range(self._lines.qsize())):
             word, _, text = line.partition(" ")
-            if word.lower() in WITH_TEXT:
+            if line == TOO_LONG:
+                write_reports([report("error", message=f"a line of over {MAX_LINE_BYTES} bytes was left out")])
+            elif word.lower() in WITH_TEXT:
                 inputs.append(WITH_TEXT[word.lower()](text))
             elif line.lower() in list(Control):
                 inputs.append(Control(line.lower()))
@@ -53,5 +56,13 @@ class StandardStreams:
         # Unbuffered: a thread that waits inside sys.stdin's buffer would abort the interpreter at exit.
         with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as stdin:
             while line := stdin.readline(MAX_LINE_BYTES):
-                if word := line.decode(errors="replace").strip():
+                if _is_cut(line):
+                    while _is_cut(stdin.readline(MAX_LINE_BYTES)):  # or its end could be taken for a control
+                        pass
+                    self._lines.put(TOO_LONG)
+                elif word := line.decode(errors="replace").strip():
                     self._lines.put(word)
+
+
+def _is_cut(line: bytes) -> bool:
+    return len(line) == MAX_LINE_BYTES and not line.endswith(b"\n")

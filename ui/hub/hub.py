@@ -7,6 +7,7 @@ from contextlib import suppress
 from math import inf
 
 from device.camera.view import View
+from device.captions.events import CaptionsChanged, Listening
 from device.controls.bindings import AS_WORN, DOUBLE_PRESS_SECONDS, Bindings, Control
 from device.controls.evdev_reader import EvdevReader
 from device.data.channels import GLOVE, source_of
@@ -183,6 +184,8 @@ class Hub:
             case LinkChanged(up, reason):
                 status.link = event
                 self.tell(report("link", up=up, **({"reason": reason} if reason else {})))
+            case CaptionsChanged(listening):
+                status.listening = listening is Listening.ON
             case Trouble(message, cause):
                 status.trouble, self._trouble_until = message, status.now + TROUBLE_SECONDS
                 self.tell(report("error", message=f"{message} ({cause})" if cause else message))

@@ -51,7 +51,7 @@ class Keys:
         return [Typed(text)]
 
     def pressed(self, key: int, modifiers: int, now: float) -> list[Input]:
-        name = pygame.key.name(key) or pygame.key.name(key, use_compat=False).lower() or str(key)
+        name = key_name(key)
         held_with = modifiers & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not modifiers & pygame.KMOD_RALT
         is_own = f"keyboard: {name}" in self._status.own_controls
         if held_with and not is_own and key not in range(pygame.K_LCTRL, pygame.K_RGUI + 1):
@@ -68,3 +68,7 @@ class Keys:
     def _is_text(self, key: str) -> bool:
         name = f"keyboard: {'space' if key == ' ' else key}"
         return len(key) == 1 and key in self._typing and name not in self._status.own_controls
+
+
+def key_name(key: int) -> str:
+    return pygame.key.name(key) or pygame.key.name(key, use_compat=False).lower() or str(key)

@@ -1,64 +1,162 @@
 """A second window, for the hearing partner: the phrase in large text, and a way to reply."""
 
+import textwrap
+from dataclasses import dataclass, replace
+
 import pygame
 from pygame import Rect
 
-from phrasebook.book import MAX_TEXT_LENGTH
-from ui.conversation.messages import Replied
-from ui.drawing.canvas import BLACK, GREEN, GREY, WHITE, YELLOW, Canvas
-from ui.drawing.style import SIZE
+from ui.conversation.messages import PartnerViewChanged, Replied
+from ui.conversation.talk import MAX_REPLY_LENGTH
+from ui.drawing.canvas import Canvas
+from ui.drawing.style import (
+    BODY,
+    EDGE,
+    FAULT,
+    GAP,
+    GOOD,
+    LINE_HEIGHT,
+    MARGIN,
+    PARTNER,
+    QUIET,
+    SIZE,
+    cut_bottom,
+    side_by_side,
+)
+from ui.drawing.typesetting import set_lines
+from ui.hub.frontend import Input, Status
+from ui.hud.keys import key_name
+from ui.hud.talk_screen import draw_card
 
-SEND, DELETE = "Send", "Delete"
-BUTTONS = {
-    **{digit: Rect(10 + 62 * place, 346, 58, 54) for place, digit in enumerate("1234567890")},
-    **{word: Rect(10 + 155 * place, 408, 151, 62) for place, word in enumerate(("Yes", "No", DELETE, SEND))},
-}
+YES, NO, SEND, DELETE, SPACE, LETTERS, DIGITS, FIELD = "Yes", "No", "Send", "Delete", "Space", "abc", "123", "field"
+DIGIT_KEYS = ([*"1234567890"], [LETTERS, *"$.,:/-", DELETE], [YES, NO, SEND])
+LETTER_KEYS = ([*"qwertyuiop"], [*"asdfghjkl'"], [*"zxcvbnm?", DELETE], [DIGITS, SPACE, YES, NO, SEND])
+TYPED_KEYS = {pygame.K_RETURN: SEND, pygame.K_KP_ENTER: SEND, pygame.K_BACKSPACE: DELETE}
+CLICKER_KEYS = (pygame.K_UP, pygame.K_DOWN, pygame.K_PAGEUP, pygame.K_PAGEDOWN, pygame.K_ESCAPE)
+KEY_HEIGHT, FIELD_ROWS = 46, 2
+
+
+@dataclass(frozen=True)
+class Reply:
+    """As far as it has been written."""
+
+    text: str = ""
+    sent: str = ""  # the one before, until the wearer answers it
+    letters: bool = False  # on the screen's keys, in place of digits
+
+    def typed(self, text: str) -> "Reply":
+        return replace(self, text=(self.text + text).lstrip()[:MAX_REPLY_LENGTH])
+
+    def pressed(self, key: str) -> tuple["Reply", Replied | None]:
+        if key in (YES, NO):
+            return replace(self, sent=key), Replied(key)
+        if key == SEND and (text := " ".join(self.text.split())):
+            return replace(self, text="", sent=text), Replied(text)
+        if key in (LETTERS, DIGITS):
+            return replace(self, letters=key == LETTERS), None
+        if key == DELETE:
+            return replace(self, text=self.text[:-1]), None
+        return self.typed(" " if key == SPACE else key * (len(key) == 1)), None
 
 
 class PartnerView:
-    def __init__(self) -> None:
-        self.window = pygame.Window("handsay: for the person you are talking to", SIZE, (20, 40), resizable=True)
+    """A tap gives this window the keyboard's focus, but a clicker is a keyboard too. So a key is the partner's only if
+    it is part of their typing, and any other goes on to the wearer.
+    """
+
+    def __init__(self, wearers: pygame.Window) -> None:
+        title = "handsay: for the person you are talking to"
+        self.window = pygame.Window(title, SIZE, (20, 40), resizable=True, allow_high_dpi=True)
+        self.window.minimum_size = SIZE[0] // 2, SIZE[1] // 2
         self.canvas = Canvas()
-        self._entry = self._sent = self._phrase = ""
+        self._wearers = wearers
+        self._reply, self._phrase = Reply(), ""
+        self._typing = self._tapping = False  # the partner is writing, on a real keyboard or on the screen's
+        self._text_is_theirs = True  # that of the last key, which comes as an event of its own
         self._shown: object = None
 
-    def reply_to(self, event: pygame.Event) -> Replied | None:
-        """Takes an event of this window. Nothing done here works the wearer's controls."""
-        self._shown = None if event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED) else self._shown
+    def takes(self, event: pygame.Event, own_controls: frozenset[str]) -> bool:
+        """Whether an event is the partner's doing. It must be asked once for each, in order."""
+        if event.type == pygame.WINDOWFOCUSGAINED and getattr(event, "window", None) is self._wearers:
+            self._typing = self._tapping = False
+        if getattr(event, "window", None) is not self.window:
+            return False
         if event.type == pygame.TEXTINPUT:
-            self._entry = (self._entry + event.text)[:MAX_TEXT_LENGTH]
-        elif event.type == pygame.KEYDOWN:
-            return self._press(
-                {pygame.K_RETURN: SEND, pygame.K_KP_ENTER: SEND, pygame.K_BACKSPACE: DELETE}.get(event.key, "")
-            )
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            place = Rect((0, 0), SIZE).fit(Rect((0, 0), self.window.size))
-            point = (pygame.Vector2(event.pos) - place.topleft) * SIZE[0] / place.width
-            return self._press(next((name for name, box in BUTTONS.items() if box.collidepoint(point)), ""))
-        return None
+            theirs, self._text_is_theirs = self._text_is_theirs, True
+            return theirs
+        if event.type == pygame.KEYDOWN:
+            self._text_is_theirs = self._is_theirs(event, own_controls)
+            if not self._text_is_theirs:
+                self._typing, self._tapping = self._typing and bool(self._reply.text), False
+            return self._text_is_theirs
+        return True
 
-    def show(self, phrase: str) -> None:
-        if phrase != self._phrase:
-            self._phrase, self._sent = phrase, ""
-        if (showing := (phrase, self._entry, self._sent)) == self._shown:
-            return
-        self._shown, canvas = showing, self.canvas
-        canvas.clear(self.window)
-        canvas.fill(card := Rect(10, 10, 620, 256), WHITE)
-        canvas.text(phrase or "What is said will appear here.", card.inflate(-24, -16), 72, BLACK)
-        hint = f"Sent: {self._sent}" if self._sent else "Type or tap your reply"
-        canvas.text(
-            self._entry or hint, Rect(14, 272, 612, 68), 40, YELLOW if self._entry else GREEN if self._sent else GREY
-        )
-        for name, box in BUTTONS.items():
-            canvas.outline(box, WHITE)
-            canvas.text(name, box, 34)
-        canvas.present(self.window)
+    def worked(self, event: pygame.Event) -> list[Input]:
+        """For an event that it takes. Nothing done here works the wearer's controls."""
+        match event.type:
+            case pygame.WINDOWCLOSE:
+                return [PartnerViewChanged(is_open=False)]
+            case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
+                self._shown = None
+            case pygame.TEXTINPUT:
+                self._reply, self._typing = self._reply.typed(event.text), True
+            case pygame.KEYDOWN if event.key in TYPED_KEYS:
+                return self._press(TYPED_KEYS[event.key])
+            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
+                point = self.canvas.point_of(self.window, event.pos)
+                key = next((str(each.does) for each in self.canvas.targets if each.box.collidepoint(point)), "")
+                doubled = key in (YES, NO) and key == self._reply.sent and getattr(event, "clicks", 1) > 1
+                self._typing, self._tapping = key == FIELD, bool(key) and key not in (YES, NO, SEND)
+                if sent := self._press(key) if not doubled else []:
+                    self._wearers.focus()
+                return sent
+        return []
 
-    def _press(self, name: str) -> Replied | None:
-        text = " ".join(self._entry.split()) if name == SEND else name if name in ("Yes", "No") else ""
-        if text:
-            self._entry, self._sent = "", text
-            return Replied(text)
-        self._entry = self._entry[:-1] if name == DELETE else self._entry + name * name.isdigit()
-        return None
+    def show(self, status: Status) -> None:
+        if status.for_partner != self._phrase:
+            self._phrase, self._reply = status.for_partner, replace(self._reply, sent="")
+        if (showing := (self._phrase, status.listening, self._reply, self._typing)) != self._shown:
+            self._shown = showing
+            self.canvas.clear(self.window)
+            draw_partner(self.canvas, *showing)
+            self.canvas.present(self.window)
+
+    def _is_theirs(self, event: pygame.Event, own_controls: frozenset[str]) -> bool:
+        key = event.key
+        if f"keyboard: {key_name(key)}" in own_controls:
+            return False
+        if getattr(event, "mod", 0) & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+            return True  # or the partner's Ctrl+R would speak
+        if key in TYPED_KEYS:  # even with nothing to send, or a doubled Enter would choose for the wearer
+            return self._typing or self._tapping
+        if key in (pygame.K_SPACE, pygame.K_LEFT, pygame.K_RIGHT):
+            return self._typing and bool(self._reply.text)
+        return key not in CLICKER_KEYS
+
+    def _press(self, key: str) -> list[Input]:
+        self._reply, sent = self._reply.pressed(key)
+        return [sent] if sent else []
+
+
+def draw_partner(canvas: Canvas, phrase: str, listening: bool, reply: Reply, typing: bool) -> None:
+    area = Rect((0, 0), SIZE).inflate(-2 * MARGIN, -2 * GAP)
+    for keys in reversed(LETTER_KEYS if reply.letters else DIGIT_KEYS):
+        area, row = cut_bottom(area, KEY_HEIGHT)
+        for key, box in zip(keys, side_by_side(row, [1 if len(key) == 1 else 2 for key in keys], 4), strict=True):
+            canvas.button(key, box, key, highlighted=key == SEND and bool(reply.text))
+    card, field = cut_bottom(area, round(FIELD_ROWS * BODY * LINE_HEIGHT) + GAP)
+    draw_card(canvas, card, phrase, listening)
+    full = len(reply.text) == MAX_REPLY_LENGTH
+    canvas.outline(field, FAULT if full else PARTNER if typing or reply.text else EDGE)
+    canvas.target(field, FIELD)
+    if full:
+        text, colour = f"…{reply.text[-30:]}\nIt is full. Send this, then write more.", FAULT
+    elif reply.text or (typing and not reply.sent):
+        text, colour = f"{reply.text}_", PARTNER
+    else:
+        sent = textwrap.shorten(reply.sent, 60, placeholder="…")
+        text, colour = (f"Sent: {sent}", GOOD) if sent else ("Tap your reply, or tap here and type", QUIET)
+    rows = set_lines(text, (field.width - 2 * MARGIN) / BODY)[-FIELD_ROWS:]
+    for number, line in enumerate(rows):
+        top = field.centery + (number - len(rows) / 2) * BODY * LINE_HEIGHT
+        canvas.line(line, (field.left + MARGIN, top), BODY, colour)

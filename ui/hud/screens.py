@@ -7,9 +7,10 @@ from pygame import Rect
 from calibration.settings.preferences import TEXT_SIZES
 from device.controls.bindings import Control
 from device.source import ButtonPressed
+from ui.conversation.menus.talking import is_big_text, is_reading
 from ui.conversation.messages import Typed
 from ui.conversation.pointing import Pointed
-from ui.conversation.state import Phase, State
+from ui.conversation.state import READ_ALL, Phase, State
 from ui.drawing.canvas import Canvas
 from ui.drawing.style import (
     BODY,
@@ -24,7 +25,6 @@ from ui.drawing.style import (
     LARGE,
     LARGER,
     MARGIN,
-    PARTNER,
     POSTER,
     QUIET,
     SMALL,
@@ -41,6 +41,7 @@ from ui.hud.editor_screen import draw_editor
 from ui.hud.icons.signs import SignIcons
 from ui.hud.menu_screen import draw_menu
 from ui.hud.sign_row import draw_signs
+from ui.hud.talk_screen import draw_big_text, draw_conversation, draw_question, draw_talk
 from ui.hud.traces import draw_sensors
 
 KEYS = {
@@ -76,16 +77,22 @@ def draw(state: State, status: Status, hints: Hints, canvas: Canvas) -> None:
         case Phase.READY:
             _ready(canvas, CONTENT, state, status, hints, size)
         case Phase.SIGNING | Phase.DECODING:
-            _signing(canvas, CONTENT, state, status)
+            _signing(canvas, draw_question(canvas, CONTENT, state.talk), state, status)
         case Phase.BROKEN:
             canvas.title("Signing lost", FAULT)
             canvas.notice(state.notice, CONTENT)
             canvas.buttons([("Close", Control.STOP), ("Sign again", Control.RESTART)], 0)
+        case Phase.CHOOSING if is_reading(state.menus[-1]):
+            draw_conversation(canvas, state.menus[-1], state.talk, size)
+        case Phase.CHOOSING if is_big_text(state.menus[-1]):
+            draw_big_text(canvas, state.menus[-1], state.talk)
         case Phase.CHOOSING if state.menus[-1].typing:
-            draw_editor(canvas, WHOLE, state.menus[-1], state.editor, size, state.at_keyboard)
+            draw_editor(
+                canvas, draw_question(canvas, WHOLE, state.talk), state.menus[-1], state.editor, size, state.at_keyboard
+            )
         case Phase.CHOOSING:
             icons = hints.icons if state.preferences.icons else None
-            draw_menu(canvas, WHOLE, state.menus[-1], size, icons, status)
+            draw_menu(canvas, draw_question(canvas, WHOLE, state.talk), state.menus[-1], size, icons, status)
         case Phase.SPEAKING:
             _speaking(canvas, state, status.now)
         case Phase.UNSPOKEN:
@@ -97,8 +104,8 @@ def _footer(canvas: Canvas, state: State, status: Status) -> None:
     notes = ["Keeping notes"] * state.keeping_notes
     if not state.has_output:
         canvas.strip("No speaker. Nobody can hear you", FOOTER, FAULT)
-    elif state.reply and state.phase is not Phase.READY:
-        canvas.text("   ·   ".join([*notes, "A reply is waiting"]), FOOTER, SMALL, PARTNER)
+    elif status.listening and state.talk.captions.note:
+        canvas.strip(state.talk.captions.note, FOOTER, CAUTION)
     else:
         suggesting = state.menus and state.menus[-1].misspelled is not None
         keys = (EDITOR_KEYS if suggesting else KEYS.get(state.phase, "")) * status.key_hints
@@ -108,7 +115,8 @@ def _footer(canvas: Canvas, state: State, status: Status) -> None:
 def _offers(canvas: Canvas, state: State, plain: tuple[str, Control] | None, *more: tuple[str, Control]) -> None:
     """What a plain press does comes first, and has the highlight until the dial moves it."""
     first = [plain] if plain else []
-    offers = [(offer, Pointed(place, offer)) for place, offer in enumerate(state.offers)]
+    labels = [offer for offer in state.offers if offer != state.talk.phrase_to_offer]  # that has a place of its own
+    offers = [(offer, Pointed(place, offer)) for place, offer in enumerate(labels)]
     highlighted = len(first) + state.offers.index(state.offer) if state.offer else 0 if plain else None
     canvas.buttons([*first, *offers, *more], highlighted)
 
@@ -116,14 +124,38 @@ def _offers(canvas: Canvas, state: State, plain: tuple[str, Control] | None, *mo
 def _ready(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hints, size: int) -> None:
     canvas.title("Ready")
     area, field = cut_bottom(area, TYPING_HEIGHT)
-    canvas.outline(field)
-    canvas.text("Type here to speak", field.inflate(-2 * MARGIN, 0), BODY, QUIET, left=True)
-    canvas.target(field, Typed(""))
+    if phrase := state.talk.phrase_to_offer:
+        canvas.button(f"Say: {phrase}", field, Pointed(len(state.offers) - 1, phrase), state.offer == phrase, SMALL)
+    else:
+        canvas.outline(field)
+        canvas.text("Type here to speak", field.inflate(-2 * MARGIN, 0), BODY, QUIET, left=True)
+        canvas.target(field, Typed(""))
+    (_talking if state.talk.is_two_sided else _alone)(canvas, area, state, status, hints, size)
+    _offers(canvas, state, ("Sign", Control.PRESS) if status.link or state.link.up else None)
+
+
+def _talking(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hints, size: int) -> None:
+    lost_link = state.link.reason if status.link and not state.link.up else ""
+    if fault := state.notice or lost_link or state.outcome * ("NOT HEARD" in state.outcome):
+        top, area = cut_top(area, 56)
+        canvas.strip(fault[:1].upper() + fault[1:], top, FAULT, SMALL)
+    elif state.news:
+        top, area = cut_top(area, 48)
+        canvas.text(state.news, top, SMALL, GOOD)
+    elif hints.simulated_next:
+        top, area = cut_top(area, 96)
+        _picker(canvas, top, hints.simulated_next)
+    read_all = next((Pointed(*offer) for offer in enumerate(state.offers) if READ_ALL in offer), None)
+    canvas.target(area, read_all)
+    canvas.swipes = read_all, None
+    if draw_talk(canvas, area, state.talk, size):
+        canvas.text("There is more above", area.move_to(height=24, width=170).move_to(right=area.right), TINY, QUIET)
+
+
+def _alone(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hints, size: int) -> None:
+    """Until the partner has said anything."""
     middle, below = cut_bottom(area, 90 if state.text else 28)
-    if state.reply:
-        canvas.outline(middle, PARTNER)
-        canvas.text(state.reply, middle.inflate(-2 * MARGIN, -MARGIN), HUGE, PARTNER)
-    elif state.notice:
+    if state.notice:
         canvas.notice(state.notice, middle)
     elif state.news:
         canvas.text(state.news, middle, LARGER)
@@ -148,7 +180,6 @@ def _ready(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hint
         canvas.text(voice.note if voice else "The voice is loading", below, SMALL, QUIET)
     else:
         canvas.text("The computer's own voice is in use" if voice.note else hints.progress, below, SMALL, QUIET)
-    _offers(canvas, state, ("Sign", Control.PRESS) if status.link or state.link.up else None)
 
 
 def _picker(canvas: Canvas, area: Rect, phrase: str) -> None:
@@ -157,7 +188,7 @@ def _picker(canvas: Canvas, area: Rect, phrase: str) -> None:
     left, middle, right = side_by_side(area, [1, 10, 1])
     canvas.text(phrase, middle, LARGER)
     for name, cell in (("left", left), ("right", right)):
-        box = cell.move_to(height=72).move_to(center=cell.center)
+        box = cell.move_to(height=min(72, cell.height)).move_to(center=cell.center)
         canvas.button("", box, ButtonPressed(f"keyboard: {name}"), repeats=True)
         canvas.symbol(name, box.center, 28)
 
@@ -176,7 +207,7 @@ def _signing(canvas: Canvas, area: Rect, state: State, status: Status) -> None:
 
 def _speaking(canvas: Canvas, state: State, now: float) -> None:
     canvas.title(*(("Speaking", GOOD) if state.speech_seconds else ("No sound yet", CAUTION)))
-    text, below = cut_bottom(CONTENT, 28)
+    text, below = cut_bottom(draw_question(canvas, CONTENT, state.talk), 28)
     canvas.text(state.text, text, HUGE)
     progress, volume = side_by_side(below, [4, 1], MARGIN)
     canvas.text(f"Volume {state.preferences.volume:.0%}", volume, SMALL, QUIET)

@@ -10,7 +10,7 @@ from device.controls.bindings import Control, wears_mouse
 from device.data.errors import HandsayError
 from device.source import ButtonPressed
 from ui.conversation.entry import PutCursor
-from ui.conversation.messages import Report
+from ui.conversation.messages import PartnerViewChanged, Report
 from ui.drawing.canvas import Canvas, Target
 from ui.drawing.style import SIZE, TEXT
 from ui.hub.frontend import Closing, Input, Picture, Status
@@ -28,14 +28,13 @@ class Window:
     def __init__(self, fullscreen: bool = False, partner: bool = False) -> None:
         os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
         os.environ.setdefault("SDL_QUIT_ON_LAST_WINDOW_CLOSE", "0")  # so that closing it can ask first
+        os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")  # or the first tap on either window is lost
         try:
             pygame.display.init()
             if pygame.display.get_driver() == "offscreen" and "SDL_VIDEODRIVER" not in os.environ:
                 raise pygame.error("there is no display")
-            self.partner = PartnerView() if partner else None
             self._window = pygame.Window("handsay", _first_size(), resizable=True, allow_high_dpi=True)
             self._window.minimum_size = SIZE[0] // 2, SIZE[1] // 2
-            self._window.focus()  # not the partner's
             self._shown: object = None
             self._fill_screen(fullscreen)
         except pygame.error as error:
@@ -44,21 +43,32 @@ class Window:
             ) from None
         self.canvas = Canvas()
         self._status, self._keys, self._pointer = Status(), Keys(), Pointer()
+        self.partner: PartnerView | None = None
+        self._untold: list[Input] = self._switch_partner(True) if partner else []
 
     def inputs(self, busy: bool = False) -> list[Input]:
         events, now = pygame.event.get(), time.monotonic()
-        inputs = self._keys.begin(self._status, now)
+        inputs, self._untold = self._untold + self._keys.begin(self._status, now), []
         for event in events:
-            if not self.partner or getattr(event, "window", None) is not self.partner.window:
-                inputs += self._worked(event, now)
-            elif reply := self.partner.reply_to(event):
-                inputs.append(reply)
+            theirs = self.partner and self.partner.takes(event, self._status.own_controls)
+            inputs += self.partner.worked(event) if self.partner and theirs else self._worked(event, now)
+        if PartnerViewChanged(is_open=False) in inputs:
+            self._switch_partner(False)
         return inputs
 
     def show(self, picture: Picture, status: Status) -> None:
         self._status = status
+        if status.partner_view is not None:
+            self._untold, status.partner_view = self._switch_partner(status.partner_view), None
         moment = picture.moving and int(status.now * FRAMES_PER_SECOND)
-        equipment = status.link, status.parts, status.trouble, status.advice, dict(status.low_batteries)
+        equipment = (
+            status.link,
+            status.parts,
+            status.trouble,
+            status.advice,
+            status.listening,
+            dict(status.low_batteries),
+        )
         showing = picture.shows, moment, equipment, status.own_controls
         if (*showing, self._hovered()) != self._shown:
             self.canvas.clear(self._window)
@@ -71,7 +81,7 @@ class Window:
             self.canvas.present(self._window)
             pygame.mouse.set_visible(not (self._fullscreen and self._wears_mouse) or bool(self.partner))
         if self.partner:
-            self.partner.show(status.for_partner)
+            self.partner.show(status)
 
     def tell(self, reports: Sequence[Report]) -> None:
         """The picture says it all."""
@@ -84,6 +94,15 @@ class Window:
     @property
     def _wears_mouse(self) -> bool:
         return self._status.binding or wears_mouse(self._status.own_controls)
+
+    def _switch_partner(self, wanted: bool) -> list[Input]:
+        if wanted and not self.partner:
+            self.partner = PartnerView(self._window)
+        elif self.partner and not wanted:
+            self.partner.window.destroy()
+            self.partner = None
+        self._window.focus()
+        return [PartnerViewChanged(wanted)]
 
     def _worked(self, event: pygame.Event, now: float) -> list[Input]:
         match event.type:

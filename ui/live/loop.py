@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 
-from calibration.notes import Notes
+from device.captions.captioner import Captioner
 from device.controls.bindings import ARROWS, Control
 from device.data.frames import Frames
 from device.source import ButtonPressed
@@ -26,6 +26,7 @@ from ui.hub.hub import Hub
 from ui.hub.interruption import WEARERS
 from ui.hud.menu_screen import ICON_SIDE
 from ui.hud.screens import Hints, draw, is_moving
+from ui.live.note_keeping import NoteKeeper
 from ui.live.picker import PhrasePicker
 from ui.live.recognition import Learner, PhraseSource
 from ui.live.saving import PreferencesFile, Saver
@@ -40,7 +41,8 @@ class Workers:
     learner: Learner | None  # None with no sensor, and under a wizard
     saver: Saver
     ahead: Executor
-    notes: Notes
+    notes: NoteKeeper
+    captioner: Captioner
     preferences_file: PreferencesFile
     check_fit: Callable[[Dialogue], None]
     picker: PhrasePicker | None  # lets the user say what the simulated signer signs next
@@ -55,10 +57,14 @@ class Conversation:
         """Until the wearer quits."""
         hub, picker = self._hub, self._workers.picker
         self._get_ready()
+        self._workers.notes.list_them()
+        if self._state.talk.is_captioning:
+            self._workers.captioner.start()
         hub.tell(report("ready"))
         picture = self._picture("")
         while self._state.phase is not Phase.ENDED:
-            happened = hub.events(busy=self._state.phase in (Phase.DECODING, Phase.SPEAKING))
+            playing_file = bool(self._workers.captioner.file) and self._state.talk.is_captioning
+            happened = hub.events(busy=playing_file or self._state.phase in (Phase.DECODING, Phase.SPEAKING))
             if (today := date.today()) != self._state.world.today:
                 happened.insert(0, events.DayChanged(today))
             if any(isinstance(each, WEARERS) for each in happened) and (
@@ -122,7 +128,13 @@ class Conversation:
                 self._get_ready()
                 workers.saver.save("the settings", partial(workers.preferences_file.keep, change))
             case events.Note(kind, text):
-                workers.saver.save("the notes", partial(workers.notes.add, kind, text))
+                workers.notes.add(kind, text)
+            case events.ExportNotes(name):
+                workers.notes.export(name)
+            case events.SwitchCaptions(on):
+                (workers.captioner.start if on else workers.captioner.stop)()
+            case events.SwitchPartnerView(on):
+                self._hub.status.partner_view = on
             case events.Quit() if self._state.phase is not Phase.ENDED:
                 self._hub.ask_to_quit()
             case events.CheckFit():

@@ -12,6 +12,7 @@ from ui.conversation.menus.filling import WORD_ALONE, type_anything
 from ui.conversation.menus.keyboard import keyboard
 from ui.conversation.menus.learning import undo_rows
 from ui.conversation.menus.settings import books, settings
+from ui.conversation.menus.talking import captions_row, sharing
 from ui.conversation.state import State
 
 SEARCH_RESULTS = 4
@@ -28,6 +29,8 @@ def main(state: State, unrecognised: bool = False) -> Menu:
         *[Row("Teach that phrase later", Open(teach_later))] * unrecognised,
         *[Row("Spell a word", Spell(WORD_ALONE))] * world.can_spell,
         Row(f"My questions: {still_open} open", Open(checklist)),
+        *[captions_row(state)] * world.can_caption,
+        Row("Conversation", Open(sharing)),
         Row("Stop keeping notes" if state.keeping_notes else "Keep notes", SwitchNotes(not state.keeping_notes)),
         *[Row(f"Book: {state.preferences.book}", Open(books))] * (len(world.books) > 1),
         Row("Voice and display", Open(settings)),

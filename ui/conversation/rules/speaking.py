@@ -4,22 +4,21 @@ from dataclasses import replace
 
 from device.controls.bindings import Control
 from device.speech.events import OutputChanged, SpeechEnded, SpeechFailed, SpeechStarted, VoiceChanged
-from ui.conversation.events import Effect, Hush, Note, Say
+from ui.conversation.events import Hush, Say
 from ui.conversation.menu import Pick
-from ui.conversation.messages import Replied, report
-from ui.conversation.rules import signing
+from ui.conversation.messages import report
+from ui.conversation.rules import signing, talking
 from ui.conversation.state import Phase, State, Step
+from ui.conversation.talk import Kind, Line
 
-RECENT, REPLIES = 12, 4
+RECENT = 12
 OUTCOMES = {None: "Played", True: "Played and heard", False: "Played, but NOT HEARD"}
 
 
 def say(state: State, pick: Pick, now: float) -> Step:
     said = (pick, *(each for each in state.said if each.shown != pick.shown))[:RECENT]
     turn, words = state.turn + 1, pick.words(state.preferences.say_as)
-    speaking = replace(
-        state.entering(Phase.SPEAKING, now), turn=turn, said=said, words=words, speech_seconds=None, reply=""
-    )
+    speaking = replace(state.entering(Phase.SPEAKING, now), turn=turn, said=said, words=words, speech_seconds=None)
     return speaking, [Say(turn, words)]
 
 
@@ -30,29 +29,23 @@ def started(state: State, event: SpeechStarted, now: float) -> Step:
 
 
 def ended(state: State, event: SpeechEnded, now: float) -> Step:
+    state, noting = talking.adding(state, Line(Kind.SAID, state.text))
     ready = replace(_ticked_off(state).entering(Phase.READY, now), outcome=OUTCOMES[event.heard])
     spoken = report("spoken") if event.heard is None else report("spoken", heard=event.heard)
-    return ready, [spoken, report("ready"), *_noting(state, "said", state.text)]
+    return ready, [spoken, report("ready"), *noting]
 
 
 def failed(state: State, event: SpeechFailed, now: float) -> Step:
+    state, noting = talking.adding(state, Line(Kind.SHOWN, state.text))
     unspoken = replace(_ticked_off(state).entering(Phase.UNSPOKEN, now, event.reason), outcome="Not spoken")
-    return unspoken, [
-        report("speech_failed", text=state.text, message=event.reason),
-        *_noting(state, "shown", state.text),
-    ]
+    return unspoken, [report("speech_failed", text=state.text, message=event.reason), *noting]
 
 
 def interrupt(state: State, control: Control, now: float) -> Step:
+    state, noting = talking.adding(state, Line(Kind.STOPPED, state.text))
     ready = replace(state.entering(Phase.READY, now), outcome="Stopped")
     after, effects = signing.begin(ready, control, now) if control is Control.PRESS else (ready, [report("ready")])
-    return after, [Hush(), report("interrupted", text=state.text), *_noting(state, "stopped", state.text), *effects]
-
-
-def replied(state: State, reply: Replied, now: float) -> Step:
-    """The last few stand together, until the wearer next speaks."""
-    shown = "\n".join([*state.reply.splitlines(), reply.text][-REPLIES:])
-    return replace(state, reply=shown), [report("reply", text=reply.text), *_noting(state, "reply", reply.text)]
+    return after, [Hush(), report("interrupted", text=state.text), *noting, *effects]
 
 
 def voice_changed(state: State, voice: VoiceChanged, now: float) -> Step:
@@ -68,7 +61,3 @@ def output_changed(state: State, output: OutputChanged, now: float) -> Step:
 def _ticked_off(state: State) -> State:
     phrase = state.said[0].phrase
     return replace(state, asked=state.asked | {phrase.text}) if phrase else state
-
-
-def _noting(state: State, kind: str, text: str) -> list[Effect]:
-    return [Note(kind, text)] if state.keeping_notes else []
