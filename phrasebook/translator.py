@@ -37,6 +37,7 @@ class Translation:
     heard: Pattern = ()  # the best signs under no grammar, if there is a book: they may fill a slot
     scores: tuple[float, ...] = ()  # of the alternatives, in natural logarithms
     spans: tuple[Span, ...] = ()  # when each of the best signs was made
+    glove: str = ""  # how it is not as it was taught, if it is not
 
     @property
     def score(self) -> float:
@@ -90,6 +91,7 @@ class Translator:
             rejected=decoded.doubtful or decoded.unexpected,
             scores=tuple(each.score for each in listed),
             spans=tuple(decoding.spans(listed[0].signs)) if listed else (),
+            glove=decoded.trouble,
         )
         if not self._ranker or not best[FREE]:
             return signs

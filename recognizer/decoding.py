@@ -18,6 +18,7 @@ class Decoded:
     unexpected: bool = False  # it is signing, but not in the signs of the book's patterns
     # For each sign of the best reading, the signs that it may be, and how much worse each fits, in cosine.
     rivals: Sequence[Mapping[str, float]] = ()
+    trouble: str = ""  # how the glove is not as it was taught
 
 
 class Decoding(Protocol):

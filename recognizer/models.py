@@ -12,6 +12,7 @@ from recognizer.decoder import HmmDecoder
 from recognizer.decoding import Decoder
 from recognizer.grammars.graph import SignGraph
 from recognizer.hands.describe import detections_in
+from recognizer.mismatch.decoder import WatchedDecoder
 from recognizer.model import Model
 from recognizer.spelling.letters import has_alphabet
 from recognizer.spelling.speller import Speller
@@ -20,13 +21,15 @@ AnyModel = Model | BaseModel
 
 
 def decoder_of(model: AnyModel, grammars: Mapping[str, SignGraph]) -> Decoder:
-    return BaseDecoder(model, grammars) if isinstance(model, BaseModel) else HmmDecoder(model, grammars)
+    if isinstance(model, BaseModel):
+        return BaseDecoder(model, grammars)
+    return WatchedDecoder(model, HmmDecoder(model, grammars))
 
 
 def speller_of(model: AnyModel) -> Decoder:
     if not (letters := letters_model(model)):
         raise HandsayError("the model cannot spell: teach it the letters with `handsay teach --alphabet`")
-    return Speller(letters)
+    return WatchedDecoder(letters, Speller(letters))
 
 
 def letters_model(model: AnyModel) -> Model | None:

@@ -10,8 +10,8 @@ from recognizer.adaptation.mean_shifts import MeanShifts
 from recognizer.adaptation.rejection import Rejector
 from recognizer.arrays import Floats, Indices
 from recognizer.drift import Drift, level_sums
+from recognizer.mismatch.watch import GloveWatch
 from recognizer.model import Model
-from recognizer.poses import Correction, Poses, held_poses
 
 SETTLING_TAKES = 5  # before which the drift is too uncertain for habits to be told from it
 MEMORY = 0.997  # a take's weight after each later one, so that a glove that slips is followed
@@ -28,8 +28,14 @@ class Evidence:
 
 class SessionAdaptation:
     def __init__(self, model: Model, poses: Iterable[Take] = (), known: MeanShifts | None = None) -> None:
-        self._model = model
-        self._poses: Poses = {}
+        self._model, self._known = model, known
+        self.glove = self.correction = GloveWatch(model)
+        self.glove.add_poses(poses)
+        self.begin_afresh()
+
+    def begin_afresh(self) -> None:
+        """Forget what today's takes have shown, as when the glove's readings are mended in another way."""
+        model, known = self._model, self._known
         self.takes = 0
         self.shifts = MeanShifts(model.scorer)
         if known:
@@ -38,14 +44,10 @@ class SessionAdaptation:
         self._states: Indices = np.empty(0, np.intp)
         self._totals: Floats = np.empty((0, 2 * len(model.features.channels)))  # counts, then sums
         self.drift = self._drift(self._states, self._totals)
-        self.add_poses(poses)
 
     def add_poses(self, takes: Iterable[Take]) -> None:
-        self._poses |= held_poses(takes)
-        spec = self._model.features
-        self.correction = Correction.between(
-            self._poses, self._model.poses, dict(zip(spec.channels, spec.scale, strict=True))
-        )
+        if self.glove.add_poses(takes):
+            self.begin_afresh()
 
     def drift_with(self, evidence: Evidence) -> Drift:
         """What the drift would be after this take."""

@@ -1,0 +1,155 @@
+"""Today's readings, and how well they fit what was taught once they are mended in some way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recognizer.arrays import Floats, Indices
+from recognizer.mismatch.mend import Mend
+from recognizer.mismatch.taught import REACH, Taught
+
+ALIKE_VARIANCES = 0.5  # frames this close, in a state's variances a channel, tell the same thing
+MOST_WEIGHT_OF_TAKE = 3.0  # independent frames
+MOST_FRAMES = 150
+POSE_TAILS = 4.0  # degrees of freedom: one finger may be out of place
+STRAY_SHARE, STRAY_SPREAD = 0.03, 1.1  # frames that are like no taught state: other signs, and erratic sensors
+DRIFT_ROUNDS = 4
+# In natural logarithms, as are the scores: what a mend must gain to be believed.
+COST_OF_KIND, COST_OF_CHANNELS, COST_OF_FITTED = 4.5, 2.0, 2.0
+COST_A_FRAME = 0.1  # for each kind of change: no mixture is exact, and its small errors add up
+COST_OF_SWAPPED_POSES, COST_OF_IGNORED_POSES = 3.0, 8.0
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    mend: Mend
+    score: float
+    misfit: float  # the mean squared distance of a level from its component's, in variances
+    drift: Floats  # (2, channels): the gains and offsets that it still needs
+
+
+class Evidence:
+    """A few frames of each take, and a reading of each pose. Repeats are told by how they look under `seen_as`."""
+
+    def __init__(self, taught: Taught, takes: Sequence[Floats], poses: dict[str, Floats], seen_as: Mend) -> None:
+        self.taught, self.pose_names = taught, tuple(poses)
+        frames = np.vstack([np.empty((0, len(taught.channels))), *takes])
+        owners = np.repeat(np.arange(len(takes)), [len(take) for take in takes])
+        levels = np.nan_to_num(np.clip(taught.standardised(seen_as.values(frames)), -REACH, REACH))
+        likeness = _likeness(levels / np.sqrt(ALIKE_VARIANCES * taught.variances.mean(axis=0)))
+        weights, alone = 1 / likeness.sum(axis=1), 1 / (likeness * (owners[:, None] == owners)).sum(axis=1)
+        take_weights = np.bincount(owners, weights, len(takes))
+        self.novelty = take_weights / np.bincount(owners, alone, len(takes))  # of each take: 1 if none is like it
+        rows, weights = _fewer(weights * np.minimum(MOST_WEIGHT_OF_TAKE / take_weights, 1)[owners])
+        self.readings, self.weights = (
+            np.vstack([*poses.values(), frames[rows]]),
+            np.append(np.ones(len(poses)), weights),
+        )
+        read = ~np.isnan(self.readings)
+        self._read_weights = self.weights @ read
+        shares = self.weights[:, None] * read / np.maximum(self._read_weights, 1e-9)
+        self.means = (shares * np.nan_to_num(self.readings)).sum(axis=0)
+        deviations = np.nan_to_num(self.readings - self.means)
+        self.spreads = 1.25 * (shares * np.abs(deviations)).sum(axis=0)  # as a standard deviation, but for spikes
+        self.covariance = (deviations.T * self.weights) @ deviations / self.weights.sum()
+
+    @property
+    def is_read(self) -> NDArray[np.bool_]:
+        return np.asarray(self._read_weights > 0)
+
+    def rough_scores(self, mends: Mend) -> Floats:
+        """Of many at once, as if the mixture were one Gaussian."""
+        taught, sources = self.taught, mends.sources
+        slopes = mends.gains / taught.scale
+        means = taught.standardised(self.means[sources] * mends.gains + mends.offsets) * self.is_read[sources]
+        covariances = self.covariance[sources[:, :, None], sources[:, None, :]] * taught.precision
+        distances = np.einsum("mi,mij,mj->m", slopes, covariances, slopes) + ((means @ taught.precision) * means).sum(1)
+        return np.asarray(np.log(np.maximum(np.abs(slopes) * self.spreads[sources], 0.3)).sum(axis=1) - distances / 2)
+
+    def fit(self, mend: Mend, drift: Floats | None = None, rounds: int = DRIFT_ROUNDS) -> Fit:
+        """With the wearing's likeliest drift, found by expectation and maximisation from this one."""
+        taught = self.taught
+        sent = taught.standardised(mend.values(self.readings))
+        known = [] if mend.ignores_poses else [taught.poses[mend.pose_made(name)] for name in self.pose_names]
+        posed = np.reshape(known, (len(known), len(taught.channels)))
+        drift = np.array([np.ones_like(taught.scale), np.zeros_like(taught.scale)]) if drift is None else drift
+        for number in range(rounds + 1):
+            levels = (sent - drift[1]) / drift[0]
+            densities = taught.log_densities(levels[len(posed) :])
+            stray = _log_stray_density(levels[len(posed) :]) + np.log(STRAY_SHARE * len(taught.means))
+            best = np.maximum(densities.max(axis=1), stray)
+            shares = np.exp(densities - best[:, None].astype(np.float32))
+            totals = shares.sum(axis=1) + np.exp(stray - best)
+            pose_errors = (
+                np.square(np.clip(levels[: len(posed)], -2 * REACH, 2 * REACH) - posed) / taught.pose_variances
+            )
+            if number < rounds:
+                drift = self._drift(sent, shares / totals[:, None].astype(np.float32), posed, pose_errors)
+        score = self.weights[len(posed) :] @ (best + np.log(totals / len(taught.means)))
+        score -= np.nansum((POSE_TAILS + 1) * np.log1p(pose_errors / POSE_TAILS) + np.log(taught.pose_variances)) / 2
+        score -= 2 * self.weights @ np.nansum(np.log(np.maximum(np.abs(levels) / REACH, 1)), axis=1)
+        # Stretching the readings must pay for itself and squeezing them must not, or any would fit once made constant.
+        spreads = self.spreads[mend.sources] * np.abs(mend.gains) / (taught.scale * drift[0])
+        score += self._read_weights[mend.sources] @ np.log(np.maximum(spreads, taught.narrowest))
+        surprise = np.square(np.array([np.log(drift[0]), drift[1]]) / taught.spreads)
+        score -= 2.5 * np.log1p(surprise / 4).sum()
+        return Fit(mend, float(score) - self.cost(mend), self._misfit(levels, densities, pose_errors), drift)
+
+    def cost(self, mend: Mend) -> float:
+        counts = [len(changed) for changed in (mend.moved, mend.reversed, mend.rescaled) if len(changed)]
+        return float(
+            sum(COST_OF_KIND + COST_A_FRAME * self.weights.sum() + COST_OF_CHANNELS * count**0.5 for count in counts)
+            + COST_OF_FITTED * mend.fitted
+            + COST_OF_SWAPPED_POSES * bool(mend.swapped_poses)
+            + COST_OF_IGNORED_POSES * mend.ignores_poses
+        )
+
+    def _drift(self, sent: Floats, shares: Floats, posed: Floats, pose_errors: Floats) -> Floats:
+        """Weighted least squares for sent = gain * expected + offset, with a prior on each."""
+        taught, read = self.taught, ~np.isnan(sent)
+        # A frame that no component explains still says that the level is about the usual one.
+        precisions = shares @ (1 / taught.variances) + (1 - shares.sum(axis=1, keepdims=True)) / STRAY_SPREAD**2
+        expected = np.vstack([np.nan_to_num(posed), shares @ (taught.means / taught.variances) / precisions])
+        pose_precisions = np.nan_to_num((POSE_TAILS + 1) / (POSE_TAILS + pose_errors) / taught.pose_variances)
+        weights = np.vstack([pose_precisions, precisions]) * self.weights[:, None] * read
+        seen = np.nan_to_num(np.clip(sent, -2 * REACH, 2 * REACH))
+        gain_prior, offset_prior = taught.spreads**-2
+        total = weights.sum(axis=0) + offset_prior
+        mean_expected, mean_seen = (weights * expected).sum(axis=0) / total, (weights * seen).sum(axis=0) / total
+        spread = (weights * expected**2).sum(axis=0) - total * mean_expected**2
+        agreement = (weights * expected * seen).sum(axis=0) - total * mean_expected * mean_seen
+        gain = np.clip((agreement + gain_prior) / (spread + gain_prior), 0.4, 2.5)
+        return np.array([gain, mean_seen - gain * mean_expected])
+
+    def _misfit(self, levels: Floats, densities: Floats, pose_errors: Floats) -> float:
+        nearest = densities.argmax(axis=1)
+        signing = np.clip(levels[len(pose_errors) :], -2 * REACH, 2 * REACH)
+        errors = np.vstack(
+            [pose_errors, np.square(signing - self.taught.means[nearest]) / self.taught.variances[nearest]]
+        )
+        return float(self.weights @ np.nansum(np.minimum(errors, 16), axis=1) / max(self._read_weights.sum(), 1e-9))
+
+
+def _log_stray_density(levels: Floats) -> Floats:
+    """Student's, with four degrees of freedom, on the scale of the mixture's densities."""
+    near = np.clip(levels, -REACH, REACH) / STRAY_SPREAD
+    return np.asarray(-np.nansum(2.5 * np.log1p(near * near / 4) + np.log(STRAY_SPREAD), axis=1))
+
+
+def _likeness(levels: Floats) -> Floats:
+    """Of each frame to each, from 0 to 1."""
+    squares = np.square(levels).sum(axis=1)
+    return np.asarray(np.exp((2 * levels @ levels.T - squares[:, None] - squares) / levels.shape[1]))
+
+
+def _fewer(weights: Floats) -> tuple[Indices, Floats]:
+    """Some of the frames, evenly spread by weight, and the weights with which they stand for all."""
+    if len(weights) <= MOST_FRAMES:
+        return np.arange(len(weights)), weights
+    step = weights.sum() / MOST_FRAMES
+    rows, counts = np.unique(
+        np.searchsorted(np.cumsum(weights), step * (np.arange(MOST_FRAMES) + 0.5)), return_counts=True
+    )
+    return rows, counts * step

@@ -1,0 +1,135 @@
+"""Finds the mend under which today's readings fit best, by undoing one slip at a time."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations
+from math import log
+
+import numpy as np
+
+from recognizer.arrays import Floats
+from recognizer.mismatch.evidence import Evidence, Fit
+from recognizer.mismatch.mend import Mend
+from recognizer.mismatch.slips import Group, slips_of
+
+MOST_STEPS = 12
+SCORED, REFINED = 16, 3  # of the slips at each step: under the drift so far, and then each under its own
+MOST_GAIN_BY_DRIFT = 8.0
+FULL_SCALES = (0, 1, 100, 255, 1023, 4095)  # a reversed sensor reads one of these less what it read before
+G = 9.80665
+# g, radians, bits of a converter, volts, prefixes, and an MPU-6050's counts to a g and to a degree a second.
+UNITS = np.log(
+    [G, 57.2958, 2, 4, 16, 100, 1000, 1023, 4095, 1023 / 5, 4095 / 3.3, 1000 / G, 16384, 16384 / G, 131, 7506]
+)
+UNIT_TOLERANCE = 0.35  # in the logarithm
+OTHER_UNIT, OUT_OF_RANGE = log(2.5), 2.5
+
+
+def best_fit(evidence: Evidence, earlier: Mend, as_taught: Fit, thorough: bool) -> Fit:
+    """It goes on from `earlier`, the best before the latest readings. If `thorough`, it also begins anew."""
+    resumed = max(as_taught, evidence.fit(earlier), key=_score) if earlier.changes_anything else as_taught
+    starts = [resumed, as_taught] if thorough and resumed is not as_taught else [resumed]
+    best = max((_climbed(evidence, start) for start in starts), key=_score)
+    if thorough and best.mend.changes_readings:  # something is wrong, and single slips may not lead to all of it
+        best = max(best, _climbed(evidence, evidence.fit(_by_range(evidence, best.mend))), key=_score)
+    return best
+
+
+def _score(fit: Fit) -> float:
+    return fit.score
+
+
+def _climbed(evidence: Evidence, fit: Fit) -> Fit:
+    for _ in range(MOST_STEPS):
+        mends = [
+            *_after_slips(evidence, fit.mend),
+            *_in_other_units(evidence, fit.mend),
+            *_other_poses(evidence, fit.mend),
+        ]
+        scored = sorted((evidence.fit(mend, _drift_left(fit, mend), rounds=0) for mend in mends), key=_score)
+        hopeful = [each for each in scored[-REFINED:] if each.score > fit.score - MOST_GAIN_BY_DRIFT]
+        better = max((evidence.fit(each.mend, each.drift) for each in hopeful), key=_score, default=fit)
+        if better.score <= fit.score + 1e-3:
+            break
+        fit = better
+    return fit
+
+
+def _drift_left(fit: Fit, mend: Mend) -> Floats:
+    """That of the channels which the other mend reads as before."""
+    same = (mend.sources == fit.mend.sources) & (mend.gains == fit.mend.gains)
+    return np.where(same & (mend.swapped_poses == fit.mend.swapped_poses), fit.drift, [[1.0], [0.0]])
+
+
+def _after_slips(evidence: Evidence, mend: Mend) -> Iterator[Mend]:
+    """The likeliest few."""
+    slips = slips_of(evidence.taught.channels)
+    sources, gains, offsets = (part[slips.orders] for part in (mend.sources, mend.gains, mend.offsets))
+    pivots = _pivots(evidence, evidence.means[sources] * gains + offsets)
+    offsets = np.where(slips.reversals, np.where(gains == -1, 0, pivots - offsets), offsets)
+    gains = np.where(slips.reversals, -gains, gains)
+    for row in np.argsort(-evidence.rough_scores(Mend(sources, gains, offsets)))[:SCORED]:
+        yield replace(mend, sources=sources[row], gains=gains[row], offsets=offsets[row])
+
+
+def _pivots(evidence: Evidence, means: Floats) -> Floats:
+    """For each channel with such a mean, what it would be subtracted from if it were reversed."""
+    taught = evidence.taught
+    options = np.array([*np.broadcast_arrays(2 * taught.centre, *FULL_SCALES)])
+    misses = np.abs(options[:, None] - means - taught.centre) / taught.scale
+    misses[0] += 0.5  # a round number is likelier
+    nearest = options[misses.argmin(axis=0), np.arange(len(taught.centre))]
+    signed = taught.standardised(np.zeros_like(taught.centre)) > taught.limits[0] + 1.25
+    return np.where(signed, 0, np.where(misses.min(axis=0) < OUT_OF_RANGE, nearest, means + taught.centre))
+
+
+def _in_other_units(evidence: Evidence, mend: Mend) -> Iterator[Mend]:
+    taught = evidence.taught
+    means, spreads = mend.values(evidence.means), evidence.spreads[mend.sources] * np.abs(mend.gains)
+    sizes, usual_sizes = np.hypot(means, spreads), np.hypot(taught.centre, taught.scale)
+    far = taught.beyond_range(means) > 0
+    for group in slips_of(taught.channels).unit_groups:
+        if not (read := [at for at in group if spreads[at] > 0]):
+            continue
+        ratio = log(np.linalg.norm(usual_sizes[read]) / np.linalg.norm(sizes[read]))
+        if abs(ratio) > OTHER_UNIT and (len(group) > 1 or abs(ratio) > 2 * OTHER_UNIT or far[read].all()):
+            unit = UNITS[np.abs(UNITS - abs(ratio)).argmin()]
+            if abs(unit - abs(ratio)) < UNIT_TOLERANCE:
+                yield _rescaled(mend, group, np.exp(np.copysign(unit, ratio)), 0.0, fitted=0)
+            yield _rescaled(mend, group, np.exp(ratio), 0.0, fitted=1)
+        if (np.abs(taught.standardised(means)[read]) > OUT_OF_RANGE).mean() > 0.5:
+            yield _rescaled(mend, tuple(read), 1.0, (taught.centre - means)[read], fitted=len(read))
+            for gains in np.outer([1, -1], taught.scale[read] / spreads[read]):
+                yield _rescaled(mend, tuple(read), gains, taught.centre[read] - gains * means[read], 2 * len(read))
+
+
+def _rescaled(mend: Mend, group: Group, gain: Floats | float, offset: Floats | float, fitted: int) -> Mend:
+    gains, offsets, at = mend.gains.copy(), mend.offsets.copy(), list(group)
+    gains[at], offsets[at] = gains[at] * gain, offsets[at] * gain + offset
+    return replace(mend, gains=gains, offsets=offsets, fitted=mend.fitted + fitted)
+
+
+def _other_poses(evidence: Evidence, mend: Mend) -> Iterator[Mend]:
+    if evidence.pose_names:
+        for pair in ((), *combinations(evidence.pose_names, 2)):
+            if pair != mend.swapped_poses or mend.ignores_poses:
+                yield replace(mend, swapped_poses=pair, ignores_poses=False)
+        yield replace(mend, swapped_poses=(), ignores_poses=True)
+
+
+def _by_range(evidence: Evidence, found: Mend) -> Mend:
+    """Each column as the channel whose usual readings are most like its own, and then as the channels vary together."""
+    from scipy.optimize import linear_sum_assignment
+
+    taught, none = evidence.taught, Mend.none(len(found.sources))
+    spreads = np.maximum(evidence.spreads / taught.scale[:, None], 0.3)
+    distances = np.square((evidence.means - taught.centre[:, None]) / taught.scale[:, None]) + np.log(spreads) ** 2
+    sources = linear_sum_assignment(np.log1p(distances) * evidence.is_read)[1]
+    orders = slips_of(taught.channels).orders
+    orders = np.vstack([none.sources, orders])
+    for _ in range(4 * len(sources)):
+        shape = orders.shape
+        if not (best := evidence.rough_scores(Mend(sources[orders], np.ones(shape), np.zeros(shape))).argmax()):
+            break
+        sources = sources[orders[best]]
+    return replace(none, sources=sources)

@@ -1,0 +1,94 @@
+"""What a glove's readings were like when it was taught: a mixture of the levels that the model's states expect."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from device.data.channels import Kind, channel
+from recognizer.arrays import Floats, sums_by
+from recognizer.model import Model
+
+MOST_COMPONENTS = 200
+HABIT_VARIANCE = 0.04  # that another day or another hand adds to a state's level, whatever its gain and offset
+# Of a wearing's gains and offsets. Fingers differ far more from hand to hand than motion sensors do.
+LEAST_SPREADS, LEAST_INERTIAL_SPREADS = np.array([[0.3], [1.0]]), np.array([[0.15], [0.35]])
+FINGER_POSE_VARIANCE, ARM_POSE_VARIANCE = 0.09, 0.2  # of holding a pose twice
+REACH = 5.0  # standard deviations: no reading counts as farther out than this
+
+
+@dataclass(frozen=True, eq=False)
+class Taught:
+    """Levels are standardised by the centre and the scale."""
+
+    channels: tuple[str, ...]
+    centre: Floats  # (channels,), as is the scale
+    scale: Floats
+    limits: Floats  # (2, channels)
+    means: Floats  # (components, channels), as are the variances
+    variances: Floats
+    spreads: Floats  # (2, channels)
+    poses: dict[str, Floats]
+
+    @classmethod
+    def of(cls, model: Model) -> "Taught":
+        """The glove's channels that moved in training."""
+        spec, levels, glove = model.features, model.levels, model.features.glove_channels
+        kept = [
+            at for at, name in enumerate(spec.channels) if name in glove and spec.limits[0, at] < spec.limits[1, at]
+        ]
+        channels, centre, scale = tuple(spec.channels[at] for at in kept), spec.centre[kept], spec.scale[kept]
+        means, variances = levels.means[:, kept], levels.variances[:, kept]
+        # Neighbouring states are alike, so a large model's are merged.
+        count = min(len(means), MOST_COMPONENTS)
+        groups = np.arange(len(means)) * count // len(means)
+        sizes = np.bincount(groups)[:, None]
+        merged = sums_by(groups, means, count) / sizes
+        variances = sums_by(groups, variances + np.square(means - merged[groups]), count) / sizes + HABIT_VARIANCE
+        poses = {
+            pose: (np.array([held.get(name, np.nan) for name in channels]) - centre) / scale
+            for pose, held in model.poses.items()
+        }
+        inertial = np.array([channel(name).inertial for name in channels], bool)
+        spreads = np.maximum(levels.spreads[:, kept], np.where(inertial, LEAST_INERTIAL_SPREADS, LEAST_SPREADS))
+        return cls(channels, centre, scale, spec.limits[:, kept], merged, variances, spreads, poses)
+
+    def standardised(self, readings: Floats) -> Floats:
+        return (readings - self.centre) / self.scale
+
+    def beyond_range(self, readings: Floats) -> Floats:
+        """By how many standard deviations, or less than none."""
+        levels = self.standardised(readings)
+        return np.maximum(self.limits[0] - levels, levels - self.limits[1])
+
+    def log_densities(self, levels: Floats) -> Floats:
+        """Of (..., channels) levels under each component. A missing level counts for nothing."""
+        read = ~np.isnan(levels)
+        near = np.where(read, np.clip(levels, -REACH, REACH), 0)
+        terms = np.concatenate([near * near, near, read], axis=-1, dtype=np.float32)
+        return np.asarray(terms @ self._coefficients)
+
+    @cached_property
+    def _coefficients(self) -> Floats:
+        means, variances = self.means, self.variances
+        constants = -(means**2 / variances + np.log(variances)) / 2
+        return np.ascontiguousarray(np.hstack([-0.5 / variances, means / variances, constants]).T, np.float32)
+
+    @cached_property
+    def precision(self) -> Floats:
+        """Of the mixture as a whole, over all wearings."""
+        loose = self.variances.mean(axis=0) + self.spreads[1] ** 2
+        return np.linalg.inv(np.atleast_2d(np.cov(self.means.T)) + np.diag(loose))
+
+    @cached_property
+    def pose_variances(self) -> Floats:
+        fingers = [channel(name).kind is Kind.SHAPE for name in self.channels]
+        return np.where(fingers, FINGER_POSE_VARIANCE, ARM_POSE_VARIANCE)
+
+    @cached_property
+    def narrowest(self) -> Floats:
+        """The least spread of each channel that the mixture can tell from none."""
+        return np.asarray(np.sqrt(np.quantile(self.variances, 0.25, axis=0)))
+
+
+taught_of = lru_cache(maxsize=2)(Taught.of)
