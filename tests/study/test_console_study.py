@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from handsay.study.plan import SAMPLE
-from tests.support.browser import await_phase, chromium, new_page, open_console, study_demo
+from tests.support.browser import PHONE, await_phase, chromium, fits_across, new_page, open_console, study_demo
 from tests.support.commands import objects, output
 
 MARKUP = "<b>Sun</b> & <img>"
@@ -96,6 +96,8 @@ def test_a_wizard_works_ten_turns_and_the_results_agree(home, tmp_path):
         expect(page.locator("table").first).to_contain_text(MARKUP)
         expect(page.locator("section table").first).to_contain_text(CONDITION)
         assert page.locator("img, b:text('Sun')").count() == 0
+        page.set_viewport_size(PHONE["viewport"])
+        assert fits_across(page)
 
     check_figures(figures, logged_turns(home), phrases, signs)
 

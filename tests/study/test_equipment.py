@@ -1,4 +1,4 @@
-"""The real commands on an empty profile: two cameras, signed videos, the base model, and --lan over TLS on loopback."""
+"""The real command on an empty profile: two cameras, signed videos, the base model, and --lan over TLS on loopback."""
 
 import hashlib
 import re

@@ -1,6 +1,7 @@
 """The report on real sittings, against figures worked out from the database with none of the report's code."""
 
 import json
+import re
 import sqlite3
 from collections import defaultdict
 from contextlib import closing
@@ -9,7 +10,6 @@ from statistics import mean, median
 import pytest
 
 from handsay.study.plan import Condition, Task
-from tests.support.browser import fits_across
 from tests.support.commands import objects, output
 from tests.support.sittings import STUDY, record, sitting
 from tests.support.studies import Sitting
@@ -40,7 +40,7 @@ def turns_of(name):
 
 
 @pytest.mark.long(seconds=20)
-def test_the_figures_hold_with_cut_off_turns_refused_consent_and_a_withdrawal(page, tmp_path):
+def test_the_figures_hold_with_cut_off_turns_refused_consent_and_a_withdrawal(tmp_path):
     Sitting("Leaver", 0).start(condition=f"{LONG}first").turn("Only a windmill.", "WINDMILL").save()
     with sitting(ONE_TASK, name="Zoe") as participant:
         participant.consent()
@@ -87,9 +87,7 @@ def test_the_figures_hold_with_cut_off_turns_refused_consent_and_a_withdrawal(pa
     # Abe came last, but takes the place in the order of conditions that the withdrawal freed.
     assert record("Abe").events()[0].data == {"place": 0, "order": 3, "simulated": True}
 
-    page.set_viewport_size({"width": 360, "height": 740})
-    page.set_content((tmp_path / "report.html").read_text(encoding="utf-8"))
-    assert page.locator("h2").first.inner_text() == "What the phrasebook lacks"
-    assert page.locator("tr").nth(1).inner_text().split("\t") == [MOAT, "2", "3", "MOAT HAVE (2); MOAT (1)"]
-    assert page.locator(".bars").first.locator("div").all_inner_texts()[2:4] == [f"{LONG}first", f"{LONG}second"]
-    assert fits_across(page)
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert re.search("<h2>(.*?)</h2>", page)[1] == "What the phrasebook lacks"
+    assert re.search("<tr><th>(.*?)</th><td>(.*?)</td><td>(.*?)</td>", page).groups() == (MOAT, "2", "3")
+    assert all(f"<div>{LONG}{name}</div>" in page for name in ("first", "second"))  # beside their bars

@@ -92,7 +92,7 @@ def test_typed_signs_stay_with_their_turn_through_clicks_and_can_be_undone(page,
     page.click("#previous")
     expect(page.locator("#line")).to_have_value("first")
     page.dblclick("#save")
-    expect(page.locator("#trouble")).to_be_empty()
+    expect(page.locator("#line-label")).to_have_text("Signs of P1, turn 1")
     assert signs_in(records)[0] == ["FIRST", "SECOND"]
     page.dblclick("#undo")
     expect(page.locator("#notices")).to_contain_text("Saved P1 turn 1: RENT")

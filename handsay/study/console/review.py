@@ -3,7 +3,6 @@
 import asyncio
 import threading
 from collections.abc import Callable
-from dataclasses import asdict
 from typing import Any
 
 from aiohttp import web
@@ -67,7 +66,7 @@ class Review:
         start, end = turn.started, turn.ended or min(record.end_time(), turn.last_started + UNFINISHED_SECONDS)
         pictures = {camera: [each.time for each in record.pictures(camera, start, end)] for camera in CAMERAS}
         events = [
-            asdict(event)
+            _with_gaps(event)
             for event in sorted(participant.events, key=lambda event: event.time)
             if event.data.get("turn", turn.number if start <= event.time <= end else None) == turn.number
         ]
@@ -110,6 +109,16 @@ class Review:
             if record.participant == path["participant"]:
                 return record
         raise web.HTTPNotFound(text=f"{path['participant']} is no longer in the study.")
+
+
+def _with_gaps(event: Event) -> dict[str, Any]:
+    """For the slots of the phrases that it names."""
+    data = dict(event.data)
+    if event.kind in ("answered", "chosen") and "text" in data:
+        data["text"] = Draft.of(data["text"]).shown
+    if event.kind == "shadow":
+        data["phrases"] = [Draft.of(text).shown for text in data["phrases"]]
+    return {"time": event.time, "kind": event.kind, "data": data}
 
 
 def _overview(participant: Participant) -> dict[str, Any]:

@@ -21,7 +21,7 @@ Stored = Future[bool]  # true once it is on disk, or false if there is no consen
 class Journal:
     """`on_stored` is given events once they are on disk.
 
-    `on_trouble` is told why entries are being held back, and then nothing once they are written.
+    `on_trouble` is told why entries are being held back, and once they are written, of any that were lost.
     """
 
     def __init__(
@@ -34,6 +34,7 @@ class Journal:
         self._waiting: queue.SimpleQueue[tuple[Entry, Stored]] = queue.SimpleQueue()
         self._writer = ThreadPoolExecutor(1, "journal")
         self._held: list[tuple[Entry, Stored]] = []
+        self._pictures_lost = 0
         self._trouble, self._closing = "", threading.Event()
         self._retrying = threading.Thread(target=self._retry, name="journal retries", daemon=True)
         self._retrying.start()
@@ -67,7 +68,7 @@ class Journal:
     def close(self) -> None:
         deadline = time.monotonic() + PATIENCE_SECONDS
         self.flush()
-        while self._trouble and time.monotonic() < deadline:
+        while self._held and time.monotonic() < deadline:
             time.sleep(RETRY_SECONDS)
         self._closing.set()
         self._retrying.join()
@@ -100,7 +101,8 @@ class Journal:
             self._shed_pictures()
             trouble = f"NOT SAVED YET, and trying again: {error}"
         else:
-            written, self._held, trouble = self._held, [], ""
+            written, self._held = self._held, []
+            trouble = f"Pictures lost for want of room: {self._pictures_lost:,}" * bool(self._pictures_lost)
             if events := [entry for entry, _ in written if isinstance(entry, Event)]:
                 self._on_stored(events)
             for _, stored in written:
@@ -115,6 +117,7 @@ class Journal:
             size += len(entry.jpeg) if isinstance(entry, Picture) else 0
             if size <= MOST_HELD_PICTURE_BYTES or not isinstance(entry, Picture):
                 kept.append((entry, stored))
+        self._pictures_lost += len(self._held) - len(kept)
         self._held = kept
 
     def _retry(self) -> None:

@@ -58,6 +58,7 @@ function update({ snapshot: next, receipts, now: sentAt, acting }) {
   if (snapshot.closed) {
     socket.end();
     commands.abandon();
+    dropDraft();
   }
   line.disabled = snapshot.closed || !acting;
   byId("controls").inert = byId("offers").inert = line.disabled;
@@ -68,8 +69,12 @@ function update({ snapshot: next, receipts, now: sentAt, acting }) {
 function welcome() {
   dismiss((each) => each.kind === "good");
   notify("good", `New participant: ${snapshot.participant}`);
-  if (draft.text) notify("warning", `Not sent, as that sitting is over: ${draft.text}`);
   keep("last", "");
+  dropDraft();
+}
+
+function dropDraft() {
+  if (draft.text) notify("warning", `Not sent, as that sitting is over: ${draft.text}`);
   setDraft(BLANK);
 }
 

@@ -1,6 +1,6 @@
 // A turn's events, in words.
 
-const numbered = (phrases) => phrases.map((text, index) => `${index + 1}. ${text}`).join("  ");
+const numbered = (phrases) => phrases.map((text, index) => `${index + 1}. ${text}`).join("\n");
 
 const WORDS = {
   started: () => ["Start press"],

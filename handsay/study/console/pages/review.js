@@ -105,7 +105,7 @@ function poll() {
 function render() {
   const shown = turn();
   const edit = shown && editOf(person, shown);
-  const unsaved = allEdits().map((each) => `${each.name} turn ${each.turn}`).join(", ");
+  const unsaved = allEdits().filter((each) => each !== edit).map((each) => `${each.name} turn ${each.turn}`).join(", ");
   const glossed = person?.turns.filter((each) => each.signs).length;
   const facts = [`task ${shown?.task}`, `condition ${shown?.condition}`, `${glossed} of ${person?.turns.length} turns have signs`];
   document.body.dataset.empty = !shown;
@@ -113,7 +113,7 @@ function render() {
     title: person ? `${person.label}, ${shown ? `turn ${number}` : "no turns"}` : "Nothing is recorded",
     facts: shown && [...facts, ...(shown.cut_off ? ["this turn was cut off"] : [])].join(" · "),
     trouble: [outage, unsaved && `Not saved: ${unsaved}.`].filter(Boolean).join(" "),
-    "line-label": shown && `The signs that ${person.name} used in turn ${number}`,
+    "line-label": shown && `Signs of ${person.name}, turn ${number}${edit ? ": not saved yet" : ""}`,
     meant: shown?.meant || (shown?.answered ? "(not understood)" : ""),
     said: shown?.said,
     undo: `Undo: back to ${shown?.earlier || "no signs"}`,
