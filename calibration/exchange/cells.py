@@ -16,6 +16,7 @@ LINE = "line in the file"
 NO_READING = ["nan", "na", "n/a", "#n/a", "null", "none", "-"]
 SUMMARY_ROWS = ("total", "sum", "average", "mean")  # a last row that a spreadsheet added
 GROUPING_SPACE = "[\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}]"
+PLAIN_CHARACTERS = {"\N{MINUS SIGN}": "-"} | {chr(0xFEE0 + ord(plain)): plain for plain in "0123456789.-"}  # full width
 MAX_READING = 1e15
 
 
@@ -87,10 +88,10 @@ def unusable(text: pl.Series, number: pl.Series) -> pl.Series:
 
 
 def one_spelling(texts: pl.Series) -> pl.Series:
-    """Names that differ only in case, spacing or how their accents are stored all become the first of them."""
+    """Names that differ only in case, spacing, a full stop or how accents are stored become the first of them."""
     firsts: dict[str, str] = {}
     spellings = {
-        text: firsts.setdefault(" ".join(unicodedata.normalize("NFKC", text).casefold().split()), text)
+        text: firsts.setdefault(" ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip("."), text)
         for text in texts.drop_nulls().unique(maintain_order=True)
     }
     return texts.replace(spellings) if len(firsts) < len(spellings) else texts
@@ -137,7 +138,7 @@ def _check_width(sheet: Sheet, number: int, line: str, named_width: int) -> None
 
 def _with_decimal_points(sheet: Sheet, lines: pl.Series, texts: pl.DataFrame) -> pl.DataFrame:
     """Commas are decimal commas, unless they might be grouping thousands."""
-    texts = texts.select(pl.all().str.replace("\N{MINUS SIGN}", "-", literal=True))
+    texts = texts.select(pl.all().str.replace_many(PLAIN_CHARACTERS))
     texts = texts.select(pl.all().str.replace_all(GROUPING_SPACE, ""))
 
     def first(pattern: str) -> tuple[int, str] | None:

@@ -1,7 +1,7 @@
 """Side files that label other files: Edge Impulse's info.labels, and tables such as Google's train.csv."""
 
-import csv
 import os
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from calibration.exchange.tables import MAX_BYTES
-from calibration.importing.facts import fact_named, key_of
+from calibration.importing.facts import fact_named
 from calibration.importing.log import Facts, Log, Marks
 from calibration.importing.report import Report
 from device.data.errors import HandsayError
@@ -20,7 +20,7 @@ from device.data.text_files import read_lines, read_text
 
 USUAL_NAMES = ("info.labels", "train.csv", "supplemental_metadata.csv", "labels.csv", "metadata.csv")
 LEVELS_ABOVE = 3
-FILE_COLUMNS = ("path", "file_path", "filepath", "file", "filename", "file_name", "video", "video_path")
+FILE_COLUMN = re.compile(r'(^|[,;|\t])[" ]*(path|(file|video)([ _]?(path|name))?)[" ]*([,;|\t]|$)')
 MOST_COLUMNS, HEADER_BYTES = 16, 1000
 SPELLED_COLUMNS = {"file_id", "sequence_id", "phrase"}  # of Google's fingerspelling set
 
@@ -134,11 +134,8 @@ def _in_json(path: Path) -> Iterator[tuple[str, Entry]]:
 
 def _in_table(path: Path) -> Iterator[tuple[str, Entry]]:
     """A few columns, which name a file and its label, and a row for each file or take."""
-    header: list[str] = []
-    with suppress(OSError, csv.Error), path.open(encoding="utf-8-sig", errors="replace") as file:
-        header = next(csv.reader([file.readline(HEADER_BYTES).replace(";", ",").replace("\t", ",")]), [])
-    columns = [name.strip().lower() for name in header]
-    where = next((name for name in columns if key_of(name) in FILE_COLUMNS), None)
+    columns = _header_of(path)
+    where = next((name for name in columns if FILE_COLUMN.fullmatch(name)), None)
     facts = {fact: name for name in reversed(columns) if (fact := fact_named(name))}
     facts |= {"take": "sequence_id"} if "sequence_id" in columns else {}
     if not where or not facts.keys() & {"label", "signs"} or len(columns) > MOST_COLUMNS:
@@ -147,7 +144,16 @@ def _in_table(path: Path) -> Iterator[tuple[str, Entry]]:
     if 2 * len({(row[where], row[facts.get("take", where)]) for row in rows}) <= len(rows):  # it is a log itself
         return
     for row in rows:
-        said = {fact: row[name] for fact, name in facts.items()}
+        said = {fact: re.sub(r"^(\d+)\.0$", r"\1", row[name]) for fact, name in facts.items()}
         if SPELLED_COLUMNS.issubset(columns):
             said["signs"] = " ".join("".join(said.pop("label").split()))
         yield row[where], Entry(said)
+
+
+def _header_of(path: Path) -> list[str]:
+    """The first line to name a column of files. Every table is looked into, so this is quick and rough."""
+    with suppress(OSError), path.open("rb") as file:
+        for line in file.read(HEADER_BYTES).replace(b"\0", b"").decode("ascii", "ignore").lower().splitlines():
+            if FILE_COLUMN.search(line):
+                return [cell.strip('" ') for cell in re.split("[,;|\t]", line)]
+    return []

@@ -1,6 +1,7 @@
 """From a label as its author wrote it to signs, and perhaps a phrase."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from device.data.takes import NOT_SIGNING, POSE_PREFIX, gloss_of, glosses
@@ -22,7 +23,7 @@ def spelled(word: str) -> Label:
 
 def label_of(written: str) -> Label:
     """Glosses are written in capitals or as one word. Anything else is English, and was signed as a whole."""
-    text = " ".join(written.split())
+    text = " ".join(unicodedata.normalize("NFKC", written).split())
     if REST.fullmatch(gloss_of(text.replace("_", " "))):
         return Label((NOT_SIGNING,))
     english = (" " in text and text != text.upper()) or text.endswith((".", "?", "!"))
