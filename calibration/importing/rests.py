@@ -16,9 +16,10 @@ SHORTEST_SECONDS = 0.45  # of a rest, and of a take
 GETTING_READY_SECONDS = 1.0  # a twitch this soon before a take is its start
 STILLEST = 0.02  # of brisk movement: a sensor that is stiller than this is no more at rest
 CONTRAST = 3.0  # how many times more a signing hand moves than a resting one
-CLEAR_CONTRAST, UNEVENNESS = 6.0, 5.0  # under that contrast, bursts whose lengths differ so many times are fidgets
+CLEAR_CONTRAST, UNEVENNESS = 6.0, 7.0  # under that contrast, bursts whose lengths differ so many times are fidgets
 LEAST_SHARE = 0.15  # of the recording that is signing; any less is the fidgeting of a held shape
 STAYING = 0.85  # the chance that a step is of the same kind as the last
+EARLIEST_STEPS, STEPS_OF_REST, STRAYED, LEAST_NOISE = 2, 12, 2.0, 1e-3
 STEPS_FITTED = 3000
 
 
@@ -42,10 +43,11 @@ def repetitions(frames: Frames, longest_seconds: float) -> list[tuple[int, int]]
         return []
     if contrast < CLEAR_CONTRAST and np.quantile(lengths, 0.9) > UNEVENNESS * np.quantile(lengths, 0.1):
         return []
-    # A hand whose speed is still doubling set off before that could be seen.
-    gathering = np.append(np.diff(speed) > np.log(2), False)
-    runs[:, 0] -= gathering[runs[:, 0]] & (runs[:, 0] > np.append(0, runs[:-1, 1] + 1))
-    return [(first * size, (end + 1) * size) for first, end in runs.tolist()]
+    noise, rests_begin = _noise(poses, moving), np.append(0, runs[:-1, 1] + 1).tolist()
+    return [
+        (_last_at_rest(poses, since, first, noise) * size, (end + 1) * size)
+        for since, (first, end) in zip(rests_begin, runs.tolist(), strict=True)
+    ]
 
 
 def _poses(values: Floats, size: int) -> Floats:
@@ -100,6 +102,25 @@ def _without_twitches(runs: Runs, seconds: float) -> Runs:
     soon = (runs[1:, 0] - runs[:-1, 1]) * seconds <= GETTING_READY_SECONDS + 1e-6
     firsts = np.append(runs[:1, 0], np.where(soon & ~is_take[:-1], runs[:-1, 0], runs[1:, 0]))
     return np.column_stack([firsts, runs[:, 1]])[is_take]
+
+
+def _noise(poses: Floats, moving: Mask) -> Floats:
+    """Each channel's standard deviation at rest, from its second differences."""
+    turns = np.diff(poses, 2, axis=0)[~moving[1:] & ~moving[:-1]]
+    return np.maximum(np.median(np.abs(turns), axis=0) / (0.6745 * np.sqrt(6)) if len(turns) else 0, LEAST_NOISE)
+
+
+def _last_at_rest(poses: Floats, since: int, first: int, noise: Floats) -> int:
+    """A hand sets off before its speed shows it, but by then it has left the straight line that its rest kept to."""
+    for last in range(first, first - EARLIEST_STEPS, -1):
+        rest = poses[max(since, last - STEPS_OF_REST) : last]
+        if (count := len(rest)) < 3:
+            return last
+        expected = np.polyfit(np.arange(-count, 0), rest, 1)[1]
+        doubt = 1 + (4 * count + 2) / (count * (count - 1))  # the variance of that forecast's error, in noises
+        if np.square((poses[last] - expected) / noise).mean() < STRAYED * doubt:
+            return last
+    return first - EARLIEST_STEPS
 
 
 def _runs(mask: Mask) -> Runs:
