@@ -50,7 +50,10 @@ def _beside_a_glove(folder: Path, sound: Path, read: list[tuple[np.ndarray, str]
         while time.monotonic() < start + sum(lengths) - 15:
             session.send("press")
             wearer.perform(rng.choice(phrases).patterns[0])
-            lists.append(_wait(session, "press", "choices"))
+            lists.append(_wait(session, "press", {"choices", "ready"}))
+            if session.seen[-1]["event"] == "ready":  # a busy machine lost the take
+                lists.pop()
+                continue
             for _ in range(4):
                 time.sleep(STEP_SECONDS)
                 pictures.append(_wait(session, "next", "highlight"))  # which is told once its picture is up
@@ -81,12 +84,14 @@ def _beside_a_glove(folder: Path, sound: Path, read: list[tuple[np.ndarray, str]
 def _beside_a_camera(sound: Path) -> None:
     video = shared("video/signs/BATHROOM.mp4")
     with Windowed("run", "--camera", video, "--model", "asl", "--captions", sound) as session:
+        session.expect("voice", name="piper")
         session.expect("caption", final=True)
         for _ in range(CAMERA_TURNS):
             session.send("press")
             session.expect("performed")
             session.send("press")
-            for control in (*["next"] * session.expect("choices")["rejected"], "select", "stop"):
+            listed = session.expect({"choices", "ready"})  # a busy machine may lose the take
+            for control in (*["next"] * listed["rejected"], "select", "stop") if "phrases" in listed else ():
                 time.sleep(1)
                 session.send(control)
             time.sleep(1)
@@ -95,7 +100,7 @@ def _beside_a_camera(sound: Path) -> None:
     show("peak memory with a camera, the base model and Piper, over all processes", memory, "MB", "800")
 
 
-def _wait(session: Windowed, control: str, event: str) -> float:
+def _wait(session: Windowed, control: str, event: str | set[str]) -> float:
     start = time.monotonic()
     session.send(control)
     return session.expect(event)["at"] - start

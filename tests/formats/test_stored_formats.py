@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from calibration.notes import read_notes
 from calibration.profile import Profile
 from handsay.study.record import Record
 from handsay.study.turns import turns_in
@@ -27,3 +28,8 @@ def test_every_first_format_opens_whole():
     record = Record.of(profile, "demo", "simulated-1")
     assert [turn.signs for turn in turns_in(record.events())] == ["HELLO"]
     assert (len(turns_in(record.events())[0].frames_in(record).channels), len(list(record.pictures("hat")))) == (6, 1)
+
+
+def test_notes_with_captions_open_whole():
+    title, lines = read_notes(Path(__file__).parent / "notes-2.jsonl")
+    assert (title, [line["kind"] for line in lines]) == ("Maple Street", ["said", "caption", "reply"])
