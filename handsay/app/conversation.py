@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
@@ -13,8 +13,10 @@ from calibration.recovery import Recovery
 from calibration.settings.preferences import Preferences
 from device.captions.captioner import Captioner
 from device.captions.events import CaptionsChanged, Listening
+from device.data.errors import HandsayError
 from device.source import LinkChanged
 from device.speech.speaker import Speaker
+from handsay.app.errands import Errands
 from handsay.app.live_calibration import LiveCalibration
 from handsay.app.live_learning import Books, LiveLearning, books_to_sign, signs_of
 from handsay.app.wiring import ask_about_mouse, wearer_of
@@ -23,13 +25,15 @@ from phrasebook.notation import Pattern
 from phrasebook.reach import for_simulation, signable
 from recognizer.base.model import BaseModel
 from recognizer.models import AnyModel
+from ui.conversation.errands import Errand, Task
 from ui.conversation.messages import report
 from ui.conversation.state import State, World
 from ui.conversation.talk import Talk
+from ui.hub.dialogue import Dialogue
 from ui.hub.hub import Hub
 from ui.hud.icons.signs import SignIcons
 from ui.hud.screens import Hints
-from ui.live.loop import Conversation, Workers
+from ui.live.loop import Conversation, Sensing, Workers
 from ui.live.note_keeping import NoteKeeper
 from ui.live.picker import OPENING, PhrasePicker
 from ui.live.recognition import PhraseSource
@@ -64,6 +68,7 @@ class ConversationOptions:
     captions_file: Path | None = None  # played in the microphone's place
     wizard: WizardSetup | None = None
     may_learn: bool = True  # into the profile's model, which then takes over
+    errands: Errands | None = None  # for teaching and setting up from the window
 
     @property
     def book_name(self) -> str:
@@ -77,18 +82,7 @@ def converse(files: Recovery, hub: Hub, model: AnyModel | None, options: Convers
     from_file = wizard or (options.book_path and str(options.book_path) not in SHIPPED)
     given_books = {name: profile.phrasebook(options.book_path)} if from_file else {}
     own = Preferences() if wizard else settings.preferences
-    books = given_books if wizard else books_to_sign(files.books | given_books, model, own.to_teach)
     preferences = own.changed(voice=options.voice or settings.preferences.voice, book=name)
-    preferences_file = PreferencesFile(None if wizard else profile)
-
-    def taught_of(model: AnyModel | None, book: Phrasebook) -> Phrasebook:
-        performed = for_simulation(book) if options.simulated else book
-        return performed.taught(performed.signs if wizard else model.signs if model and hub.status.link else ())
-
-    def hints_for(model: AnyModel | None, books: Books) -> Hints:
-        taught, icons = taught_of(model, books[name]), SignIcons(model, profile.icons, settings.hand == "left")
-        return Hints("", _to_try(taught) * options.trying_out, _progress(files, model, books[name], taught), icons)
-
     if not wizard:
         ask_about_mouse(profile, settings, hub)
     with ExitStack() as parts:
@@ -99,14 +93,56 @@ def converse(files: Recovery, hub: Hub, model: AnyModel | None, options: Convers
             wizard.brief()
         ahead = parts.enter_context(ThreadPoolExecutor(1, "ahead"))
         saver = parts.enter_context(closing(Saver(hub.post)))
+        senses = _Senses(files, hub, model, options, name, given_books, saver, parts.enter_context(ExitStack()))
+        sensing = senses.begin(may_ask=not options.headless)
+        notes = Notes(wizard.notes_folder if wizard else profile.notes, options.notes_title or "")
+        workers = Workers(
+            speaker,
+            saver,
+            ahead,
+            NoteKeeper(notes, saver, None if wizard else Writer("handsay run", profile.name, lambda _: None), hub.post),
+            captioner,
+            PreferencesFile(None if wizard else profile),
+            senses.after_errand,
+        )
+        for trouble in files.troubles:
+            hub.tell(report("error", message=f"{trouble.message} ({trouble.cause})"))
+        state = State(
+            sensing.world,
+            preferences,
+            link=hub.status.link or (LinkChanged(up=True) if wizard else NO_SENSOR),
+            notice="\n".join(f"{trouble.message}." for trouble in files.troubles),
+            talk=Talk(captions=CaptionsChanged(Listening.STARTING if options.captions else Listening.OFF)),
+            keeping_notes=options.notes_title is not None,
+        )
+        Conversation(hub, state, workers, sensing).run()
+
+
+@dataclass
+class _Senses:
+    """Puts together the part of a conversation that follows from the sensors and the model, again when they change."""
+
+    files: Recovery
+    hub: Hub
+    model: AnyModel | None
+    options: ConversationOptions
+    name: str  # of the first book
+    given_books: Books
+    saver: Saver
+    running: ExitStack
+
+    def begin(self, may_ask: bool) -> Sensing:
+        files, hub, model, options, wizard = self.files, self.hub, self.model, self.options, self.options.wizard
+        to_teach, given = files.settings.preferences.to_teach, self.given_books
+        books = given if wizard else books_to_sign(files.books | given, model, to_teach)
         calibration = recognizer = learner = None
         if hub.status.link and (model or not wizard):
-            wearer = wearer_of(profile, settings, hub)
-            calibration = LiveCalibration(files, wearer, hub, model, saver, options.own_model)
-            recognizer = parts.enter_context(closing(calibration.recognizer(books, may_ask=not options.headless)))
+            wearer = wearer_of(files.profile, files.settings, hub)
+            calibration = LiveCalibration(files, wearer, hub, model, self.saver, options.own_model)
+            recognizer = self.running.enter_context(closing(calibration.recognizer(books, may_ask)))
         if calibration and recognizer and not wizard:
-            learner = LiveLearning(files, recognizer, calibration, given_books, hints_for, hub.post, options.may_learn)
-        known = signs_of(model if recognizer else None, books)
+            learner = LiveLearning(files, recognizer, calibration, given, self._hints, hub.post, options.may_learn)
+        known, errands = signs_of(model if recognizer else None, books), None if options.headless else options.errands
         world = World(
             books,
             date.today(),
@@ -119,37 +155,52 @@ def converse(files: Recovery, hub: Hub, model: AnyModel | None, options: Convers
             has_window=not options.headless,
             has_own_controls=not hub.status.key_hints,
             can_quit=not wizard and not (options.headless and hub.status.key_hints),
+            tasks=errands.tasks(hub, model, self._follows_profile) if errands else frozenset(),
         )
-        taught = taught_of(model, books[name])
-        scripted = wizard.simulated_signs if wizard else None
+        taught, scripted = self._taught(model, books[self.name]), wizard.simulated_signs if wizard else None
         picks = options.simulated and taught.phrases and not scripted
         picker = PhrasePicker(taught.phrases, options.headless) if picks else None
-        notes = Notes(wizard.notes_folder if wizard else profile.notes, options.notes_title or "")
-        workers = Workers(
-            speaker,
+        return Sensing(
+            world,
+            self._hints(model, books),
             wizard.recognizer if wizard else recognizer,
             learner,
-            saver,
-            ahead,
-            NoteKeeper(notes, saver, None if wizard else Writer("handsay run", profile.name, lambda _: None), hub.post),
-            captioner,
-            preferences_file,
             check_fit=calibration.check_again if calibration else lambda _: None,
             picker=picker,
             simulated_signs=scripted or (picker.take_signs if picker else lambda _: ()),
         )
-        hints = hints_for(model, books)
-        for trouble in files.troubles:
-            hub.tell(report("error", message=f"{trouble.message} ({trouble.cause})"))
-        state = State(
-            world,
-            preferences,
-            link=hub.status.link or (LinkChanged(up=True) if wizard else NO_SENSOR),
-            notice="\n".join(f"{trouble.message}." for trouble in files.troubles),
-            talk=Talk(captions=CaptionsChanged(Listening.STARTING if options.captions else Listening.OFF)),
-            keeping_notes=options.notes_title is not None,
-        )
-        Conversation(hub, state, workers, hints).run()
+
+    def after_errand(self, dialogue: Dialogue, errand: Errand, state: State) -> tuple[State, Sensing | None]:
+        """Runs it. The conversation goes on whatever comes of it."""
+        errands, profile = self.options.errands, self.files.profile
+        assert errands
+        try:
+            state = replace(state, news=errands.run(dialogue, errand, state.book))
+            self.model = errands.model() if self._follows_profile else self.model
+        except (HandsayError, OSError) as error:
+            state = replace(state, notice=f"That did not work: {error}")
+        if errand.task is Task.SEE_SENSORS:
+            return state, None
+        self.running.close()
+        self.files = Recovery(profile)
+        self.options = replace(self.options, simulated=self.options.simulated and errands.wanted.simulated)
+        sensing, to_teach = self.begin(may_ask=False), self.files.settings.preferences.to_teach
+        preferences, link = state.preferences.changed(to_teach=to_teach), self.hub.status.link or NO_SENSOR
+        return replace(state, world=sensing.world, preferences=preferences, link=link), sensing
+
+    @property
+    def _follows_profile(self) -> bool:
+        return self.options.may_learn and (self.options.own_model or isinstance(self.model, BaseModel))
+
+    def _taught(self, model: AnyModel | None, book: Phrasebook) -> Phrasebook:
+        performed = for_simulation(book) if self.options.simulated else book
+        signs = model.signs if model and self.hub.status.link else ()
+        return performed.taught(performed.signs if self.options.wizard else signs)
+
+    def _hints(self, model: AnyModel | None, books: Books) -> Hints:
+        files, book = self.files, books[self.name]
+        taught, icons = self._taught(model, book), SignIcons(model, files.profile.icons, files.settings.hand == "left")
+        return Hints("", _to_try(taught) * self.options.trying_out, _progress(files, model, book, taught), icons)
 
 
 def _to_try(taught: Phrasebook) -> str:

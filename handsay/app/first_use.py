@@ -26,7 +26,7 @@ def start_with_webcam(profile: Profile, dialogue: Dialogue, book: Phrasebook) ->
     """No camera is opened until the wearer agrees. It is left running, unless they go on without one."""
     if (answer := offer_webcam(dialogue)) == NEVER:
         profile.set_settings(webcam_declined=True)
-    if answer != USE_WEBCAM or not (camera := _chosen_webcam(dialogue)):
+    if answer != USE_WEBCAM or not (camera := chosen_webcam(dialogue)):
         return None
     return checked(profile, dialogue, book, profile.set_settings(camera=camera))
 
@@ -39,7 +39,7 @@ def checked(profile: Profile, dialogue: Dialogue, book: Phrasebook, settings: Se
     return TeachingSession(dialogue, profile, "the check of your signs", wearer, book, USUAL, model).check(model)
 
 
-def _chosen_webcam(dialogue: Dialogue) -> CameraSpec | None:
+def chosen_webcam(dialogue: Dialogue) -> CameraSpec | None:
     for source in cycle(WEBCAMS):
         # As if it were saved, so that a camera that is busy or missing is told of on the screen.
         sensors = SensorOptions().open(Settings(camera=(camera := CameraSpec(source))), load_base_model())

@@ -8,6 +8,7 @@ from calibration.recovery import Recovery
 from calibration.teaching.simulated import simulated_model
 from device.data.errors import HandsayError
 from handsay.app.conversation import ConversationOptions, converse
+from handsay.app.errands import Errands
 from handsay.app.first_use import has_nothing_set_up, start_with_webcam
 from handsay.app.inputs import ProgressBars, model_named, names_base_model
 from handsay.app.sensors import SensorOptions, Sensors
@@ -58,7 +59,7 @@ def wear(
     with display.dialogue(settings, sensors) as dialogue:
         if newcomer:
             model, options = _welcomed(files, dialogue, book), replace(options, trying_out=True)
-        converse(files, dialogue.hub, model, options)
+        converse(files, dialogue.hub, model, replace(options, errands=Errands(profile, wanted)))
 
 
 def _stands_for_own(model_path: Path, profile: Profile) -> bool:

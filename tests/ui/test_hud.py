@@ -45,7 +45,7 @@ def test_a_wheel_turn_counts_once_though_pygame_reports_it_twice(window):
 
 def test_a_bouncing_button_is_one_press_and_escape_does_not_quit(window):
     window.show(Picture(lambda _: None, None), Status(own_controls=frozenset(["mouse: left button"])))
-    events = [(pygame.MOUSEBUTTONDOWN, {"button": 1})] * 3 + [(pygame.KEYDOWN, {"key": pygame.K_ESCAPE})]
+    events = [(pygame.MOUSEBUTTONDOWN, {"button": 1, "pos": (9, 9)})] * 3 + [(pygame.KEYDOWN, {"key": pygame.K_ESCAPE})]
     assert worked(window, *events) == [Control.PRESS, Control.STOP]
 
 

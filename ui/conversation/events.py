@@ -7,6 +7,7 @@ from pathlib import Path
 from calibration.notes import KeptNotes
 from calibration.settings.preferences import PreferenceChange, Preferences
 from phrasebook.translator import Translation
+from ui.conversation.errands import Errand
 from ui.conversation.learning import Learn, Unlearn
 from ui.conversation.messages import Report
 
@@ -141,6 +142,7 @@ Effect = (
     | Say
     | Hush
     | CheckFit
+    | Errand
     | Keep
     | Note
     | ExportNotes

@@ -13,6 +13,7 @@ from device.source import CONNECTING, LinkChanged
 from device.speech.events import VoiceChanged
 from phrasebook.book import MUST_ASK, Phrase, Phrasebook
 from ui.conversation.entry import Entry
+from ui.conversation.errands import Task
 from ui.conversation.events import Effect
 from ui.conversation.learning import Learning
 from ui.conversation.menu import Menu, Pick
@@ -48,6 +49,7 @@ class World:
     can_caption: bool = False
     kept_notes: tuple[KeptNotes, ...] | None = None  # None if they cannot be exported
     has_window: bool = False
+    tasks: frozenset[Task] = frozenset()  # the errands that can be run
     has_own_controls: bool = False
     signs: frozenset[str] = frozenset()  # that the model knows
     can_learn: bool = False  # from a take, into the wearer's profile

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from device.controls.bindings import WINDOW_DEVICES, Control
+from device.controls.bindings import DOUBLE_PRESS_SECONDS, WINDOW_DEVICES, Control
 from device.source import ButtonPressed
 from ui.conversation.messages import report
 from ui.drawing.canvas import Canvas
 from ui.drawing.pictures import button, dial, illustration
 from ui.drawing.style import BODY, GOOD, LARGER, MARGIN, QUIET, SMALL, WHOLE, cut_bottom, cut_left, cut_top
 from ui.hub.frontend import Picture
-from ui.hub.hub import Hub
+from ui.hub.hub import SENSED, Hub
+from ui.hub.interruption import WEARERS
 
 QUESTIONS = {
     Control.PRESS: "Press the button that starts and stops signing",
@@ -59,11 +60,11 @@ class Binder:
         return {name: main if action is Control.PRESS else action for name, action in self.bindings.items()}
 
 
-def bind_controls(hub: Hub) -> dict[str, Control] | None:
-    """None if the wearer left before the end."""
+def bind_controls(hub: Hub, overheard: list[object] | None = None) -> dict[str, Control] | None:
+    """None if the wearer left before the end. The workers' events are added to `overheard`."""
     before = hub.bindings
     hub.bind(None)
-    binder, asked = Binder(), None
+    binder, asked, began = Binder(), None, hub.status.now
     while action := binder.action:
         asking = binder.step, binder.again
         reports = [report("bind", action=action, again=binder.again)] if asking != asked else []
@@ -75,13 +76,18 @@ def bind_controls(hub: Hub) -> dict[str, Control] | None:
                 hub.put_back([Control.QUIT] * (event is Control.QUIT))
                 return None
             if isinstance(event, ButtonPressed):
-                binder.note_press(event.control, hub.status.now)
+                # The press that led here may be doubled, and is not an answer.
+                if hub.status.now - began > DOUBLE_PRESS_SECONDS or not event.control.startswith(WINDOW_DEVICES):
+                    binder.note_press(event.control, hub.status.now)
+            elif overheard is not None and not isinstance(event, WEARERS | SENSED):
+                overheard.append(event)
         binder.tick(hub.status.now)
     hub.bind(binder.result())
     return binder.result()
 
 
 def _draw(binder: Binder, action: Control, canvas: Canvas) -> None:
+    canvas.back(Control.STOP)
     canvas.title(f"Controls: {binder.step + 1} of {len(QUESTIONS)}")
     above, below = cut_bottom(WHOLE, 130)
     picture, words = cut_left(above, 170)

@@ -12,9 +12,8 @@ from device.source import Dropped
 from ui.conversation.messages import Report, report
 from ui.drawing.canvas import Canvas
 from ui.drawing.style import CAUTION, QUIET, SMALL, WHOLE, cut_top, side_by_side
-from ui.hub.dialogue import SENSED
 from ui.hub.frontend import RECENT_SECONDS, Picture, Status
-from ui.hub.hub import Hub
+from ui.hub.hub import SENSED, Hub
 from ui.hub.interruption import WEARERS
 from ui.hud.camera_view import draw_view
 from ui.hud.traces import draw_traces, page_of

@@ -13,7 +13,7 @@ import numpy as np
 from device.camera.view import View
 from device.controls.bindings import ARROWS, DOUBLE_PRESS_SECONDS, MAX_SIGNING_SECONDS, Control
 from device.data.frames import LONGEST_GAP_SECONDS, Frames
-from device.source import ButtonPressed, Dropped, LinkChanged, Performing
+from device.source import ButtonPressed, LinkChanged
 from recognizer.training.progress import Progress
 from ui.conversation.entry import Edit, Entry, PutCursor
 from ui.conversation.messages import Report, Typed, report
@@ -23,7 +23,7 @@ from ui.drawing.canvas import Canvas
 from ui.drawing.style import CONTENT, GOOD, HUGE, LARGE, cut_bottom
 from ui.hub.entry_box import draw_entry
 from ui.hub.frontend import KEY_HINTS, Picture
-from ui.hub.hub import Hub
+from ui.hub.hub import SENSED, Hub
 from ui.hub.interruption import WEARERS
 from ui.hub.questions import GO_ON, Illustration, Question, moved
 
@@ -31,7 +31,6 @@ Outcome = TypeVar("Outcome")
 Paint = Callable[[Canvas], None]
 REDO = "Redo"  # the restart button picks it, wherever it is offered
 MAX_TYPED = 500
-SENSED = Frames | View | ButtonPressed | LinkChanged | Dropped | Performing
 FAULTY_SHARE = 0.7  # of a take's pictures; hands are out of view at each end of a good one
 
 

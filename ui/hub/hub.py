@@ -14,7 +14,17 @@ from device.data.channels import GLOVE, source_of
 from device.data.frames import Frames
 from device.fused import Fused, PartChanged
 from device.power import computer_battery
-from device.source import CONNECTING, Advice, BatteryChanged, ButtonPressed, Cued, FrameSource, LinkChanged, Performing
+from device.source import (
+    CONNECTING,
+    Advice,
+    BatteryChanged,
+    ButtonPressed,
+    Cued,
+    Dropped,
+    FrameSource,
+    LinkChanged,
+    Performing,
+)
 from device.workers import Trouble
 from ui.conversation.messages import Report, report
 from ui.hub.frontend import LOW_BATTERY, RECENT_SECONDS, SIMULATED, Closing, Frontend, Picture, Status
@@ -25,6 +35,7 @@ from ui.hub.questions import GO_ON, QUIT, WORN_MOUSE
 POLL_SECONDS, EAGER_POLL_SECONDS = 0.02, 0.007
 BATTERY_SECONDS = 30
 TROUBLE_SECONDS = 10
+SENSED = Frames | View | ButtonPressed | LinkChanged | PartChanged | Dropped | Performing
 
 
 class Hub:
@@ -48,7 +59,7 @@ class Hub:
         """Start reading the sensors, in place of any others. `label` says what is not real about them."""
         if self._source:
             self._source.close()
-            self.put_back([event for event in self.events() if isinstance(event, Control)])
+            self.put_back([event for event in self.events() if not isinstance(event, SENSED)])
             self.status.link, self.status.parts, self.status.view, self.status.sighting = None, {}, None, None
             self.status.advice = {}
         self._source, self.status.label = source, label

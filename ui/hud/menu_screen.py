@@ -35,7 +35,7 @@ from ui.hud.icons.signs import SignIcons
 MARKS = {"question": "ASK", "statement": "TELL", "negative": "NOT"}
 CAUTIONS = {"NOT SURE": "Not sure", "SURE?": "Are you sure?"}
 MARK_WIDTH, ARROW_WIDTH, TICK_WIDTH = 64, 20, 36
-ROW_HEIGHT, LEAST_ROW_HEIGHT, MOST_COLUMNS, MOST_IN_COLUMNS = 64, 46, 3, 48
+ROW_HEIGHT, LEAST_ROW_HEIGHT, MOST_COLUMNS, MOST_IN_COLUMNS = 64, 42, 3, 48
 ICON_ROW_HEIGHT, ICON_SIDE, MOST_ICONS = 100, 68, 6
 
 

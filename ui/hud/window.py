@@ -93,7 +93,7 @@ class Window:
 
     @property
     def _wears_mouse(self) -> bool:
-        return self._status.binding or wears_mouse(self._status.own_controls)
+        return wears_mouse(self._status.own_controls)
 
     def _switch_partner(self, wanted: bool) -> list[Input]:
         if wanted and not self.partner:
@@ -127,24 +127,15 @@ class Window:
         return []
 
     def _pointed(self, event: pygame.Event, now: float) -> Input:
-        touch, down = getattr(event, "touch", False), event.type == pygame.MOUSEBUTTONDOWN
-        if not touch and (self._wears_mouse or self._status.mouse_unknown):
-            self._pointer.hovering = None
-            return (
-                ButtonPressed(f"mouse: {MOUSE_BUTTONS[event.button]}")
-                if down and event.button in MOUSE_BUTTONS
-                else None
-            )
-        point = self.canvas.point_of(self._window, event.pos)
-        self._pointer.hovering = None if touch else point
-        if event.type == pygame.MOUSEMOTION:
+        status, touch, down = self._status, getattr(event, "touch", False), event.type == pygame.MOUSEBUTTONDOWN
+        point, name = self.canvas.point_of(self._window, event.pos), MOUSE_BUTTONS.get(getattr(event, "button", 0))
+        # While controls are being bound, the mouse may be one, and points only at the way out.
+        is_control = self._wears_mouse or status.mouse_unknown or (status.binding and not self._pointer.under(point))
+        self._pointer.hovering = None if touch or is_control else point
+        if (is_control and not touch) or (status.mouse_asked and name == "right button"):
+            return ButtonPressed(f"mouse: {name}") if down and name else None
+        if name != "left button":
             return None
-        if event.button != pygame.BUTTON_LEFT:
-            return (
-                ButtonPressed("mouse: right button")
-                if down and self._status.mouse_asked and event.button == 3
-                else None
-            )
         if not touch:
             return self._pointer.click(point, now) if down else None
         if down:

@@ -16,10 +16,11 @@ from device.speech.wording import Reading, as_spoken
 from phrasebook.notation import Pattern
 from phrasebook.ranking import search
 from ui.conversation import events, machine
+from ui.conversation.errands import Errand
 from ui.conversation.learning import Learn, Unlearn
 from ui.conversation.menus.keyboard import vocabulary_of
 from ui.conversation.messages import Report, report
-from ui.conversation.state import Phase, State
+from ui.conversation.state import Phase, State, World
 from ui.hub.dialogue import Dialogue, Left
 from ui.hub.frontend import Picture
 from ui.hub.hub import Hub
@@ -35,27 +36,36 @@ SIMULATED_WORD = tuple("MAPLE")
 
 
 @dataclass(frozen=True)
-class Workers:
-    speaker: Speaker
+class Sensing:
+    """What follows from the sensors and the model. An errand can change it."""
+
+    world: World
+    hints: Hints
     recognizer: PhraseSource | None  # None with no sensor
     learner: Learner | None  # None with no sensor, and under a wizard
-    saver: Saver
-    ahead: Executor
-    notes: NoteKeeper
-    captioner: Captioner
-    preferences_file: PreferencesFile
     check_fit: Callable[[Dialogue], None]
     picker: PhrasePicker | None  # lets the user say what the simulated signer signs next
     simulated_signs: Callable[[bool], Pattern]  # of a take that begins, or begins again
 
 
+@dataclass(frozen=True)
+class Workers:
+    speaker: Speaker
+    saver: Saver
+    ahead: Executor
+    notes: NoteKeeper
+    captioner: Captioner
+    preferences_file: PreferencesFile
+    run_errand: Callable[[Dialogue, Errand, State], tuple[State, Sensing | None]]
+
+
 class Conversation:
-    def __init__(self, hub: Hub, state: State, workers: Workers, hints: Hints) -> None:
-        self._hub, self._state, self._workers, self._hints = hub, state, workers, hints
+    def __init__(self, hub: Hub, state: State, workers: Workers, sensing: Sensing) -> None:
+        self._hub, self._state, self._workers, self._sensing, self._hints = hub, state, workers, sensing, sensing.hints
 
     def run(self) -> None:
         """Until the wearer quits."""
-        hub, picker = self._hub, self._workers.picker
+        hub = self._hub
         self._get_ready()
         self._workers.notes.list_them()
         if self._state.talk.is_captioning:
@@ -72,8 +82,8 @@ class Conversation:
             ):
                 happened.insert(0, events.DetailsChanged(saved))
             reports = [report for event in (*happened, events.Tick()) for report in self._handle(event)]
-            simulated_next = picker.shown if picker else ""
-            if (self._state, simulated_next) != picture.shows:
+            simulated_next = self._sensing.picker.shown if self._sensing.picker else ""
+            if (self._state, simulated_next, self._hints) != picture.shows:
                 picture = self._picture(simulated_next)
             hub.show(picture, reports)
 
@@ -81,10 +91,10 @@ class Conversation:
         state, status = self._state, self._hub.status
         status.typing, status.for_partner = state.keys_as_text, state.text
         paint = partial(draw, state, status, replace(self._hints, simulated_next=simulated_next))
-        return Picture(paint, (state, simulated_next), is_moving(state, self._hints))
+        return Picture(paint, (state, simulated_next, self._hints), is_moving(state, self._hints))
 
     def _handle(self, event: object) -> list[Report]:
-        recognizer, picker = self._workers.recognizer, self._workers.picker
+        recognizer, picker = self._sensing.recognizer, self._sensing.picker
         if isinstance(event, Frames) and recognizer:
             recognizer.push(event)
         elif isinstance(event, Hints):
@@ -96,18 +106,18 @@ class Conversation:
                 event = Control.STOP if self._state.notice or self._state.news else None  # they cover the picker
         to_teach = self._state.preferences.to_teach
         self._state, effects = machine.step(self._state, event, self._hub.status.now)
-        if self._workers.learner and (saved := set(self._state.preferences.to_teach).difference(to_teach)):
-            self._workers.learner.take_up(sorted(saved))
+        if self._sensing.learner and (saved := set(self._state.preferences.to_teach).difference(to_teach)):
+            self._sensing.learner.take_up(sorted(saved))
         for effect in effects:
             self._perform(effect)
         return [effect for effect in effects if isinstance(effect, Report)]
 
     def _perform(self, effect: events.Effect) -> None:
-        workers, recognizer = self._workers, self._workers.recognizer
+        workers, recognizer = self._workers, self._sensing.recognizer
         match effect:
             case events.BeginTake(turn, again, spelling) if recognizer:
                 recognizer.begin(turn, None if spelling else self._state.preferences.book, again)
-                signs = SIMULATED_WORD if spelling else workers.simulated_signs(again)
+                signs = SIMULATED_WORD if spelling else self._sensing.simulated_signs(again)
                 self._hub.cue(signs, again)
             case events.FinishTake() if recognizer:
                 recognizer.finish()
@@ -115,8 +125,8 @@ class Conversation:
                 recognizer.drop()
             case events.Confirm(text) if recognizer:
                 recognizer.confirm(text)
-            case Learn() | Unlearn() if workers.learner:
-                workers.learner.change(effect)
+            case Learn() | Unlearn() if self._sensing.learner:
+                self._sensing.learner.change(effect)
             case events.Prepare(utterances):
                 workers.speaker.prepare(*utterances)
             case events.Say(turn, words):
@@ -137,14 +147,14 @@ class Conversation:
                 self._hub.status.partner_view = on
             case events.Quit() if self._state.phase is not Phase.ENDED:
                 self._hub.ask_to_quit()
-            case events.CheckFit():
-                self._check_fit()
+            case events.CheckFit() | Errand():
+                self._step_out(effect)
 
     def _get_ready(self) -> None:
         """Whatever would be slow the first time is done ahead, beside the loop."""
         state, book = self._state, self._state.preferences.book
-        if self._workers.recognizer and book in state.world.signing_books:
-            self._workers.recognizer.get_ready(book)
+        if self._sensing.recognizer and book in state.world.signing_books:
+            self._sensing.recognizer.get_ready(book)
         if state.world.has_window:
             self._workers.ahead.submit(vocabulary_of, state)
         self._workers.ahead.submit(search, state.book.phrases, "")
@@ -152,10 +162,17 @@ class Conversation:
         if state.preferences.icons and (icons := self._hints.icons):
             self._workers.ahead.submit(lambda: [icons.icon(sign, ICON_SIDE) for sign in state.book.signs])
 
-    def _check_fit(self) -> None:
+    def _step_out(self, errand: events.CheckFit | Errand) -> None:
         dialogue = Dialogue(self._hub, can_go_back=self._state.world.has_window)
-        with suppress(Left):
-            self._workers.check_fit(dialogue)
-        self._hub.put_back([*dialogue.overheard, self._hub.status.link])
+        if isinstance(errand, Errand):
+            self._state, sensing = self._workers.run_errand(dialogue, errand, self._state)
+            if sensing:
+                self._sensing, self._hints = sensing, sensing.hints
+                self._get_ready()
+        else:
+            with suppress(Left):
+                self._sensing.check_fit(dialogue)
+        self._state = replace(self._state, since=self._hub.status.now)
+        self._hub.put_back([*dialogue.overheard, *filter(None, [self._hub.status.link])])
         self._hub.status.typing = self._state.keys_as_text
         self._hub.tell(report("ready"))

@@ -28,7 +28,7 @@ from ui.drawing.style import (
 )
 from ui.hub.dialogue import Dialogue
 
-BIND, LOOK_AGAIN, NO_GLOVE = "Bind mine", "Look again", "No glove: use the camera"
+BIND, LOOK_AGAIN, NO_GLOVE = "Set up mine", "Look again", "No glove: use the camera"
 HANDS = ("right", "left")
 
 

@@ -27,7 +27,7 @@ def show_how_to_sit(dialogue: Dialogue, offers: Sequence[str] = (NEXT_CAMERA, NO
     """Nothing once they go on with a camera that works, or else the offer that they took."""
     status = dialogue.hub.status
     while True:
-        choice = dialogue.ask(partial(_draw_sitting, status), report("sit"), offers, moving=True)
+        choice = dialogue.ask(partial(_draw_sitting, status), report("sit"), offers, moving=True, go="OK")
         if choice or (status.link and status.link.up):
             return choice
 

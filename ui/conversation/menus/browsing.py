@@ -6,11 +6,13 @@ from dataclasses import replace
 from phrasebook.book import QUICK, Phrase, form_of
 from phrasebook.ranking import search
 from phrasebook.slots import Draft
+from ui.conversation.errands import Errand, Task
 from ui.conversation.events import CheckFit, Quit
 from ui.conversation.menu import Change, Do, Menu, Open, Pick, Row, Spell, SwitchNotes
 from ui.conversation.menus.filling import WORD_ALONE, type_anything
 from ui.conversation.menus.keyboard import keyboard
 from ui.conversation.menus.learning import undo_rows
+from ui.conversation.menus.personal import personal_rows
 from ui.conversation.menus.settings import books, settings
 from ui.conversation.menus.talking import captions_row, sharing
 from ui.conversation.state import State
@@ -34,8 +36,9 @@ def main(state: State, unrecognised: bool = False) -> Menu:
         Row("Stop keeping notes" if state.keeping_notes else "Keep notes", SwitchNotes(not state.keeping_notes)),
         *[Row(f"Book: {state.preferences.book}", Open(books))] * (len(world.books) > 1),
         Row("Voice and display", Open(settings)),
+        *personal_rows(state),
         *undo_rows(state),
-        *[Row("Check the glove's fit", Do(CheckFit()))] * world.can_check_fit,
+        *[Row("Check the glove's fit", Do(CheckFit()))] * (world.can_check_fit and not world.tasks),
         *[Row("Quit", Do(Quit()))] * world.can_quit,
     ]
     return Menu.of("MENU", *rows, typing_opens=Open(type_anything))
@@ -75,9 +78,9 @@ def searching(state: State) -> Menu:
 def teach_later(state: State) -> Menu:
     text = " ".join(state.entry.split())
     saving = Change(lambda now: now.changed(to_teach=[*now.to_teach, text]), "Added to the phrases to teach")
-    return keyboard(
-        state, "TO TEACH", *[Row("Save it", saving)] * bool(text), hint="Type the phrase in English", english=True
-    )
+    now = [Row("Teach it now", Do(Errand(Task.TEACH_PHRASE, text)))] * (Task.TEACH_PHRASE in state.world.tasks)
+    rows = [Row("Save it", saving), *now] * bool(text)
+    return keyboard(state, "TO TEACH", *rows, hint="Type the phrase in English", english=True)
 
 
 def checklist(state: State) -> Menu:
