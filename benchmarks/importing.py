@@ -26,6 +26,10 @@ def main(folder: Path) -> None:
     lines = readings.select(pl.when(frame == 0).then(pl.format("# label={}\r\n{}", label, line)).otherwise(line))
     (folder / "capture.txt").write_bytes(b"\xfe\x80\x00\r\nMPU6050 ready\r\n" + "\r\n".join(lines.to_series()).encode())
 
+    moving = np.arange(FRAMES)[:, None] % 300 < FRAMES_PER_TAKE
+    waves = 300 * moving * np.sin(np.arange(FRAMES)[:, None] / np.arange(7, 19)) + readings.to_numpy() / 3000
+    pl.DataFrame(waves.astype(int), CHANNELS).write_csv(folder / "unbroken.csv")
+
     def run(name: str, added: int) -> None:
         (summary,) = objects("import", folder / name, "--profile", name)
         assert (summary["added"], summary["frames"]) == (added, added * FRAMES_PER_TAKE), summary
@@ -33,5 +37,7 @@ def main(folder: Path) -> None:
     for kind, name in ("a takes table", "table.csv"), ("a labelled CSV", "labelled.csv"), ("a capture", "capture.txt"):
         took = seconds(run, name, FRAMES // FRAMES_PER_TAKE)
         show(f"handsay import, 1,000,000 frames of 12 channels as {kind}", took, "s", "10")
+    took = seconds(objects, "import", folder / "unbroken.csv", "--profile", "unbroken")
+    show("the same as one recording, cut at its rests", took, "s", "10")
     show("the capture again, which adds nothing", seconds(run, "capture.txt", 0), "s", "10")
     show("reading the CopyCat table, 174 MB of text", seconds(read_table, shared("corpora/copycat.csv.gz")), "s")

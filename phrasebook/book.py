@@ -158,6 +158,8 @@ def read_rows(path: Path, mistakes: list[Mistake] | None = None) -> list[Row]:
 
 def parse_rows(path: Path, lines: list[str], mistakes: list[Mistake] | None) -> list[Row]:
     sheet = _BookSheet(**vars(_sheet(path, lines)))
+    if len(lines) > MAX_WAYS and sheet.filled_rows() > MAX_WAYS:  # known at once, where parsing them takes seconds
+        raise HandsayError(f"{path} is too large: a book may have up to {MAX_WAYS:,} ways of signing")
     rows, total = [], 0
     ways: defaultdict[str, set[Pattern]] = defaultdict(set)
     while True:

@@ -11,6 +11,7 @@ import polars as pl
 
 from calibration.exchange.cells import LINE, one_spelling, read_cells, read_numbers
 from calibration.exchange.parquet import read_parquet, typed_cells
+from calibration.exchange.sizing import MAX_BYTES, check_before_reading, check_take_count
 from device.data.channels import GLOVE, channel_name
 from device.data.errors import HandsayError
 from device.data.frames import Frames
@@ -18,8 +19,6 @@ from device.data.spreadsheet import FORMULA, Sheet, find_sheet
 from device.data.takes import MAX_TAKE_SECONDS, Take, glosses
 from device.data.text_files import is_parquet, read_lines
 
-MAX_BYTES = 2_000_000_000
-MAX_TAKES = 200_000
 LABELS = ("take", "signer", "session", "hand", "signs")
 REQUIRED = ("take", "time")
 HANDS = {"": "", "left": "left", "l": "left", "right": "right", "r": "right"}
@@ -32,6 +31,7 @@ def read_tables(paths: Iterable[Path]) -> list[Take]:
 def read_table(path: Path) -> list[Take]:
     if is_parquet(path):
         return takes_in_frame(read_parquet(path), path)
+    check_before_reading(path)
     return takes_in(find_sheet(path, read_lines(path, MAX_BYTES), REQUIRED))
 
 
@@ -83,11 +83,6 @@ def _takes(sheet: Sheet, cells: pl.DataFrame) -> list[Take]:
         hand = HANDS[min(hands, default="")]
         takes.append(Take(name, frames, min(signs, default=()), label["signer"], label["session"], hand))
     return takes
-
-
-def check_take_count(path: Path, count: int) -> None:
-    if count > MAX_TAKES:
-        raise HandsayError(f"{path} is too large: it holds over {MAX_TAKES:,} takes")
 
 
 def frame_of(takes: Sequence[Take]) -> pl.DataFrame:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from calibration.exchange.cells import one_spelling
-from calibration.exchange.tables import check_take_count
+from calibration.exchange.sizing import check_take_count
 from calibration.importing.clocks import counts_rows, is_clock
 from calibration.importing.facts import ONLY_IN_COMMENTS, key_of
 from calibration.importing.log import BLOCK, Marks

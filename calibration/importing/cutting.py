@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from calibration.exchange.tables import check_take_count
+from calibration.exchange.sizing import check_take_count
 from calibration.importing.clocks import in_seconds
 from calibration.importing.log import FRAME_NUMBERS, Facts, Given, Log
 from calibration.importing.report import Report

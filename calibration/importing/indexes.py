@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from calibration.exchange.tables import MAX_BYTES
+from calibration.exchange.sizing import MAX_BYTES
 from calibration.importing.facts import fact_named
 from calibration.importing.log import Facts, Log, Marks
 from calibration.importing.report import Report

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from calibration.exchange.parquet import column_names, read_parquet
-from calibration.exchange.tables import MAX_BYTES, REQUIRED, read_table, takes_in
+from calibration.exchange.sizing import MAX_BYTES, check_before_reading
+from calibration.exchange.tables import REQUIRED, read_table, takes_in
 from calibration.importing.facts import fact_named
 from calibration.importing.interpreting import log_of
 from calibration.importing.landmarks.named import is_of_face
@@ -36,6 +37,7 @@ def read_file(path: Path, given: Given, report: Report) -> Log | list[Take] | ar
             return read_table(path)
         frame = read_parquet(path, unwanted=lambda name: name == "row_id" or is_of_face(name))
         return log_of(table_of_frame(path, frame, given, report), given, report)
+    check_before_reading(path)
     data = read_bytes(path, MAX_BYTES)
     if not data.strip():
         raise HandsayError(f"{path} is empty")

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,6 +40,12 @@ class Sheet:
 
     def error(self, line: int, problem: str) -> HandsayError:
         return HandsayError(f"{self.path}, line {line}: {problem}")
+
+    def filled_rows(self) -> int:
+        """Or 0, if the quotes are at fault."""
+        with suppress(csv.Error):
+            return sum(bool("".join(row).strip()) for row in csv.reader(self.lines, delimiter=self.separator))
+        return 0
 
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
         """Each row that is not blank, with its line number. Cells are trimmed, and absent ones are empty."""

@@ -58,6 +58,14 @@ LOGS = [
     b"Signer: ann\nstamp,trial,a,b\n10:00:00.1,1,1,2\n10:00:00.2,1,2,3\n10:00:00.3,2,4,2\n10:00:00.4,2,1,1\n",
     b"1 2 3 hello\n2 3 4 hello\n5 1 2 hello\n",
     b"# duration=2\n" + b"".join(b"10:00:0%d.5 -> %d,5,-1\n" % (row, row * 7 % 5) for row in range(6)),
+    b"#TEA\n1,5\n2,6\n1,4\n3,5\n\n#MILK\n7,1\n8,2\n7,3\n9,1\n",
+    b'{"label":"a","payload":{"interval_ms":20,"sensors":[{"name":"x"},{"name":"y"}],"values":[[1,2],[3,4],[5,6]]}}',
+    b'[{"sensor":"acc","t":0,"x":1},{"sensor":"gyro","t":0,"x":2},{"sensor":"acc","t":1,"x":3},'
+    b'{"sensor":"gyro","t":1,"x":[4]}]',
+    b"GRT_LABELLED_TIME_SERIES_CLASSIFICATION_DATA_FILE_V1.0\nNumDimensions: 2\nLabelledTimeSeriesTrainingData:\n"
+    b"****TIME_SERIES****\nClassID: 1\nTimeSeriesLength: 2\nTimeSeriesData:\n1 2\n3 4\n",
+    b"frame,hand,landmark,x,y\n" + b"".join(b"%d,0,%d,.%d,.5\n" % (*divmod(row, 21), row + 10) for row in range(42)),
+    b"\x93NUMPY\1\0\x39\0{'descr': '<i2', 'fortran_order': False, 'shape': (3,2)}\n" + bytes(range(12)),
 ]
 TABLE = b'take,signer,hand,signs,time,a,camera.b\nt1,s,left,X Y,0,1,2\nt1,s,,"X Y",0.5,,-3\nt2,s,r,,0,4,5\n'
 BOOK = (

@@ -32,6 +32,13 @@ CASES = {
     "tiny rows": ("log", lambda: gzip.compress(HEADER + b"t,0,1\r" * 1_100_000), "over 1,000,000 lines"),
     "long line": ("table", lambda: b"," * 300_000, "line 1: it is over the limit"),
     "columns": ("book", lambda: b"text,signs" + b"".join(b",%d" % n for n in range(2000)), "2,002 columns"),
+    "columns of a large log": ("log", lambda: (b"1," * 2500 + b"\n") * 1100, "more columns than the limit"),
+    "takes of a large table": (
+        "table",
+        lambda: HEADER + b"".join(b"%020d,0,1\n" % n for n in range(210_000)),
+        "200,000",
+    ),
+    "rows of a book": ("book", lambda: book(["Hi,A"] * 100_001), "too large: a book"),
     "ways of a phrase": ("book", lambda: book(f"Hi,[A] [B] [C] [D] [E] [F] S{n}" for n in range(20)), "by line 17"),
     "mistakes": ("book", lambda: book(["Hi,["] * 300), "line 2: .* at least 200 more"),
     "settings": ("settings", lambda: b" " * 2_000_001, "over 2,000,000 bytes"),
@@ -53,9 +60,9 @@ def test_an_input_past_its_limit_is_refused(readers, case):
 @pytest.mark.parametrize(
     ("limit", "value", "name", "data", "message"),
     [
-        ("calibration.exchange.tables.MAX_TAKES", 1, "table", TABLE, "over 1 takes"),
-        ("calibration.exchange.tables.MAX_TAKES", 1, "log", LOGS[0], "over 1 takes"),
-        ("calibration.exchange.tables.MAX_TAKES", 2, "log", PAUSES, "over 2 takes"),
+        ("calibration.exchange.sizing.MAX_TAKES", 1, "table", TABLE, "over 1 takes"),
+        ("calibration.exchange.sizing.MAX_TAKES", 1, "log", LOGS[0], "over 1 takes"),
+        ("calibration.exchange.sizing.MAX_TAKES", 2, "log", PAUSES, "over 2 takes"),
         ("phrasebook.book.MAX_WAYS", 7, "book", book(["A,[A] [B] C", "B,[A] [B] D"]), "by line 3"),
         ("recognizer.grammars.jsgf.MAX_LINKS", 3000, "grammar", doubled(b"<7> = PET" + b"|/0/A" * 99 + b";"), "large"),
         ("recognizer.model_file.MAX_DESCRIPTION_BYTES", 9, "description", b" " * 10, "description is over"),

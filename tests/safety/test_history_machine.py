@@ -70,7 +70,9 @@ class ProfileHistory(RuleBasedStateMachine):
         signer = SimulatedSigner(seed=number)
         takes = [replace(signer.take(signs), name=f"{number}-{place}") for place, signs in enumerate(sentences)]
         write_table(takes, table := self.folder / f"{number}.csv")
-        self.command(["import", table], mishap, labels=[*self.expected.labels, *sentences])
+        in_book = {way for _, way in self.profile.phrasebook().rows()}
+        phrases = self.expected.phrases | {" ".join(signs).capitalize() for signs in set(sentences) - in_book}
+        self.command(["import", table], mishap, labels=[*self.expected.labels, *sentences], phrases=phrases)
 
     @precondition(lambda self: self.expected.labels)
     @rule(mishap=MISHAPS)

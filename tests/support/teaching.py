@@ -8,6 +8,7 @@ from device.data.errors import HandsayError
 from device.simulation.signer import SimulatedSigner
 from tests.support.data import HASTY
 from ui.hub.dialogue import Captured, Left
+from ui.hub.frontend import Status
 from ui.teaching.calibrating import SKIP, Wearer
 from ui.teaching.session import TeachingSession
 
@@ -18,7 +19,7 @@ class InstantDialogue:
     """The simulated signer signs each prompt at once, declines each top-up, and quits if a take is not saved."""
 
     def __init__(self, seed, tell=bool):
-        self._signer, self.hub = SimulatedSigner(seed=seed), SimpleNamespace(status=None, tell=self._tell)
+        self._signer, self.hub = SimulatedSigner(seed=seed), SimpleNamespace(status=Status(), tell=self._tell)
         self._pass_on, self._gave_up = tell, False
 
     def _tell(self, said):

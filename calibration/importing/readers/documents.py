@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from calibration.exchange.tables import check_take_count
+from calibration.exchange.sizing import check_take_count
 from calibration.importing.facts import facts_in
 from calibration.importing.log import Facts, Given, Marks, NotALog
 from calibration.importing.readers.cells import table_of_frame
@@ -69,6 +69,9 @@ def read_document(path: Path, document: object, given: Given, report: Report) ->
         found = list(_series_in(document, _Series([], {})))
         check_take_count(path, len(found))
         frames = [_frame_of(path, series) for series in found]
+        "".join(text for series in found for text in (series.key, *series.facts.values())).encode()
+    except UnicodeError:
+        raise HandsayError(f"{path} has text with half of a character's code") from None
     except (RecursionError, TypeError, OverflowError, pl.exceptions.PolarsError):
         raise HandsayError(f"{path} is nested too deep, or its frames are not alike") from None
     if not found:
