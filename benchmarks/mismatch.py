@@ -17,7 +17,7 @@ from recognizer.model import Model
 from recognizer.model_file import save_model
 from recognizer.training.pipeline import train
 from tests.support.commands import objects
-from tests.support.mismatches import changed, exchanged, places, reordered, scaled
+from tests.support.mismatches import changed, exchanged, places, reordered, scaled, swapped
 
 TAKES = 60
 AS_TAUGHT, SWAPPED_POSES = "as taught", "poses swapped"
@@ -84,8 +84,7 @@ def cases_of(model: Model, wearings: list[list[Take]], checked: bool) -> tuple[M
         takes = [*own, *wearing[:TAKES]]
         cases += [(kind, changed(takes, change)) for kind, change in mismatches(model, number).items()]
         if checked:
-            swapped = [replace(pose, frames=other.frames) for pose, other in zip(own, own[::-1], strict=True)]
-            cases.append((SWAPPED_POSES, [*swapped, *wearing[:TAKES]]))
+            cases.append((SWAPPED_POSES, [*swapped(own), *wearing[:TAKES]]))
     return replace(model, poses={pose: middle_of(model, sign) for pose, sign in signs.items()}), cases
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
@@ -15,6 +16,7 @@ Poses = dict[str, dict[str, float]]  # pose, channel: the reading while it is he
 # Nobody holds a pose twice alike, so a gain is trusted only as far as the poses span the channel's range.
 GAIN_PRIOR = 0.1
 MIN_GAIN = 0.2
+SWAPPED_SHARE = 0.25  # of two poses' squared distance from their references, that is left when they change places
 
 
 @dataclass(frozen=True)
@@ -76,5 +78,21 @@ def calibrated(takes: Sequence[Take], reference: Poses | None = None) -> tuple[l
     spreads = dict(
         zip(np.array(signing.channels)[read].tolist(), np.nanstd(signing.values[:, read], axis=0), strict=True)
     )
-    corrections = {wearing: Correction.between(own, reference, spreads) for wearing, own in poses.items()}
+    corrections = {
+        wearing: Correction.between(_unswapped(own, reference, spreads), reference, spreads)
+        for wearing, own in poses.items()
+    }
     return [replace(take, frames=corrections[take.wearing].apply(take.frames)) for take in takes], reference
+
+
+def _unswapped(today: Poses, reference: Poses, spreads: dict[str, float]) -> Poses:
+    """Training has no model to judge a wearing by, but two poses that were made in each other's place are plain."""
+
+    def distance(made: str, meant: str) -> float:
+        shared = [name for name in today[made] if name in reference[meant] and spreads.get(name)]
+        return sum(((today[made][name] - reference[meant][name]) / spreads[name]) ** 2 for name in shared)
+
+    for one, other in combinations([pose for pose in today if pose in reference], 2):
+        if distance(one, other) + distance(other, one) < SWAPPED_SHARE * (distance(one, one) + distance(other, other)):
+            return today | {one: today[other], other: today[one]}
+    return today

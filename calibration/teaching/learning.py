@@ -15,6 +15,7 @@ from recognizer.models import AnyModel
 from recognizer.recipe import USUAL, Recipe
 from recognizer.training.progress import Progress
 from recognizer.training.sentences import trainable
+from recognizer.wearings import as_taught
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,9 @@ def relearn(
     starting = None if afresh else starting_model(profile, present)
     if not starting or starting.signs <= _signs_in(list(takes.values())):
         shipped_signs = not (afresh or (isinstance(present, BaseModel) and present.only_own))
-        return Learned.over(None, train(list(takes.values()), source, progress, recipe, shipped_signs), takes)
+        return Learned.over(
+            None, train(as_taught(present, list(takes.values())), source, progress, recipe, shipped_signs), takes
+        )
     advice = "`handsay train --afresh` learns from the takes alone, and leaves those signs out"
     if source and not (source == CAMERA and isinstance(starting, BaseModel)):
         raise HandsayError(f"the model has signs that no take has, so it cannot be cut down to one source: {advice}")

@@ -7,6 +7,7 @@ from functools import partial
 
 from calibration.recovery import Recovery
 from device.data.takes import Take
+from device.source import AS_TAUGHT, Advice
 from phrasebook.book import Phrasebook
 from recognizer.adaptation.lasting import LastingAdaptation
 from recognizer.adaptation.session import Evidence, SessionAdaptation
@@ -60,7 +61,7 @@ class LiveCalibration:
         return self._files.adaptation(model) if self._remembers and isinstance(model, Model) else None
 
     def _check(self, dialogue: Dialogue) -> SessionAdaptation | None:
-        done = calibrate(dialogue, self._keep_poses, self.wearer, check_only=True)
+        done = calibrate(dialogue, self._keep_poses, self.wearer, check_only=True, model=self._model)
         return self._session(done.poses) if done else None
 
     def _session(self, poses: list[Take]) -> SessionAdaptation | None:
@@ -68,7 +69,9 @@ class LiveCalibration:
             self._poses, self.wearer = poses, replace(self.wearer, signer=poses[0].signer, session=poses[0].session)
         if not isinstance(self._model, Model):
             return new_session(self._model) if self._model else None
-        return SessionAdaptation(self._model, poses, self._lasting.shifts if self._lasting else None)
+        session = SessionAdaptation(self._model, poses, self._lasting.shifts if self._lasting else None)
+        self._hub.post(Advice(AS_TAUGHT, session.glove.trouble))
+        return session
 
     def _keep_poses(self, poses: list[Take]) -> None:
         self._saver.save("the fit check", partial(self._files.profile.store.add, poses))

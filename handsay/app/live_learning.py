@@ -64,6 +64,8 @@ class LiveLearning:
         try:
             if isinstance(asked, Unlearn):
                 self._undo()
+            elif (session := self.recognizer.session) and session.glove.is_rewired:
+                raise HandsayError("The glove is not as taught")
             elif frames:
                 take = self.calibration.wearer.take("in-use", frames, asked.signs)
                 learn_in_use(self.files.profile, self.recognizer.model, take, asked.text, asked.new_way)

@@ -79,10 +79,10 @@ def set_up_controls(profile: Profile, wanted: SensorOptions, display: Display) -
 def calibrate(
     profile: Profile, wanted: SensorOptions, display: Display, check_only: bool
 ) -> calibrating.Calibrated | None:
-    settings = profile.load_settings()
-    with display.dialogue(settings, wanted.open(settings, profile.load_model())) as dialogue:
+    settings, model = profile.load_settings(), profile.load_model()
+    with display.dialogue(settings, wanted.open(settings, model)) as dialogue:
         wearer = wearer_of(profile, settings, dialogue.hub)
-        return calibrating.calibrate(dialogue, Action(profile, "calibrate").add_takes, wearer, check_only)
+        return calibrating.calibrate(dialogue, Action(profile, "calibrate").add_takes, wearer, check_only, model)
     return None
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from recognizer.arrays import Floats, Indices
 from recognizer.mismatch.mend import Mend
+from recognizer.mismatch.slips import key_of, slips_of
 from recognizer.mismatch.taught import REACH, Taught
 
 ALIKE_VARIANCES = 0.5  # frames this close, in a state's variances a channel, tell the same thing
@@ -15,9 +16,11 @@ MOST_WEIGHT_OF_TAKE = 3.0  # independent frames
 MOST_FRAMES = 150
 POSE_TAILS = 4.0  # degrees of freedom: one finger may be out of place
 STRAY_SHARE, STRAY_SPREAD = 0.03, 1.1  # frames that are like no taught state: other signs, and erratic sensors
+EXACT_MISFIT = 0.6  # about that of the signing that taught the model
 DRIFT_ROUNDS = 4
 # In natural logarithms, as are the scores: what a mend must gain to be believed.
 COST_OF_KIND, COST_OF_CHANNELS, COST_OF_FITTED = 4.5, 2.0, 2.0
+CHANNELS_OF_ONE_SLIP = 5  # however many it changes, it costs no more than so many would
 COST_A_FRAME = 0.1  # for each kind of change: no mixture is exact, and its small errors add up
 COST_OF_SWAPPED_POSES, COST_OF_IGNORED_POSES = 3.0, 8.0
 
@@ -98,7 +101,10 @@ class Evidence:
         return Fit(mend, float(score) - self.cost(mend), self._misfit(levels, densities, pose_errors), drift)
 
     def cost(self, mend: Mend) -> float:
-        counts = [len(changed) for changed in (mend.moved, mend.reversed, mend.rescaled) if len(changed)]
+        counts = [len(changed) for changed in (mend.moved, mend.reversed) if len(changed)]
+        if counts and key_of(mend.sources, mend.gains < 0) in slips_of(self.taught.channels).known:
+            counts = [min(sum(counts), CHANNELS_OF_ONE_SLIP)]
+        counts += [count] if (count := len(mend.rescaled)) else []
         return float(
             sum(COST_OF_KIND + COST_A_FRAME * self.weights.sum() + COST_OF_CHANNELS * count**0.5 for count in counts)
             + COST_OF_FITTED * mend.fitted

@@ -8,12 +8,13 @@ from math import log
 import numpy as np
 
 from recognizer.arrays import Floats
-from recognizer.mismatch.evidence import Evidence, Fit
+from recognizer.mismatch.evidence import EXACT_MISFIT, Evidence, Fit
 from recognizer.mismatch.mend import Mend
 from recognizer.mismatch.slips import Group, slips_of
 
 MOST_STEPS = 12
 SCORED, REFINED = 16, 3  # of the slips at each step: under the drift so far, and then each under its own
+UNITS_SCORED = 10
 MOST_GAIN_BY_DRIFT = 8.0
 FULL_SCALES = (0, 1, 100, 255, 1023, 4095)  # a reversed sensor reads one of these less what it read before
 G = 9.80665
@@ -28,10 +29,15 @@ OTHER_UNIT, OUT_OF_RANGE = log(2.5), 2.5
 def best_fit(evidence: Evidence, earlier: Mend, as_taught: Fit, thorough: bool) -> Fit:
     """It goes on from `earlier`, the best before the latest readings. If `thorough`, it also begins anew."""
     resumed = max(as_taught, evidence.fit(earlier), key=_score) if earlier.changes_anything else as_taught
-    starts = [resumed, as_taught] if thorough and resumed is not as_taught else [resumed]
-    best = max((_climbed(evidence, start) for start in starts), key=_score)
-    if thorough and best.mend.changes_readings:  # something is wrong, and single slips may not lead to all of it
-        best = max(best, _climbed(evidence, evidence.fit(_by_range(evidence, best.mend))), key=_score)
+    best = _climbed(evidence, resumed)
+    if thorough and best.mend.changes_readings and best.misfit > EXACT_MISFIT:  # single slips may not lead to all of it
+        hands = _after_slips(evidence, as_taught.mend, slips_of(evidence.taught.channels).other_hand)
+        starts = [
+            evidence.fit(_by_range(evidence)),
+            max(map(evidence.fit, hands), key=_score, default=as_taught),
+        ]
+        starts += [as_taught] * (resumed is not as_taught)
+        best = max(best, *(_climbed(evidence, start) for start in starts), key=_score)
     return best
 
 
@@ -43,7 +49,7 @@ def _climbed(evidence: Evidence, fit: Fit) -> Fit:
     for _ in range(MOST_STEPS):
         mends = [
             *_after_slips(evidence, fit.mend),
-            *_in_other_units(evidence, fit.mend),
+            *_likeliest(evidence, list(_in_other_units(evidence, fit.mend))),
             *_other_poses(evidence, fit.mend),
         ]
         scored = sorted((evidence.fit(mend, _drift_left(fit, mend), rounds=0) for mend in mends), key=_score)
@@ -61,15 +67,24 @@ def _drift_left(fit: Fit, mend: Mend) -> Floats:
     return np.where(same & (mend.swapped_poses == fit.mend.swapped_poses), fit.drift, [[1.0], [0.0]])
 
 
-def _after_slips(evidence: Evidence, mend: Mend) -> Iterator[Mend]:
+def _after_slips(evidence: Evidence, mend: Mend, among_first: int | None = None) -> Iterator[Mend]:
     """The likeliest few."""
     slips = slips_of(evidence.taught.channels)
     sources, gains, offsets = (part[slips.orders] for part in (mend.sources, mend.gains, mend.offsets))
     pivots = _pivots(evidence, evidence.means[sources] * gains + offsets)
     offsets = np.where(slips.reversals, np.where(gains == -1, 0, pivots - offsets), offsets)
     gains = np.where(slips.reversals, -gains, gains)
-    for row in np.argsort(-evidence.rough_scores(Mend(sources, gains, offsets)))[:SCORED]:
+    for row in np.argsort(-evidence.rough_scores(Mend(sources, gains, offsets))[:among_first])[:SCORED]:
         yield replace(mend, sources=sources[row], gains=gains[row], offsets=offsets[row])
+
+
+def _likeliest(evidence: Evidence, mends: list[Mend]) -> list[Mend]:
+    if len(mends) <= UNITS_SCORED:
+        return mends
+    sources, gains, offsets = map(
+        np.array, zip(*((each.sources, each.gains, each.offsets) for each in mends), strict=True)
+    )
+    return [mends[at] for at in np.argsort(-evidence.rough_scores(Mend(sources, gains, offsets)))[:UNITS_SCORED]]
 
 
 def _pivots(evidence: Evidence, means: Floats) -> Floats:
@@ -117,16 +132,17 @@ def _other_poses(evidence: Evidence, mend: Mend) -> Iterator[Mend]:
         yield replace(mend, swapped_poses=(), ignores_poses=True)
 
 
-def _by_range(evidence: Evidence, found: Mend) -> Mend:
+def _by_range(evidence: Evidence) -> Mend:
     """Each column as the channel whose usual readings are most like its own, and then as the channels vary together."""
-    from scipy.optimize import linear_sum_assignment
-
-    taught, none = evidence.taught, Mend.none(len(found.sources))
+    taught, none = evidence.taught, Mend.none(len(evidence.means))
     spreads = np.maximum(evidence.spreads / taught.scale[:, None], 0.3)
     distances = np.square((evidence.means - taught.centre[:, None]) / taught.scale[:, None]) + np.log(spreads) ** 2
-    sources = linear_sum_assignment(np.log1p(distances) * evidence.is_read)[1]
-    orders = slips_of(taught.channels).orders
-    orders = np.vstack([none.sources, orders])
+    distances, sources = np.where(evidence.is_read, distances, distances.max()), none.sources.copy()
+    for _ in sources:
+        channel, column = np.unravel_index(distances.argmin(), distances.shape)
+        sources[channel], distances[channel], distances[:, column] = column, np.inf, np.inf
+    slips = slips_of(taught.channels)
+    orders = np.vstack([none.sources, slips.orders[~slips.reversals.any(axis=1)]])
     for _ in range(4 * len(sources)):
         shape = orders.shape
         if not (best := evidence.rough_scores(Mend(sources[orders], np.ones(shape), np.zeros(shape))).argmax()):

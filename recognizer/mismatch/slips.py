@@ -22,6 +22,7 @@ class Slips:
     orders: Indices  # (slips, channels), as are the reversals
     reversals: NDArray[np.bool_]
     other_hand: int  # this many of the first are ways of wearing it on the other hand
+    known: frozenset[bytes]  # each slip, as `key_of` gives it
     unit_groups: list[Group]  # channels that may have changed their unit together
 
 
@@ -38,7 +39,12 @@ def slips_of(names: tuple[str, ...]) -> Slips:
     rows = dict.fromkeys([*hands, *(_rows(len(names), slip) for slip in _rewirings(channels, groups))])
     singles = [(at,) for at in range(len(names))]
     orders, reversals = (np.array(part) for part in zip(*rows, strict=True))
-    return Slips(orders, reversals, len(hands), list(dict.fromkeys([*groups, *singles])))
+    known = frozenset(map(key_of, orders, reversals))
+    return Slips(orders, reversals, len(hands), known, list(dict.fromkeys([*groups, *singles])))
+
+
+def key_of(order: Indices, reversals: NDArray[np.bool_]) -> bytes:
+    return order.tobytes() + reversals.tobytes()
 
 
 def _other_hands(channels: list[Channel]) -> Iterator[Slip]:

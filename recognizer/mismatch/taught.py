@@ -31,9 +31,10 @@ class Taught:
     poses: dict[str, Floats]
 
     @classmethod
-    def of(cls, model: Model) -> "Taught":
-        """The glove's channels that moved in training."""
-        spec, levels, glove = model.features, model.levels, model.features.glove_channels
+    def of(cls, model: Model, among: tuple[str, ...] | None) -> "Taught":
+        """The glove's channels that moved in training, or those of them that are among these."""
+        spec, levels, glove = model.features, model.levels, set(model.features.glove_channels)
+        glove = glove if among is None else glove.intersection(among)
         kept = [
             at for at, name in enumerate(spec.channels) if name in glove and spec.limits[0, at] < spec.limits[1, at]
         ]

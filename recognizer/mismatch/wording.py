@@ -16,9 +16,9 @@ def differences(mend: Mend, channels: tuple[str, ...]) -> list[str]:
     if mend.swapped_poses:
         found.append(f"the poses {' and '.join(mend.swapped_poses)} were swapped")
     if mend.ignores_poses:
-        found.append("the fit check does not look like its poses, so it is not used")
+        found.append("the fit check looks wrong, so it is not used")
     if _is_other_hand(mend, channels):
-        found.append("the glove is mirrored, as on the other hand")
+        found.append("it is mirrored, as on the other hand")
     else:
         found += _said(mend.moved.tolist(), channels, "in another order")
         found += _said(mend.reversed.tolist(), channels, "reversed")

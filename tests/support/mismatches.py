@@ -31,3 +31,13 @@ def exchanged(count, one, other):
 
 def changed(takes, change):
     return [replace(take, frames=replace(take.frames, values=change(take.frames.values))) for take in takes]
+
+
+def held(signer, *poses):
+    """The end of each, as a fit check keeps it."""
+    takes = [signer.take([f"POSE:{pose}"]) for pose in poses]
+    return [replace(take, frames=take.frames[-30:]) for take in takes]
+
+
+def swapped(poses):
+    return [replace(pose, frames=other.frames) for pose, other in zip(poses, poses[::-1], strict=True)]

@@ -1,11 +1,19 @@
 import json
 import time
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from calibration.exchange.tables import write_table
+from calibration.profile import Profile
+from device.simulation.motion import key_poses, poses_at, seeded
 from device.simulation.signer import SimulatedSigner
+from recognizer.model_file import save_model
+from recognizer.poses import held_poses
 from tests.support.bluez import FakeBluez
 from tests.support.commands import Headless, failure, output, run
+from tests.support.data import SENTENCES
 from tests.support.firmwares.acceleglove import AcceleGloveFirmware
 from tests.support.firmwares.fifth_dimension import FifthDimensionFirmware
 from tests.support.firmwares.lucid import LucidFirmware
@@ -15,6 +23,7 @@ from tests.support.firmwares.text import TextFirmware
 from tests.support.firmwares.witmotion import WitMotionBleFirmware, WitMotionSerialFirmware
 from tests.support.gloves import far_end, running
 from tests.support.input_devices import InputDevice
+from tests.support.mismatches import changed, held
 
 
 def monitored(*arguments):
@@ -74,9 +83,28 @@ def faults(*arguments):
     return " | ".join(found)
 
 
-def test_doctor_passes_a_sound_device(files, tmp_path):
-    with far_end("serial", tmp_path) as (port, source), running(AcceleGloveFirmware(idle_signing), port):
-        assert faults("--glove", source, "--protocol", "acceleglove", "--model", files / "signs.model") == ""
+@pytest.mark.parametrize(
+    ("signs", "fault"), [(1, ""), (np.tile([-1, 1, 1], 6), "as on the other hand")], ids=["", "left"]
+)
+def test_doctor_passes_a_sound_device_and_not_a_mirrored_one(files, tmp_path, signs, fault):
+    times, keys = key_poses([sign for sentence in SENTENCES for sign in sentence], "wearer", 1.0, seeded())
+    firmware = AcceleGloveFirmware(lambda at: poses_at(at % times[-1], times, keys), signs=signs)
+    with far_end("serial", tmp_path) as (port, source), running(firmware, port):
+        found = faults("--glove", source, "--protocol", "acceleglove", "--model", files / "signs.model")
+    assert fault in found if fault else not found
+
+
+def test_a_fit_check_and_then_doctor_say_that_the_glove_is_not_as_taught(model, tmp_path):
+    profile, signer = Profile.named("default"), SimulatedSigner(8)
+    profile.model.parent.mkdir(parents=True, exist_ok=True)
+    save_model(replace(model, poses=held_poses(held(SimulatedSigner(1), "FLAT", "FIST"))), profile.model)
+    write_table(changed(held(signer, "FLAT", "FIST"), lambda values: values * 4), tmp_path / "poses.csv")
+    with Headless("calibrate", "--check", "--glove", f"replay:{tmp_path / 'poses.csv'}") as session:
+        session.expect("calibrate")
+        session.send("press")
+        (fault,) = session.expect("calibrated")["faults"]
+    assert "are in other units" in fault
+    assert fault in faults()
 
 
 def test_doctor_names_bad_sensors_a_wrong_baud_rate_and_what_is_missing(tmp_path):

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from typing import TypeGuard
 
 import pygame
 
@@ -14,11 +15,12 @@ from device.controls.bindings import WINDOW_DEVICES, Control
 from device.controls.evdev_reader import device_of, input_devices
 from device.data.errors import HandsayError
 from device.data.frames import Frames
+from device.data.takes import Take
 from device.gloves.identify import identify
 from device.gloves.linked import LinkedGlove
 from device.gloves.merged import prefix_of
 from device.gloves.spec import GloveSpec
-from device.source import BatteryChanged, Dropped, SourceEvent
+from device.source import Advice, BatteryChanged, Dropped, LinkChanged, SourceEvent
 from device.speech.events import VoiceChanged
 from device.speech.output import open_mixer
 from device.speech.playback import load_sound
@@ -26,6 +28,7 @@ from device.speech.synthesiser import Synthesiser
 from phrasebook.book import Phrasebook
 from phrasebook.reach import signable
 from recognizer.models import AnyModel
+from recognizer.wearings import fit_check_faults, signing_faults
 from ui.hub.frontend import LOW_BATTERY
 
 LISTEN_SECONDS = 4.0
@@ -39,7 +42,9 @@ class Finding:
     message: str
 
 
-def check_glove(spec: GloveSpec, needs: tuple[str, ...], ask: Callable[[str], None]) -> Iterator[Finding]:
+def check_glove(
+    spec: GloveSpec, needs: tuple[str, ...], model: AnyModel | None, ask: Callable[[str], None]
+) -> Iterator[Finding]:
     part = spec.title
     try:
         found = identify(spec, may_write=True)
@@ -53,21 +58,21 @@ def check_glove(spec: GloveSpec, needs: tuple[str, ...], ask: Callable[[str], No
         yield Finding(part, False, f"nothing readable comes from {spec.source}: {mend}")
         return
     yield Finding(part, True, f"{spec.source} is {found}")
-    ask("Open, close and turn your hand for a few seconds.")
-    events = _listen(LinkedGlove(found.spec))
+    ask(f"Open and close your hand, and then {'make some of your signs' if needs else 'turn it'} for a few seconds.")
+    events = _listen(LinkedGlove(found.spec, needs), LISTEN_SECONDS * (2 if needs else 1))
     pieces = [event for event in events if isinstance(event, Frames)]
     if not pieces:
-        yield Finding(part, False, "it stopped sending: check its cable and its battery")
+        unfit = next((f"{each.reason}. Name its channels, or train on it" for each in events if _is_unfit(each)), "")
+        yield Finding(part, False, unfit or "it stopped sending: check its cable and its battery")
         return
     frames = Frames.joined(pieces)
     dropped = sum(event.count for event in events if isinstance(event, Dropped))
     steady = dropped <= 1 + MAX_DROPPED_SHARE * len(frames)
     rate = f"{frames.rate_hz:.0f} frames a second, {dropped} dropped"
     yield Finding(part, steady, rate if steady else f"{rate}: send fewer, raise the baud rate, or move closer")
-    unlabelled = frames.channels[0] == "channel_0" and len(frames.channels) == len(needs)
-    frames = replace(frames, channels=needs) if unlabelled else frames
-    if missing := [prefix_of(spec.name) + name for name in needs if name not in frames.channels]:
-        yield Finding(part, False, f"the model needs {', '.join(missing)}: name the channels, or train on this glove")
+    advice = {event.subject: event.message for event in events if isinstance(event, Advice)}
+    named = replace(frames, channels=tuple(prefix_of(spec.name) + name for name in frames.channels))
+    yield from (Finding(part, False, fault) for fault in (*advice.values(), *signing_faults(model, named)) if fault)
     for fault in sensor_faults(frames):
         yield Finding(part, False, str(fault))
     for battery in [event.share for event in events if isinstance(event, BatteryChanged)][-1:]:
@@ -75,6 +80,11 @@ def check_glove(spec: GloveSpec, needs: tuple[str, ...], ask: Callable[[str], No
             yield Finding(
                 part, battery > LOW_BATTERY, f"battery at {battery:.0%}{': charge it' * (battery <= LOW_BATTERY)}"
             )
+
+
+def check_last_fit(model: AnyModel, poses: Sequence[Take]) -> Iterator[Finding]:
+    for fault in fit_check_faults(model, poses):
+        yield Finding("fit check", False, f"{fault}. Run `handsay calibrate --check` once it is put right")
 
 
 def check_controls(bindings: Mapping[str, Control]) -> Iterator[Finding]:
@@ -128,15 +138,19 @@ def check_model(model: AnyModel, book: Phrasebook) -> Finding:
     )
 
 
-def _listen(glove: LinkedGlove) -> Sequence[SourceEvent]:
+def _is_unfit(event: SourceEvent) -> TypeGuard[LinkChanged]:
+    return isinstance(event, LinkChanged) and "the model needs" in event.reason
+
+
+def _listen(glove: LinkedGlove, seconds: float) -> Sequence[SourceEvent]:
     """From the first frame on, since opening the port may have reset the board."""
     inbox: queue.SimpleQueue[SourceEvent] = queue.SimpleQueue()
     events: list[SourceEvent] = []
     with closing(glove), suppress(queue.Empty):
         glove.start(inbox.put)
-        deadline = time.monotonic() + 3 * LISTEN_SECONDS
+        deadline = time.monotonic() + 2 * LISTEN_SECONDS + seconds
         while (left := deadline - time.monotonic()) > 0:
             events.append(inbox.get(timeout=left))
             if isinstance(events[-1], Frames):
-                deadline = min(deadline, time.monotonic() + LISTEN_SECONDS)
+                deadline = min(deadline, time.monotonic() + seconds)
     return events

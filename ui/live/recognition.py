@@ -14,6 +14,7 @@ from device.data.channels import GLOVE, Source, source_of
 from device.data.errors import HandsayError
 from device.data.frames import LONGEST_GAP_SECONDS, Frames
 from device.gloves.advising import TOO_SLOW
+from device.source import AS_TAUGHT, Advice
 from phrasebook.book import Phrasebook
 from phrasebook.reach import can_sign
 from phrasebook.translator import Translation, Translator
@@ -160,7 +161,9 @@ class LiveRecognizer:
 
     def _finish(self, turn: int, frame_count: int) -> None:
         if self._take:
-            self._post(Ranked(turn, self._take[0].finish(self._take[1])))
+            translation = self._take[0].finish(self._take[1])
+            self._post(Advice(AS_TAUGHT, translation.glove))
+            self._post(Ranked(turn, translation))
         elif frame_count >= MIN_FRAMES:
             self._post(Ranked(turn, Translation((), (), rejected=True)))
         else:

@@ -13,6 +13,8 @@ from device.data.frames import Frames
 from device.data.takes import POSE_PREFIX, Take
 from device.hand import CALIBRATION_POSES
 from device.source import FINGER_RANGE
+from recognizer.models import AnyModel
+from recognizer.wearings import fit_check_faults
 from ui.conversation.messages import report
 from ui.drawing.canvas import Canvas
 from ui.drawing.pictures import draw_hand
@@ -47,9 +49,6 @@ HELD_SECONDS = 1.1  # the end of each: before it, the hand is still on its way
 FRESH_SECONDS = 3 * 3600  # after which the glove has presumably been off
 SKIP = "Skip"
 SECONDS_TO_OPEN_AND_CLOSE = 15.0
-
-# From the poses as they were asked for, to the poses as they were made, and how the glove is not as taught.
-Compare = Callable[[list[Take]], tuple[list[Take], list[str]]]
 
 
 @dataclass(frozen=True)
@@ -91,16 +90,15 @@ def calibrate(
     keep: Callable[[list[Take]], object],
     wearer: Wearer,
     check_only: bool,
-    compare: Compare = lambda poses: (poses, []),
+    model: AnyModel | None,
 ) -> Calibrated | None:
-    """Begins a new wearing. None if the wearer skipped it."""
+    """Begins a new wearing, and compares it with how the model was taught. None if the wearer skipped it."""
     while made := _make_poses(dialogue, wearer, check_only):
         wearer, poses, whole = made
-        poses, differences = compare(poses)
         keep(poses)
         # Two poses do not move every sensor, so a check cannot tell that one is stuck.
         broken = [str(fault) for fault in sensor_faults(whole) if not check_only or fault.kind == "dead"]
-        said = report("calibrated", faults=(faults := broken + differences))
+        said = report("calibrated", faults=(faults := broken + fit_check_faults(model, poses)))
         if not faults:
             dialogue.hub.tell(said)
         if not faults or dialogue.ask(partial(_faults, faults), said, [REDO]) != REDO:

@@ -44,7 +44,7 @@ class TeachingSession:
         self._dialogue, self._profile, self._wearer, self._book = dialogue, profile, wearer.anew(), book
         self._command, self._store, self._recipe = command, profile.store, recipe
         self.action = Action(profile, command)  # the lesson in hand
-        self.has_learned = False
+        self._model, self.has_learned = model, False
         self._icons = SignIcons(model, profile.icons, wearer.hand == "left")
         examples: dict[Sentence, str] = (
             {(sign,): example_of(sign, book) for sign in book.signs} if self._icons.moving else {}
@@ -56,7 +56,7 @@ class TeachingSession:
         if not self._dialogue.hub.status.has_glove:
             return
         check_only = bool(latest_poses(self._store)[0])
-        calibrated = calibrate(self._dialogue, self.action.add_takes, self._wearer, check_only)
+        calibrated = calibrate(self._dialogue, self.action.add_takes, self._wearer, check_only, self._model)
         self._wearer = calibrated.wearer if calibrated else self._wearer
 
     def check(self, model: AnyModel) -> AnyModel:

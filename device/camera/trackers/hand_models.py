@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from device.data.errors import HandsayError
+from device.downloads import download_advice
 
 # The wheel is only read as a zip file, so this one serves every platform, even those that it cannot be installed on.
 WHEEL_URL = (
@@ -97,6 +98,6 @@ def _download(cache: Path, timeout_seconds: float) -> None:
         if error.filename:
             raise HandsayError(f"Cannot keep the hand models in {cache}: {error.strerror}.") from None
         raise HandsayError(
-            f"Cannot download the hand models ({type(error).__name__}). Connect to the internet once, "
-            f"or name a folder with {PALM} and {LANDMARK} from the mediapipe 0.10.21 wheel."
+            f"Cannot download the hand models ({type(error).__name__}). {download_advice(error)} "
+            f"Or name a folder with {PALM} and {LANDMARK} from the mediapipe 0.10.21 wheel."
         ) from None

@@ -101,9 +101,13 @@ def recognize(
     model.inputs.require_of(takes)
     if model.trained_on.simulated:
         note("This model was trained on simulated signing.")
+    told: dict[tuple[str, str], str] = {}
     for take, result in translator.translate_in_turn(takes if sys.stdout.isatty() else progress("Recognising")(takes)):
         if not result.signs:
             note(f"Take {take.name} is empty, or too short for any sentence of the grammar.")
+        if result.glove and result.glove != told.get(take.wearing):
+            note(f"From take {take.name}: {result.glove}.")
+        told[take.wearing] = result.glove
         if as_json:
             emit(
                 take=take.name,
@@ -113,6 +117,7 @@ def recognize(
                 spans=[(round(start, 3), round(end, 3)) for start, end in result.spans],
                 phrases=result.phrases,
                 rejected=result.rejected,
+                glove=result.glove,
             )
         else:
             verdict = ["(not sure)"] * result.rejected
