@@ -22,14 +22,16 @@ from device.speech.events import VoiceChanged
 from handsay.study.plan import SAMPLE, read_study
 from handsay.study.session import screens as study_screens
 from phrasebook.book import COMMITS, Phrase, Phrasebook
+from phrasebook.lookup import Spelled
 from phrasebook.ranking import search
+from phrasebook.signed_values import Value
 from phrasebook.slots import KINDS
 from phrasebook.translator import Translation
 from recognizer.base.model import load_base_model
 from ui.conversation import machine
 from ui.conversation.events import Ranked
 from ui.conversation.menu import Open, Pick
-from ui.conversation.menus import filling
+from ui.conversation.menus import filling, signed
 from ui.conversation.menus.keyboard import vocabulary_of
 from ui.conversation.messages import Typed, report
 from ui.conversation.rules.choosing import open_menu
@@ -181,6 +183,8 @@ def _conversation(book: Phrasebook, status: Status, icons: SignIcons, own_icons:
     promise = next((each for each in phrases if COMMITS in each.tags), phrases[0])
     yield from menus(listed, listed.menus[-1].rows[-1].does)
     yield from menus(choosing, Open(filling.confirming, (Pick.of(promise),)))
-    yield from menus(choosing, Open(filling.spelled, (filling.WORD_ALONE, ["MAPLE", "MAPE"])))
+    yield from menus(choosing, Open(filling.spelled, (filling.WORD_ALONE, Spelled.reading("MAPLE", "MAPE"))))
+    rent = Pick.of(Phrase("Is the rent {amount} a month?", ()))
+    yield from menus(choosing, Open(signed.number, (rent, Value("amount", "1,250 dollars", "1250"), ())))
     for kind in KINDS:
         yield from menus(choosing, Open(filling.slot_values, (Pick.of(Phrase(f"It is {{{kind}}}.", ())),)), slot=kind)

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
         write_takes as write_takes,
     )
     from phrasebook.book import Phrase as Phrase, Phrasebook as Phrasebook
+    from phrasebook.lookup import Spelled as Spelled
     from phrasebook.translator import Translation as Translation
     from recognizer.recipe import Recipe as Recipe
 
@@ -53,6 +54,7 @@ _NAMES = {
     "device.data.errors": ("HandsayError",),
     "recognizer.recipe": ("Recipe",),
     "phrasebook.book": ("Phrase", "Phrasebook"),
+    "phrasebook.lookup": ("Spelled",),
     "phrasebook.translator": ("Translation",),
     "calibration.evaluation.report": ("Report",),
 }

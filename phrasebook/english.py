@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-from phrasebook.slots import NUMBERS, SLOT
+from phrasebook.numbers import NUMBERS
+from phrasebook.slots import SLOT
 
 APOSTROPHES = re.compile("['`\N{RIGHT SINGLE QUOTATION MARK}]")
 CONTRACTIONS = {

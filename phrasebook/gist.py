@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from phrasebook.book import Phrase
 from phrasebook.english import ASKING, SMALL_WORDS, full_words
-from phrasebook.glossing import CLASSIFIERS, POINTING, is_spelled, words_in
+from phrasebook.glossing import CLASSIFIERS, POINTING, is_spelled, joined_letters, words_in
 from phrasebook.kinship import Kinship, Words
 from phrasebook.notation import Pattern
 from phrasebook.polarity import WITHOUT, is_negative, signs_say_no
@@ -70,7 +70,7 @@ class Gist:
         def bag(words: Iterable[str]) -> frozenset[int]:
             return frozenset(numbers.setdefault(word, len(numbers)) for word in words) or bag([""])
 
-        way = cache(lambda pattern: bag(chain.from_iterable(map(words_in, pattern))))
+        way = cache(lambda pattern: bag(chain.from_iterable(map(words_in, joined_letters(pattern)))))
         wordings = [list({bag(_english(each.text)), *map(way, each.patterns)}) for each in phrases]
         self._wordings = _Bags(list(chain.from_iterable(wordings)))
         self._firsts = np.cumsum([0, *map(len, wordings)])

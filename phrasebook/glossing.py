@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby
 
 from phrasebook.english import ASKING, full_words
 
@@ -12,12 +13,15 @@ GESTURE = re.compile(r'PART:.*|\d?".*"')
 POINTS = re.compile(r"(IX|POSS|SELF)(-(?P<person>[123])P\b.*|[-:_].*)?")
 PERSONS = {"1": "me", "2": "you"}
 MARKS = re.compile(r"^\(\w+\)|\b(FS|NS|NAT)-|#|_\d+|\[\d+\]|-(PL|CONTINUATIVE|RECIPROCAL|DISTRIBUTIVE|ARC)\b|:.*")
+LETTERED = re.compile(r"[A-Z](-[A-Z])+")
 NAMED = {"QM": ASKING, "QMWG": ASKING, "DO-DO": "what", "FOR-FOR": "why"}
 
 
 @lru_cache(maxsize=20_000)
 def words_in(gloss: str) -> tuple[str, ...]:
     """HEAR/LISTEN has both words, fs-JOHN has john, TEACH+AGENT has teacher and KNOW+NEG has know and not."""
+    if LETTERED.fullmatch(gloss):
+        gloss = gloss.replace("-", "")
     if point := POINTS.fullmatch(gloss):
         return (PERSONS.get(point["person"], POINTING),)
     if classifier := CLASSIFIER.fullmatch(gloss):
@@ -33,3 +37,12 @@ def words_in(gloss: str) -> tuple[str, ...]:
 def is_spelled(gloss: str) -> bool:
     """Such a word is often cut short."""
     return gloss.startswith(("FS-", "#"))
+
+
+def joined_letters(signs: tuple[str, ...]) -> tuple[str, ...]:
+    """G Y M and G-Y-M are both GYM. Two letters are only two signs: they may be I and A."""
+    joined: list[str] = []
+    for is_letter, run in groupby(signs, lambda sign: len(sign) == 1 and sign.isalpha()):
+        several = list(run)
+        joined += ["".join(several)] if is_letter and len(several) > 2 else several
+    return tuple(sign.replace("-", "") if LETTERED.fullmatch(sign) else sign for sign in joined)

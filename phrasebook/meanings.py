@@ -3,9 +3,9 @@
 from functools import lru_cache
 from pathlib import Path
 
-from phrasebook.glossing import words_in
+from phrasebook.glossing import joined_letters, words_in
 from phrasebook.notation import Pattern
-from phrasebook.slots import NUMBERS
+from phrasebook.numbers import NUMBERS
 
 NUMBER = "#"
 PRONOUNS = frozenset({"ME", "YOU", "IT"})  # each stands for its line of the table
@@ -17,7 +17,7 @@ SYNONYMS = {
 
 def meanings(signs: Pattern) -> Pattern:
     """RENT HOW MUCH and RENT PRICE both mean RENT COST. A run of number signs is one number."""
-    signs = tuple(part for sign in signs for part in _parts(sign))
+    signs = tuple(part for sign in joined_letters(signs) for part in _parts(sign))
     found: list[str] = []
     at = 0
     while at < len(signs):

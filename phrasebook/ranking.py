@@ -1,5 +1,6 @@
 """Orders a book's phrases by how well they match what was signed, or typed."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,8 +11,10 @@ from numpy.typing import NDArray
 from phrasebook.book import Phrase, Phrasebook, form_of
 from phrasebook.first_place import FirstPlace
 from phrasebook.gist import Floats, Gist, Place, certain
+from phrasebook.glossing import joined_letters
 from phrasebook.likeness import INEXACT, Likeness
 from phrasebook.notation import Pattern
+from phrasebook.slots import SLOT
 from phrasebook.words import WordIndex
 from recognizer.search.viterbi import Hypothesis
 
@@ -19,6 +22,7 @@ from recognizer.search.viterbi import Hypothesis
 GIST_SHARE, TAUGHT_GIST_SHARE = 0.65, 0.2
 WIDEST_RIVAL = 0.3  # in cosine: a sign that fits so much worse than the best is no evidence
 WHOLE_MERIT, WHOLE_SHORTFALL_COST = 0.8, 0.05  # of a way that fits as a whole, less this for each unit of HMM score
+FILLED_MERIT = 0.15  # for a phrase with a slot that the take fills
 CLOSENESS_ORDER_SHARE = 0.35
 # A shortfall in HMM score costs its logarithm times this. It decides between near matches, but a phrase with one sign
 # missed, whose score is hopeless, stays within reach.
@@ -44,6 +48,10 @@ class Ranker:
         self._phrase_of = np.repeat(np.arange(len(book.phrases)), self._counts)
         self._way_cost = LATER_WAY_COST * (np.arange(len(self.patterns)) - self._firsts[self._phrase_of])
         self._likeness, self._gist = Likeness(book), Gist(book.phrases)
+        self._with_slot: defaultdict[str, list[int]] = defaultdict(list)
+        for number, phrase in enumerate(book.phrases):
+            for slot in SLOT.findall(phrase.text):
+                self._with_slot[slot].append(number)
 
     def rank(
         self,
@@ -51,12 +59,14 @@ class Ranker:
         in_book: Sequence[Hypothesis] = (),
         limit: int | None = None,
         rivals: Sequence[Mapping[str, float]] = (),
+        fillable: Mapping[str, float] | None = None,
     ) -> list[Match]:
         """Best first. `free` is the N best under no grammar, and `in_book` the N best among the book's patterns.
 
-        `rivals` are those of `Decoded`, from a model that gives them.
+        `rivals` are those of `Decoded`, from a model that gives them. `fillable` says how plainly, from 0 to 1, the
+        take holds a value for each kind of slot.
         """
-        signs = free[0].signs
+        signs = joined_letters(free[0].signs)
         evidence = self._gist.evidence(list(map(_place, rivals)) or certain(signs))
         gist = self._gist.of(evidence)
         likeness, hmm_cost, unlisted_cost = self._of_ways(free, in_book)
@@ -70,6 +80,10 @@ class Ranker:
         merit = INEXACT * gist - unlisted_cost
         glossed = self._counts > 0
         merit[glossed] = np.maximum.reduceat(of_ways, self._firsts[glossed])
+        filled = np.zeros(len(merit))
+        for slot, plainly in (fillable or {}).items():
+            filled[self._with_slot[slot]] = np.maximum(filled[self._with_slot[slot]], plainly)
+        merit += FILLED_MERIT * filled
         by_merit = np.argsort(-merit, kind="stable")
         best = int(by_merit[0])
         first_place = FirstPlace(self._phrases, self._gist, signs, evidence)

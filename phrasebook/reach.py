@@ -8,7 +8,8 @@ from phrasebook.english import SMALL_WORDS, full_words
 from phrasebook.gist import Gist
 from phrasebook.renamed import as_taught
 from recognizer.base.model import BaseModel
-from recognizer.models import AnyModel
+from recognizer.decoding import SPELLED_WORD
+from recognizer.models import AnyModel, in_any_order
 
 SAYABLE = 0.6  # of a phrase's meaning, which the model's signs must be able to carry
 
@@ -39,6 +40,8 @@ def for_simulation(book: Phrasebook) -> Phrasebook:
 
 
 def can_sign(book: Phrasebook, model: AnyModel) -> bool:
+    if SPELLED_WORD in in_any_order(model):
+        return bool(book.phrases)
     return any(model.signs.issuperset(way) for _, way in book.rows()) or bool(signable(book, model).phrases)
 
 

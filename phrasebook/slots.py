@@ -1,13 +1,14 @@
 """Gaps in a phrase, such as {amount}, and what fills them: signs, the dial, or the wearer's saved details."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
-from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from boltons.strutils import ordinalize
+
+from phrasebook.numbers import UNITS
 
 DETAILS = ("my_name", "my_phone", "my_email", "my_budget")
 KINDS = ("amount", "count", "date", "time", "room", "body", "medicine", "name", *DETAILS)
@@ -15,11 +16,6 @@ SLOT = re.compile(rf"\{{({'|'.join(KINDS)})\}}")  # other braces are only text
 PLURAL = "{s}"  # follows the count before it
 BLANK = "___"
 
-DIGITS = {
-    sign: number
-    for number, sign in enumerate(("ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE"), 1)
-}
-NUMBERS = DIGITS | {"ZERO": 0, "TEN": 10, "ELEVEN": 11, "TWELVE": 12, "HUNDRED": 100, "THOUSAND": 1000}
 ROOMS = {
     "KITCHEN": "kitchen",
     "BEDROOM": "bedroom",
@@ -45,11 +41,15 @@ MEDICINES = {
     "Other": ("omeprazole", "gabapentin", "sertraline", "sleeping pills", "vitamins"),
 }
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
 DAYS = {"TODAY": "today", "TOMORROW": "tomorrow"} | {day.upper(): f"on {day}" for day in WEEKDAYS}
-# What a slot among a phrase's signs stands for. Longer numbers and weekdays are read too, if they were taught.
+# What a slot among a phrase's signs stands for. Other numbers and dates are read too, outside the patterns.
 SIGNED_AS: dict[str, list[tuple[str, ...]]] = {
-    "count": [(sign,) for sign in DIGITS],
-    "time": [(sign,) for sign in DIGITS],
+    "count": [(sign,) for sign in UNITS[1:]],
+    "time": [(sign,) for sign in UNITS[1:]],
     "amount": [("ONE", "THOUSAND"), ("TWO", "THOUSAND"), ("FIVE", "HUNDRED"), ("NINE", "HUNDRED")],
     "room": [(sign,) for sign in ROOMS],
     "body": [(sign,) for sign in BODY_SIGNS],
@@ -111,35 +111,9 @@ class Draft:
             draft = draft.filled(details[slot], slot)
         return draft
 
-    def with_signs(self, signs: Sequence[str]) -> "Draft":
-        """Fill what these signs say. A number is used once."""
-        draft, number = self, signed_number(signs)
-        for slot in self.open_slots:
-            words = NAMED_BY.get(slot, {})
-            value = next((words[sign] for sign in signs if sign in words), None)
-            if number and slot in ("amount", "count", "time") and (slot != "time" or number <= 12):
-                value = {"amount": dollars(number), "count": str(number), "time": f"{number} o'clock"}[slot]
-                number = None
-            draft = draft.filled(value, slot) if value else draft
-        return draft
-
 
 def _has_plural(part: Part) -> bool:
     return not part.slot and PLURAL in part.text
-
-
-def signed_number(signs: Sequence[str]) -> int | None:
-    """ONE THOUSAND TWO HUNDRED is 1200, and so are ONE TWO HUNDRED and ONE TWO ZERO ZERO."""
-    run = [
-        NUMBERS[sign] for sign in takewhile(NUMBERS.__contains__, dropwhile(lambda sign: sign not in NUMBERS, signs))
-    ]
-    total = digits = 0
-    for number in run:
-        if number >= 100:
-            total, digits = total + (digits or 1) * number, 0
-        else:
-            digits = int(f"{digits}{number}")
-    return total + digits if run else None
 
 
 def dollars(amount: int) -> str:

@@ -1,23 +1,29 @@
 """From a take to its signs and its ranked phrases."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import inf
 
 from device.data.frames import Frames
 from device.data.takes import Take
 from phrasebook.book import Phrasebook
+from phrasebook.lookup import Spelled, words_of
 from phrasebook.notation import Pattern
 from phrasebook.ranking import Match, Ranker
 from phrasebook.reach import require_phrases, signable
 from phrasebook.renamed import as_taught
+from phrasebook.signed_values import FILLING_SIGNS, fillable
+from phrasebook.slots import SLOT
+from phrasebook.spelled_phrases import as_meant, as_signed, rivals_as_meant, spans_as_signed, with_words
 from recognizer.adaptation.session import Evidence, SessionAdaptation
 from recognizer.base.model import BaseModel
-from recognizer.decoding import Decoded, Decoding, Span
+from recognizer.decoding import SPELLED_WORD, Decoded, Decoding, Span
 from recognizer.grammars.graph import SignGraph, favouring, free, listed
 from recognizer.grammars.ngram import bigram
-from recognizer.models import AnyModel, decoder_of, new_session, speller_of
+from recognizer.models import AnyModel, decoder_of, in_any_order, new_session, speller_of
+from recognizer.search.viterbi import Hypothesis
 from recognizer.spelling.letters import LETTERS
 from recognizer.spelling.speller import SPELLED
 
@@ -37,6 +43,7 @@ class Translation:
     heard: Pattern = ()  # the best signs under no grammar, if there is a book: they may fill a slot
     scores: tuple[float, ...] = ()  # of the alternatives, in natural logarithms
     spans: tuple[Span, ...] = ()  # when each of the best signs was made
+    spelled: tuple[Spelled, ...] = ()  # the stretches of fingerspelling among them
     glove: str = ""  # how it is not as it was taught, if it is not
 
     @property
@@ -60,18 +67,21 @@ class Translator:
         self.model = model
         self.spelling = spelling or (not book and not grammar and model.signs.issubset(LETTERS))
         book = as_taught(book, model) if book and not self.spelling else None
+        self._book, self._words = book, words_of(book)
         self._ranker: Ranker | None = None
         self._ways: dict[str, tuple[Pattern, ...]] = {}
         grammars = {}
         if book:
             require_phrases(model, book)
-            self._ranker, taught = Ranker(signable(book, model)), book.taught(model.signs)
+            within_reach = signable(book, model)
+            self._ranker, taught = Ranker(within_reach if within_reach.phrases else book), book.taught(model.signs)
+            self._reaches_all = len(within_reach.phrases) in (0, len(book.phrases))
             self._ways = {phrase.text: phrase.patterns for phrase in taught.phrases}
             grammars[FREE] = _any_signs(model, taught)
             if taught.phrases:
                 grammars[BOOK] = listed(way for _, way in taught.rows())
         if not self.spelling and (grammar or not book):
-            grammars[GIVEN] = grammar or bigram(model.trained_on.sentences, model.signs)
+            grammars[GIVEN] = grammar or bigram(model.trained_on.sentences, in_any_order(model))
         self._decoder = speller_of(model) if self.spelling else decoder_of(model, grammars)
         self._listed = SPELLED if self.spelling else next(name for name in (GIVEN, BOOK, FREE) if name in grammars)
 
@@ -80,27 +90,30 @@ class Translator:
         return self._decoder.begin(session)
 
     def so_far(self, decoding: Decoding) -> Pattern:
-        return best.signs if (best := decoding.so_far(self._listed)) else ()
+        return with_words(best.signs, ()) if (best := decoding.so_far(self._listed)) else ()
 
     def finish(self, decoding: Decoding) -> Translation:
         decoded = decoding.finish(SEARCHED if self._ranker else LISTED)
-        best, listed = decoded.best, decoded.best[self._listed][:LISTED]
+        spelled = tuple(Spelled.of(each, self._words) for each in decoded.stretches)
+        listed, spans = self._listed_with_spans(decoding, decoded, spelled)
         signs = Translation(
             alternatives=tuple(each.signs for each in listed),
             phrases=(),
             rejected=decoded.doubtful or decoded.unexpected,
             scores=tuple(each.score for each in listed),
-            spans=tuple(decoding.spans(listed[0].signs)) if listed else (),
+            spans=tuple(spans),
+            spelled=spelled,
             glove=decoded.trouble,
         )
-        if not self._ranker or not best[FREE]:
+        if not self._ranker or not decoded.best[FREE]:
             return signs
-        matches = self._ranker.rank(best[FREE], best.get(BOOK, ()), LISTED, decoded.rivals)
+        heard = with_words(decoded.best[FREE][0].signs, (word.meant for word in spelled))
+        matches = self._matches(self._ranker, decoded, spelled, fillable(heard, spelled))
         return replace(
             signs,
             phrases=tuple(match.phrase.text for match in matches),
             rejected=_is_unsure(decoded, matches[0]),
-            heard=best[FREE][0].signs,
+            heard=heard,
         )
 
     def confirm(self, decoding: Decoding, text: str) -> Evidence | None:
@@ -120,6 +133,34 @@ class Translator:
             if take.pose and session:
                 session.add_poses([take])
 
+    def _listed_with_spans(
+        self, decoding: Decoding, decoded: Decoded, spelled: Sequence[Spelled]
+    ) -> tuple[list[Hypothesis], list[Span]]:
+        """No pattern of a book has a spelled word, so the free reading is listed when there is one."""
+        readings = decoded.best[FREE if spelled and self._listed == BOOK else self._listed]
+        if not readings:
+            return [], []
+        best, spans = readings[0].signs, decoding.spans(readings[0].signs)
+        if SPELLED_WORD not in best:
+            return readings[:LISTED], spans
+        return as_signed(readings, spelled)[:LISTED], spans_as_signed(best, spans, spelled)
+
+    def _matches(
+        self, ranker: Ranker, decoded: Decoded, spelled: Sequence[Spelled], slots: Mapping[str, float]
+    ) -> list[Match]:
+        readings, in_book, rivals = decoded.best[FREE], decoded.best.get(BOOK, []), decoded.rivals
+        if spelled and SPELLED_WORD in readings[0].signs:
+            ranker = ranker if self._reaches_all else self._whole_ranker
+            in_book = [] if any(word.meant for word in spelled) else in_book  # it was read as if with a pause there
+            readings, rivals = as_meant(readings, spelled), rivals_as_meant(readings[0].signs, rivals, spelled)
+        return ranker.rank(readings, in_book, LISTED, rivals, slots)
+
+    @cached_property
+    def _whole_ranker(self) -> Ranker:
+        """Any word can be spelled, so every phrase is then within reach."""
+        assert self._book
+        return Ranker(self._book)
+
 
 def _is_unsure(decoded: Decoded, first: Match) -> bool:
     unlike_patterns = decoded.unexpected or first.closeness < MIN_CLOSENESS
@@ -128,5 +169,9 @@ def _is_unsure(decoded: Decoded, first: Match) -> bool:
 
 def _any_signs(model: AnyModel, book: Phrasebook) -> SignGraph:
     """A wearer's own model has few signs that the book lacks. The base model has ten for each of the book's."""
-    favours = isinstance(model, BaseModel) and book.phrases
-    return favouring(model.signs, book.signs, BOOK_SHARE) if favours else free(model.signs)
+    signs = in_any_order(model)
+    if not (isinstance(model, BaseModel) and book.phrases):
+        return free(signs)
+    slots = {slot for phrase in book.phrases for slot in SLOT.findall(phrase.text)}
+    favoured = book.signs.union([SPELLED_WORD], *(FILLING_SIGNS.get(slot, ()) for slot in slots))
+    return favouring(signs, favoured & signs, BOOK_SHARE)

@@ -6,12 +6,8 @@ from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 
-from phrasebook.slots import WEEKDAYS, dial_values, dollars, on_date
+from phrasebook.slots import MONTHS, WEEKDAYS, dial_values, dollars, on_date
 
-MONTHS = [
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-]
 AMOUNT = re.compile(r"\$? ?(\d{1,3}(?:,\d{3}){1,3}|\d{1,12})(\.\d{0,2})? ?(k?) ?([a-z$]*)")
 TIME = re.compile(r"(\d{1,2})(?:[:.h ]?(\d\d))?:? ?(?:([ap])\.?(?:m\.?)?)?")
 DAY, YEAR = r"(?P<day>\d{1,2})(?:st?|nd?|rd?|th?)?", r"(?:[,/. -]+(?P<year>\d{4}|\d\d))?"
@@ -70,7 +66,7 @@ def _dates(text: str, today: date) -> Iterator[str]:
             found["year"] and int(found["year"].rjust(4, "0")) + 2000 * (len(found["year"]) == 2),
         )
         for number in (
-            [int(month)] if month.isdigit() else [at for at in months_ahead if MONTHS[at - 1].startswith(month)]
+            [int(month)] if month.isdigit() else [at for at in months_ahead if MONTHS[at - 1].lower().startswith(month)]
         ):
             with suppress(ValueError):  # no such day
                 day = date(int(year or 2000), number, int(found["day"]))  # 2000 had a February 29th
@@ -81,7 +77,7 @@ def _dates(text: str, today: date) -> Iterator[str]:
                 yield on_date(date(today.year + (number < today.month), number, int(alone["day"])))
     yield from _begun(text, ("today", "tomorrow", "yesterday"))
     yield from (f"on {day}" for day in _begun(text, WEEKDAYS))
-    yield from (f"in {MONTHS[at - 1].title()}" for at in months_ahead if MONTHS[at - 1].startswith(text))
+    yield from (f"in {MONTHS[at - 1]}" for at in months_ahead if MONTHS[at - 1].lower().startswith(text))
 
 
 def _begun(text: str, values: Iterable[str]) -> list[str]:

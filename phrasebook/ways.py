@@ -8,7 +8,8 @@ from rapidfuzz.distance import Indel
 from device.data.takes import NOT_SIGNING, gloss_of
 from phrasebook.book import Phrase, Phrasebook
 from phrasebook.notation import Pattern
-from phrasebook.slots import Draft
+from phrasebook.signed_values import signed_values
+from phrasebook.slots import Draft, Part
 
 
 def likely_ways(phrase: Phrase, said: Draft, heard: Pattern, known: Collection[str]) -> list[Pattern]:
@@ -21,7 +22,8 @@ def likely_ways(phrase: Phrase, said: Draft, heard: Pattern, known: Collection[s
         return (len(familiar) - shared) + max(len(heard) - shared - (len(way) - len(familiar)), 0) / 2
 
     def agrees(way: Pattern) -> bool:
-        return all(part in said.parts for part in Draft.of(phrase.text).with_signs(way).parts if all(part))
+        values = signed_values(Draft.of(phrase.text).open_slots, way)
+        return all(Part(value.text, value.slot) in said.parts for value in values)
 
     ways = list(filter(agrees, phrase.patterns))
     # What is heard counts only if it has something of a way. Otherwise it is chance, and the usual way is likeliest.

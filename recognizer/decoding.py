@@ -1,14 +1,45 @@
 """What every decoder does: frames in, as they come, and scored sign sequences out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Protocol
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from device.data.frames import Frames
 from recognizer.adaptation.session import Evidence, SessionAdaptation
+from recognizer.arrays import Floats
 from recognizer.search.viterbi import Hypothesis
 
 Span = tuple[float, float]  # a start and an end, in seconds on the frames' own clock
+
+
+EDIT_COST = 3.5
+SPELLED_WORD = "(spelled)"  # in a grammar and in its readings, a stretch of letters or digits
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Something that was fingerspelled, or counted digit by digit."""
+
+    span: Span
+    letters: list[Hypothesis]  # best first
+    shortfalls: Callable[[Sequence[Sequence[str]]], Floats]  # how much worse than those letters each given word fits
+    spans: Callable[[Sequence[str]], list[Span]]  # of the letters or digits of one of its readings
+    digits: tuple[str, ...] = ()  # its best reading as a number
+    digits_lead: float = -inf  # how much better that fits than the best letters do
+    looks_like: str = ""  # a sign that it may be instead, as some signs began as spelled words
+
+    @classmethod
+    def of_letters(cls, letters: list[Hypothesis], span: Span = (0.0, 0.0)) -> "Stretch":
+        """Where the letters are all that is known of it, a word fits by how few of them it changes."""
+
+        def shortfalls(words: Sequence[Sequence[str]]) -> Floats:
+            return EDIT_COST * np.array([Levenshtein.distance(tuple(word), letters[0].signs) for word in words], float)
+
+        return cls(span, letters, shortfalls, lambda signs: [span] * len(signs))
 
 
 @dataclass(frozen=True)
@@ -19,6 +50,7 @@ class Decoded:
     # For each sign of the best reading, the signs that it may be, and how much worse each fits, in cosine.
     rivals: Sequence[Mapping[str, float]] = ()
     trouble: str = ""  # how the glove is not as it was taught
+    stretches: Sequence[Stretch] = ()  # one for each SPELLED_WORD of that reading, or the whole of a spelled take
 
 
 class Decoding(Protocol):

@@ -14,7 +14,7 @@ from recognizer.hands import landmarks
 from recognizer.model import Model
 from recognizer.models import AnyModel, have_landmarks
 from recognizer.recipe import USUAL, Recipe
-from recognizer.spelling.letters import LETTERS, has_alphabet
+from recognizer.spelling.letters import LETTERS
 from recognizer.training import adaptation, pipeline
 from recognizer.training.progress import Progress
 from recognizer.training.sentences import trainable
@@ -37,7 +37,7 @@ def train(
     camera_alone = source == CAMERA or not (source or any(take.frames.of_source(GLOVE) for take in labelled))
     has_signs = shipped_signs or not all(map(_is_spelled, labelled))
     if recipe.base_encoder and camera_alone and has_signs and have_landmarks(labelled):
-        return _laid_over(replace(load_base_model(), only_own=not shipped_signs), labelled, progress, recipe)
+        return taught(replace(load_base_model(), only_own=not shipped_signs), labelled, progress)
     return pipeline.train(takes, source, progress, recipe)
 
 
@@ -49,7 +49,7 @@ def adapt(model: AnyModel, takes: Sequence[Take], progress: Progress = iter, rec
     if not (labelled := trainable(takes)) or not (model.own.labels or have_landmarks(labelled)):
         return pipeline.train(takes, None, progress, recipe)
     model.inputs.require_of(labelled)
-    return _laid_over(model, labelled, progress, recipe)
+    return taught(model, labelled, progress)
 
 
 def with_one_more(model: AnyModel | None, new: Sequence[Take], all_takes: Sequence[Take] | None) -> AnyModel:
@@ -75,17 +75,6 @@ def without(model: BaseModel, takes: Sequence[Take]) -> BaseModel:
         return model
     emptied = replace(model, own=OwnSigns())
     return replace(taught(emptied, left), trained_on=model.trained_on) if left else emptied
-
-
-def _laid_over(model: BaseModel, takes: Sequence[Take], progress: Progress, recipe: Recipe) -> BaseModel:
-    """An alphabet gets a model of its own, since a spelled letter is too brief for the base encoder."""
-    spelled = [take for take in takes if _is_spelled(take)]
-    alphabet = model.alphabet
-    if alphabet and spelled:
-        alphabet = adaptation.adapt(alphabet, spelled, progress)
-    elif has_alphabet({sign for take in spelled for sign in base_glosses(take.signs)}):
-        alphabet = pipeline.train(spelled, CAMERA, progress, recipe)
-    return replace(taught(model, takes, progress), alphabet=alphabet)
 
 
 def _is_spelled(take: Take) -> bool:

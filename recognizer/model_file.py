@@ -1,6 +1,6 @@
 """Models on disk: a NumPy zip of plain arrays, and one JSON description that names them. Nothing in it is a pickle."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -38,12 +38,11 @@ class Overlay:
     own: OwnSigns
     trained_on: Provenance
     only_own: bool
-    alphabet: Model | None
 
 
 def save_model(model: AnyModel, path: Path) -> None:
     if isinstance(model, BaseModel):
-        overlay = Overlay(model.own, model.trained_on, model.only_own, model.alphabet)
+        overlay = Overlay(model.own, model.trained_on, model.only_own)
         save_described({"version": VERSION, "overlay": overlay}, path)
     else:
         save_described({"version": VERSION, "model": model}, path)
@@ -86,8 +85,8 @@ def _part(arrays: Arrays, kind: Any, described: Any) -> Any:
 
 def _over_base(overlay: Overlay) -> BaseModel:
     """Deriving its states, and scoring one step, tries the arrays against one another."""
-    own, alphabet = overlay.own, overlay.alphabet and _checked(overlay.alphabet)
-    model = BaseModel(load_base_model().weights, own, overlay.trained_on, overlay.only_own, alphabet)
+    own = overlay.own
+    model = replace(load_base_model(), own=own, trained_on=overlay.trained_on, only_own=overlay.only_own)
     rows = own.frame_counts.sum()
     if (
         (own.frame_counts.shape, own.times.shape, own.readings.shape)

@@ -3,46 +3,56 @@
 from collections.abc import Mapping, Sequence
 
 from device.data.channels import Kind
-from device.data.errors import HandsayError
 from device.data.takes import Take
 from recognizer.adaptation.session import SessionAdaptation
 from recognizer.base.decoder import BaseDecoder
+from recognizer.base.letters.handshapes import HANDSHAPE_OF
+from recognizer.base.letters.speller import BaseSpeller
 from recognizer.base.model import BaseModel
 from recognizer.decoder import HmmDecoder
-from recognizer.decoding import Decoder
+from recognizer.decoding import SPELLED_WORD, Decoder
 from recognizer.grammars.graph import SignGraph
 from recognizer.hands.describe import detections_in
 from recognizer.mismatch.decoder import WatchedDecoder
 from recognizer.model import Model
-from recognizer.spelling.letters import has_alphabet
-from recognizer.spelling.speller import Speller
+from recognizer.spelling.grammar import letter_bigram
+from recognizer.spelling.letters import LETTERS, has_alphabet
+from recognizer.spelling.speller import SPELLED, Speller
 
 AnyModel = Model | BaseModel
 
 
 def decoder_of(model: AnyModel, grammars: Mapping[str, SignGraph]) -> Decoder:
     if isinstance(model, BaseModel):
-        return BaseDecoder(model, grammars)
+        if not model.only_own and all(HANDSHAPE_OF.keys() >= {*graph.signs} for graph in grammars.values()):
+            return BaseSpeller(model, grammars)
+        return BaseDecoder(model, {name: graph.only(in_any_order(model)) for name, graph in grammars.items()})
     return WatchedDecoder(model, HmmDecoder(model, grammars))
 
 
 def speller_of(model: AnyModel) -> Decoder:
-    if not (letters := letters_model(model)):
-        raise HandsayError("the model cannot spell: teach it the letters with `handsay teach --alphabet`")
-    return WatchedDecoder(letters, Speller(letters))
-
-
-def letters_model(model: AnyModel) -> Model | None:
-    return model.alphabet if isinstance(model, BaseModel) else model
+    if isinstance(model, BaseModel):
+        return BaseSpeller(model, {SPELLED: letter_bigram(LETTERS)})
+    return WatchedDecoder(model, Speller(model))
 
 
 def can_spell(model: AnyModel) -> bool:
-    return bool((letters := letters_model(model)) and has_alphabet(letters.signs))
+    return isinstance(model, BaseModel) or has_alphabet(model.signs)
+
+
+def in_any_order(model: AnyModel) -> frozenset[str]:
+    """What a take may hold where no grammar says: the model's signs, and for the shipped ones a spelled word too."""
+    return model.signs | {SPELLED_WORD} if isinstance(model, BaseModel) and not model.only_own else model.signs
+
+
+def for_grammars(model: AnyModel) -> frozenset[str]:
+    """The signs that a grammar may name. The base model has X, Y and Z only in grammars of letters and digits."""
+    return in_any_order(model).union(HANDSHAPE_OF if SPELLED_WORD in in_any_order(model) else ())
 
 
 def new_session(model: AnyModel) -> SessionAdaptation | None:
     """None if there is nothing for a session to learn."""
-    return SessionAdaptation(letters) if (letters := letters_model(model)) else None
+    return None if isinstance(model, BaseModel) else SessionAdaptation(model)
 
 
 def have_landmarks(takes: Sequence[Take]) -> bool:

@@ -29,6 +29,7 @@ class Clip:
     seen: Mask  # (2, frames)
     start: int  # the sign, without the raising and lowering of the hands
     end: int
+    take: str = ""
 
     def mirrored(self) -> "Clip":
         hands = self.hands[:, :, ::-1].copy()
@@ -89,7 +90,7 @@ def _clip(take: Take, tracks: Tracks, aspect: float) -> Clip:
         frames = np.flatnonzero(seen[hand])
         nearest = frames[np.rint(np.interp(np.arange(len(tracks)), frames, np.arange(len(frames)))).astype(int)]
         hands[:, :, hand] = hands[:, :, hand, nearest]
-    return Clip(take.signs[0], take.signer, hands, seen, start, end)
+    return Clip(take.signs[0], take.signer, hands, seen, start, end, take.name)
 
 
 def _sign_in(drops: Floats) -> tuple[int, int]:

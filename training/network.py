@@ -5,17 +5,17 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from recognizer.arrays import Floats
-from recognizer.base.encoder import EXTRA_OUTPUTS, KERNEL, STRIDE, Encoder
+from recognizer.base.encoder import EXTRA_OUTPUTS, KERNEL, STRIDE, Encoder, Layer
 
 
 class Block(nn.Module):
     """A convolution of each channel over time, and then a perceptron on each step."""
 
-    def __init__(self, width: int, dropping: float) -> None:
+    def __init__(self, width: int, dropping: float, dilation: int = 1) -> None:
         super().__init__()
         self.taps = nn.Parameter(torch.randn(KERNEL, width) * 0.25 + torch.eye(KERNEL)[KERNEL // 2, :, None] * 0.5)
         self.up, self.down = nn.Linear(width, 2 * width), nn.Linear(2 * width, width)
-        self.dropping = dropping
+        self.dropping, self.dilation = dropping, dilation
 
     def forward(self, steps: Tensor) -> Tensor:
         if not self.training:
@@ -26,8 +26,11 @@ class Block(nn.Module):
 
     def _change(self, steps: Tensor) -> Tensor:
         picture, taps = steps[:, None].permute(0, 3, 1, 2), self.taps.T[:, None, None]
-        mixed = functional.conv2d(picture, taps, padding=(0, KERNEL // 2), groups=len(taps)).permute(0, 2, 3, 1)[:, 0]
-        return self.down(self.up(_normed(mixed)).relu_())
+        mixed = functional.conv2d(picture, taps, None, 1, (0, self.dilation * (KERNEL // 2)), self.dilation, len(taps))
+        return self.down(self.up(normed(mixed.permute(0, 2, 3, 1)[:, 0])).relu_())
+
+    def exported(self) -> tuple[Floats, Layer, Layer]:
+        return self.taps.detach().numpy().copy(), layer(self.up), layer(self.down)
 
 
 class Network(nn.Module):
@@ -46,31 +49,30 @@ class Network(nn.Module):
         rows, frames = places.shape[1:]
         right, left = self.shape_out(self.shape_in(shapes.flatten(1).T).relu_()).view(2, rows, frames, -1)
         joined = torch.cat([right, left, self.places(places.flatten(1).T).view(rows, frames, -1)], dim=-1).relu_()
-        joined = functional.pad(self._thinned(joined), (0, 0, 0, -frames % STRIDE))
-        steps = _normed(self.stem(joined.view(rows, -1, self.stem.in_features)))
+        joined = functional.pad(thinned(joined, self.dropping * self.training), (0, 0, 0, -frames % STRIDE))
+        steps = normed(self.stem(joined.view(rows, -1, self.stem.in_features)))
         for block in self.blocks:
             steps = block(steps)
-        return self.out(self._thinned(_normed(steps)))
+        return self.out(thinned(normed(steps), self.dropping * self.training))
 
     def exported(self) -> Encoder:
-        def layer(linear: nn.Linear) -> tuple[Floats, Floats]:
-            return linear.weight.detach().numpy().T.copy(), linear.bias.detach().numpy().copy()
-
-        blocks = [each for each in self.blocks if isinstance(each, Block)]
         return Encoder(
             shape=(layer(self.shape_in), layer(self.shape_out)),
             places=layer(self.places),
             stem=layer(self.stem),
-            blocks=tuple((each.taps.detach().numpy().copy(), layer(each.up), layer(each.down)) for each in blocks),
+            blocks=tuple(each.exported() for each in self.blocks if isinstance(each, Block)),
             out=layer(self.out),
         )
 
-    def _thinned(self, values: Tensor) -> Tensor:
-        """Dropout of whole channels of a row: neighbouring frames would fill in for single ones."""
-        if not self.training:
-            return values
-        return values * ((torch.rand(len(values), 1, values.shape[-1]) > self.dropping) / (1 - self.dropping))
+
+def thinned(values: Tensor, dropping: float) -> Tensor:
+    """Dropout of whole channels of a row: neighbouring frames would fill in for single ones."""
+    return values * ((torch.rand(len(values), 1, values.shape[-1]) >= dropping) / (1 - dropping))
 
 
-def _normed(steps: Tensor) -> Tensor:
+def layer(linear: nn.Linear) -> Layer:
+    return linear.weight.detach().numpy().T.copy(), linear.bias.detach().numpy().copy()
+
+
+def normed(steps: Tensor) -> Tensor:
     return functional.layer_norm(steps, steps.shape[-1:])

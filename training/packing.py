@@ -14,9 +14,7 @@ from training.clips import CLIP_HZ, Clip
 from training.sentences import MARGIN
 from training.sketching import train_drawing
 from training.variants import variants_of
-from training.views import BODY
-
-SHOULDERS, NOSE_HEIGHT = 0.42, 0.2  # in a usual picture's heights
+from training.views import BODY, NOSE_HEIGHT, SHOULDERS
 
 
 def packed(

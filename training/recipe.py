@@ -24,4 +24,9 @@ class Recipe:
     steps: int = 8000  # without the held-out signers
     second_steps: int = 2000  # and then with them
     drawing_steps: int = 2500
+    letter_frames: int = 3000  # in a batch
+    real_share: float = 0.15  # of the spelled words, the rest being made up
+    scout_steps: int = 1200
+    letter_steps: int = 5000
+    second_letter_steps: int = 1500
     seed: int = 0

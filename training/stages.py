@@ -1,40 +1,41 @@
-"""Training from start to end: first without the held-out signers, and then on with everyone."""
+"""Training the signs from start to end: first without the held-out signers, and then on with everyone."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 import torch
 from tqdm import tqdm
 
-from calibration.exchange.tables import read_table
 from recognizer.base.weights import Weights
-from training.clips import Clip, clips_of, held_still
+from training.clips import Clip, clips_of
+from training.corpora import Corpora
 from training.gauging import train_gauge
 from training.lexicon import phonology, same_signs
 from training.objective import Objective
+from training.optimising import schedule
 from training.packing import packed
 from training.recipe import Recipe
 from training.signers import HELD_OUT_SIGNERS
-from training.trainer import Trainer, schedule
+from training.trainer import Trainer
 
-MOVING_LETTERS = {"J"}  # a still does not show them
 STILLS_AMONG_TAKES = 25  # one still in so many has a say in its sign's variants and drawing
 SECOND_STAGE_RATE = 0.45  # of the first's
 
 
-def stages(corpora: Path, recipe: Recipe) -> Iterator[Weights]:
+def stages(corpora: Corpora, recipe: Recipe) -> Iterator[Weights]:
     """The held-out model, and then the one to ship."""
     rng = np.random.default_rng(recipe.seed)
     torch.manual_seed(recipe.seed)
-    takes = read_table(corpora / "wlasl.parquet")
+    takes = corpora.takes()
     gauge = train_gauge([take for take in takes if take.signer not in HELD_OUT_SIGNERS], recipe.gauge_steps, rng)
     clips = clips_of(takes, gauge)
-    pictures = read_table(corpora / "asl_stills.parquet")
-    stills = [held_still(take, gauge, rng) for take in pictures if take.signs[0] not in MOVING_LETTERS]
+    stills = corpora.stills(gauge, rng)
     signs = sorted({take.signs[0] for take in takes} | {still.sign for still in stills})
     del takes
-    same, described = same_signs(corpora / "wlasl_same_sign.csv"), phonology(corpora / "asl_lex.csv", signs)
+    same, described = (
+        same_signs(corpora.folder / "wlasl_same_sign.csv"),
+        phonology(corpora.folder / "asl_lex.csv", signs),
+    )
     trainer = Trainer(signs, Objective(signs, same, described, recipe), recipe, rng)
 
     def model(learned: list[Clip]) -> Weights:

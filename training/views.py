@@ -9,6 +9,7 @@ from recognizer.base.points import SHOULDERS_IN_NECKS, centres, sizes
 from recognizer.base.tracks import Tracks
 
 HAT_SHARE, NO_BODY_SHARE, NO_DEPTH_SHARE, SHAKY_SHARE = 0.08, 0.3, 0.3, 0.3
+SHOULDERS, NOSE_HEIGHT = 0.42, 0.2  # in a usual picture's heights
 BODY = np.array([[0, 0.5, -0.5], [0, 1 / SHOULDERS_IN_NECKS, 1 / SHOULDERS_IN_NECKS]], np.float32)
 
 
@@ -49,8 +50,8 @@ def restyled(hands: Floats, rng: np.random.Generator, strength: float) -> Floats
     return shapes + middles[:, None]
 
 
-def filmed(hands: Floats, seen: Mask, rng: np.random.Generator) -> Tracks:
-    """`seen` is (2, rows, frames)."""
+def filmed(hands: Floats, seen: Mask, rng: np.random.Generator, losing: float = 1.0) -> Tracks:
+    """`seen` is (2, rows, frames). `losing` scales how often the tracker loses a hand."""
     rows, frames = seen.shape[1:]
 
     def some(share: float) -> Mask:
@@ -72,16 +73,16 @@ def filmed(hands: Floats, seen: Mask, rng: np.random.Generator) -> Tracks:
     body[:, :, hatted | some(NO_BODY_SHARE)] = np.nan
     body[:, 1:, some(0.05)] = np.nan
     body[:, :, some(0.1)[:, None] & (np.arange(frames) < rng.integers(12, size=(rows, 1)))] = np.nan
-    picture = _mistracked(picture, seen, rng)
+    picture = _mistracked(picture, seen, rng, losing)
     return Tracks(picture, body, np.exp(normal(rng, 0.11, rows, 1) + np.zeros(frames, np.float32)))
 
 
-def _mistracked(hands: Floats, seen: Mask, rng: np.random.Generator) -> Floats:
+def _mistracked(hands: Floats, seen: Mask, rng: np.random.Generator, losing: float) -> Floats:
     """Hands are lost for a moment, above all the weak one, and now and then they are taken for each other."""
     rows, frames = seen.shape[1:]
 
     def moments(chance: float, longest: int) -> Mask:
-        starts = rng.random((rows, frames)) < chance
+        starts = rng.random((rows, frames)) < chance * losing
         ends = np.where(starts, np.arange(frames) + rng.integers(1, longest + 1, size=starts.shape), 0)
         return np.maximum.accumulate(ends, axis=-1) > np.arange(frames)
 

@@ -10,9 +10,12 @@ from calibration.teaching.prompts import Sentence
 from device.data.errors import HandsayError
 from device.data.takes import NOT_SIGNING, POSE_PREFIX, VARIANT_MARK, gloss_of, glosses
 from phrasebook.book import Phrasebook
+from phrasebook.numbers import NUMBERS
 from phrasebook.own import check_keepable
+from phrasebook.slots import MONTHS, WEEKDAYS
 from recognizer.base.model import BaseModel
-from recognizer.models import AnyModel
+from recognizer.decoding import SPELLED_WORD
+from recognizer.models import AnyModel, in_any_order
 
 # Between them they hold every letter, and some doubled ones.
 PRACTICE_WORDS = ("QUIZ", "JUMP", "WAVY", "BOXES", "FIGHT", "CLERK", "DONNA", "HILL")
@@ -31,14 +34,21 @@ class TeachingPlan:
             change.mark_taught(self.text)
 
 
-def plan_alphabet(count: int | None) -> TeachingPlan:
-    """Each letter alone, and then in words, since letters run into each other."""
-    return TeachingPlan(
-        tuple(ascii_uppercase),
-        "",
-        [*map(tuple, ascii_uppercase), *map(tuple, PRACTICE_WORDS * (count or 1))],
-        quickly=False,
-    )
+def plan_alphabet(count: int | None, model: AnyModel | None) -> TeachingPlan:
+    """Each letter alone, and then in words, since letters run into each other. The base model knows how they do."""
+    if isinstance(model, BaseModel):
+        return TeachingPlan(tuple(ascii_uppercase), "", [*map(tuple, ascii_uppercase)] * (count or 1))
+    prompts = [*map(tuple, ascii_uppercase), *map(tuple, PRACTICE_WORDS * (count or 1))]
+    return TeachingPlan(tuple(ascii_uppercase), "", prompts, quickly=False)
+
+
+def plan_numbers(count: int | None, model: AnyModel | None) -> TeachingPlan:
+    """The numbers, weekdays and months that the model lacks. Where it can spell, it reads the months that way."""
+    known = model.signs if model else frozenset()
+    spelled = MONTHS if model and SPELLED_WORD in in_any_order(model) else ()
+    wanted = [*NUMBERS, *(name.upper() for name in (*WEEKDAYS, *MONTHS) if name not in spelled)]
+    signs = tuple(sign for sign in wanted if sign not in known)
+    return TeachingPlan(signs, "", [(sign,) for sign in signs * (count or _takes_needed(model))])
 
 
 def plan_teaching(
@@ -58,9 +68,8 @@ def plan_teaching(
     if text:
         check_keepable(text, signs)
         book = Phrasebook.of([(text, signs), *book.rows()])
-    takes = 1 if isinstance(model, BaseModel) else TAKES_PER_SIGN
     wanted = [sign for sign in dict.fromkeys(signs) if variant or not text or sign not in known]
-    prompts = prompts_for(wanted, book.taught({*known, *signs}), {}, count or takes) if wanted else []
+    prompts = prompts_for(wanted, book.taught({*known, *signs}), {}, count or _takes_needed(model)) if wanted else []
     if model and variant:
         names = {sign: (f"{sign}{VARIANT_MARK}{number}" for number in numbers(2)) for sign in wanted}
         free_names = {
@@ -68,3 +77,7 @@ def plan_teaching(
         }
         prompts = [tuple(free_names.get(sign, sign) for sign in prompt) for prompt in prompts]
     return TeachingPlan(signs, text, prompts)
+
+
+def _takes_needed(model: AnyModel | None) -> int:
+    return 1 if isinstance(model, BaseModel) else TAKES_PER_SIGN

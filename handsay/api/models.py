@@ -20,7 +20,7 @@ from recognizer.arrays import Floats
 from recognizer.base.model import load_base_model
 from recognizer.decoding import Span
 from recognizer.grammars.graph import listed
-from recognizer.models import AnyModel
+from recognizer.models import AnyModel, for_grammars
 from recognizer.recipe import USUAL, Recipe
 from recognizer.training import pipeline
 
@@ -117,7 +117,7 @@ class Model:
 
     def _translator(self, grammar: GrammarChoice, book: PhrasebookChoice | None) -> Translator:
         """The last is kept, since a loop over takes asks for the same one each time. A file may have changed."""
-        graph = grammar_named(grammar_choice(grammar), self._parts.signs)(self._parts)
+        graph = grammar_named(grammar_choice(grammar), for_grammars(self._parts))(self._parts)
         wanted = book_of(book) if book else None, graph, grammar == "letters"
         if not self._last_translator or self._last_translator[0] != wanted:
             self._last_translator = wanted, Translator(self._parts, *wanted)

@@ -14,7 +14,7 @@ from recognizer.base.model import load_base_model
 from recognizer.grammars.graph import SignGraph, free, single
 from recognizer.grammars.ngram import bigram
 from recognizer.model_file import load_model
-from recognizer.models import AnyModel
+from recognizer.models import AnyModel, for_grammars, in_any_order
 
 BASE_MODEL = "asl"
 
@@ -58,18 +58,18 @@ def grammar_named(name: GrammarChoice, known_signs: Collection[str]) -> Callable
         case SignGraph():
             if unknown := set(name.signs).difference(known_signs):
                 raise HandsayError(f"the grammar has signs that were not taught: {some(sorted(unknown))}")
-            return lambda model: name.only(model.signs)
+            return lambda model: name.only(for_grammars(model))
         case "free":
-            return lambda model: free(model.signs)
+            return lambda model: free(in_any_order(model))
         case "single":
             return lambda model: single(model.signs)
         case "letters":
             return lambda _: None  # the translator is told to spell
         case "ngram":
-            return lambda model: bigram(model.trained_on.sentences, model.signs)
+            return lambda model: bigram(model.trained_on.sentences, in_any_order(model))
     if not Path(name).is_file():
         raise HandsayError(f"the grammar {name} is not free, single, ngram, letters or a JSGF file that exists")
     from phrasebook.grammar_file import read_jsgf
 
     graph = read_jsgf(Path(name), known_signs)
-    return lambda model: graph.only(model.signs)
+    return lambda model: graph.only(for_grammars(model))

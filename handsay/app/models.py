@@ -12,8 +12,9 @@ from device.data.takes import Take
 from handsay.app.inputs import model_at, takes_in
 from recognizer import learning
 from recognizer.base.model import BaseModel
+from recognizer.model import Model
 from recognizer.model_file import save_model
-from recognizer.models import AnyModel, can_spell, have_landmarks, letters_model
+from recognizer.models import AnyModel, can_spell, have_landmarks
 from recognizer.recipe import Recipe
 from recognizer.training.alphabet import swapped_letters
 from recognizer.training.progress import Progress
@@ -57,8 +58,11 @@ def adapt(
     own = {} if tables else own_takes(profile)
     takes = takes_in(profile, tables) if tables else list(own.values())
     base = model_at(profile, model_path, have_landmarks(takes))
-    model, letters = learning.adapt(base, takes, progress, recipe), letters_model(base)
-    swapped = swapped_letters(letters, takes) if letters and can_spell(letters) else {}
+    model = learning.adapt(base, takes, progress, recipe)
+    if isinstance(model, BaseModel):
+        swapped = model.own_letters.swapped if any(len(take.signs) == 1 == len(take.signs[0]) for take in takes) else {}
+    else:
+        swapped = swapped_letters(base, takes) if isinstance(base, Model) and can_spell(base) else {}
     if out:
         return _written(model, out, takes), swapped
     if tables:

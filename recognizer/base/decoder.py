@@ -1,33 +1,43 @@
 """Frames in, sign sequences out, for the base model: the usual HMM search, over the encoder's steps."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from device.data.frames import Frames
 from recognizer.arrays import Floats, Indices
 from recognizer.base.doubt import LEAST_TRAVEL, Reading, is_doubtful, is_unexpected
-from recognizer.base.encoder import STEP_SECONDS
+from recognizer.base.encoder import SIGN_PHASES, STEP_SECONDS
+from recognizer.base.letters.spotting import NOT_SPELLING, Spotter
 from recognizer.base.model import BaseModel
+from recognizer.base.states import topology_of
 from recognizer.base.stream import Steps, StepStream
-from recognizer.decoding import Decoded, Span
+from recognizer.base.windows import Linked, LinkStream
+from recognizer.decoding import SPELLED_WORD, Decoded, Span, Stretch
 from recognizer.grammars.graph import SignGraph
 from recognizer.search.alignment import Path, columns_of
 from recognizer.search.network import Network
 from recognizer.search.viterbi import Hypothesis, Search
-from recognizer.topology import END, START
+from recognizer.topology import END, SHARED_STATES, START
 
 BOOK = "book"  # a grammar of this name says which signs belong to some phrase
-RIVALS = 30
+RIVALS, PLAIN_FIT = 30, 0.6
 IDLE, IDLE_STEPS = 0.02, 12  # after so many steps that are so unlikely to be signing, more of them are passed over
 
 
 class BaseDecoder:
-    """A model with any number of named grammars. Steps are scored once for all of them."""
+    """A model with any number of named grammars. Steps are scored once for all of them.
+
+    A grammar may hold SPELLED_WORD. The book's then passes over a spelled word as it does over a pause.
+    """
 
     def __init__(self, model: BaseModel, grammars: Mapping[str, SignGraph]) -> None:
-        self.model = model
-        self.networks = {name: Network(graph, model.states.topology) for name, graph in grammars.items()}
+        self.model, signs = model, model.states.topology
+        self.spots = any(SPELLED_WORD in graph.signs for graph in grammars.values())
+        self.reader = model.reader
+        self.topology = topology_of((*signs.signs, SPELLED_WORD), np.append(signs.lengths, SIGN_PHASES))
+        self.networks = {name: Network(graph, self.topology) for name, graph in grammars.items()}
         self.expected = np.isin(
             model.states.glosses, grammars[BOOK].signs if BOOK in grammars else model.states.glosses
         )
@@ -41,69 +51,96 @@ class BaseDecoding:
     """One take. The search is about two seconds behind the frames, which is all that is left to do at the finish."""
 
     def __init__(self, decoder: BaseDecoder) -> None:
-        self._decoder, self._states = decoder, decoder.model.states
-        self._stream = StepStream(decoder.model.weights)
+        model = decoder.model
+        self._decoder, self._states = decoder, model.states
+        self._links, self._stream = LinkStream(model.weights.gauge), StepStream(model.weights)
+        self._spotter = Spotter(model.letters.network) if decoder.spots else None
         self._searches = {name: Search(network) for name, network in decoder.networks.items()}
         self._steps: list[Steps] = []  # those that were searched
         self._scores: list[Floats] = []
         self._numbers: list[int] = []  # of those steps, in the take
         self._count = self._idle = 0
-        self._times: Span | None = None
         # Every sentence starts and ends in a gap, which a take that is cut close does not have.
-        self._edge = Steps.of_rest(1, decoder.model.weights)
-        self._search(self._edge, [0])
+        self._edge = Steps.of_rest(1, model.weights)
+        self._search(self._edge, np.full(1, NOT_SPELLING), [0])
 
     def push(self, frames: Frames) -> None:
-        if len(frames):
-            self._times = self._times[0] if self._times else float(frames.times[0]), float(frames.times[-1])
-        self._add(self._stream.push(frames))
+        if linked := self._links.push(frames):
+            self._add(linked)
 
     def so_far(self, grammar: str) -> Hypothesis | None:
         best = self._searches[grammar].best(1)
         return best[0] if best and best[0].score > self._resting_score() else None
 
     def finish(self, wanted: int) -> Decoded:
-        self._add(self._stream.finish())
-        self._search(self._edge, [self._count])
+        self._add(self._links.finish())
+        self._search(self._edge, np.full(1, NOT_SPELLING), [self._count])
         best = {name: search.best(wanted if self._count > 1 else 0) for name, search in self._searches.items()}
-        top = max((each[0] for each in best.values() if each), key=lambda each: each.score, default=None)
-        if not top or self._stream.travel.palms < LEAST_TRAVEL:
+        firsts = [each[0] for name, each in best.items() if each and (name != BOOK or not self._spotter)]
+        if not (top := max(firsts, key=lambda each: each.score, default=None)):
             return Decoded(best, doubtful=True)
-        in_book = next(iter(best.get(BOOK, [top])), None)
-        reading = Reading(top.signs, self._signs_in(top.signs))
-        phrase = Reading(in_book.signs, self._signs_in(in_book.signs)) if in_book else None
+        places = self._signs_in(top.signs)
         steps = Steps.joined(self._steps)
-        fits = np.array([self._states.fits(steps[rows]) for rows in reading.rows])
+        fits = np.array([self._states.fits(steps[rows]) for rows in places])
+        stretches, stand_ins = [], []
+        for at in (at for at, sign in enumerate(top.signs) if sign == SPELLED_WORD):
+            stretch = self._stretch(places[at])
+            is_word = len(stretch.digits if stretch.digits_lead > 0 else stretch.letters[0].signs) > 1
+            sign = str(self._states.glosses[fits[at].argmax()])
+            stretch = replace(stretch, looks_like=sign) if fits[at].max() > PLAIN_FIT and len(sign) > 1 else stretch
+            stretches += [stretch] * is_word  # one letter or digit alone is an ordinary sign
+            stand_ins.append(SPELLED_WORD if is_word else sign)
+        best = {name: _with_stand_ins(each, stand_ins) for name, each in best.items()}
+        top = _with_stand_ins([top], stand_ins)[0]
+        rivals, still = list(map(self._rivals, fits)), self._links.travel.palms < LEAST_TRAVEL
+        if stretches:  # what the signs' encoder made of them tells nothing, so the phrases must judge the take
+            return Decoded(best, still, rivals=rivals, stretches=stretches)
+        in_book = next(iter(best.get(BOOK, [top])), None)
+        phrase = Reading(in_book.signs, self._signs_in(in_book.signs)) if in_book else None
         unexpected = is_unexpected(steps, fits, phrase, self._states, self._decoder.expected)
-        return Decoded(best, is_doubtful(steps, reading, fits), unexpected, list(map(self._rivals, fits)))
+        return Decoded(best, still or is_doubtful(steps, Reading(top.signs, places), fits), unexpected, rivals)
 
     def spans(self, signs: Sequence[str]) -> list[Span]:
-        start, end = self._times or (0.0, 0.0)
-        edges = [(self._numbers[rows[0]], self._numbers[rows[-1]] + 1) for rows in self._signs_in(signs)]
-        return [
-            (min(start + first * STEP_SECONDS, end), min(start + last * STEP_SECONDS, end)) for first, last in edges
-        ]
+        return [self._span(rows) for rows in self._signs_in(signs)]
 
     def confirm(self, ways: Sequence[Sequence[str]]) -> None:
         """Signs are learned only by teaching."""
 
-    def _add(self, steps: Steps) -> None:
+    def _add(self, linked: Linked) -> None:
+        steps = self._stream.push(linked)
+        spelling = self._spotter.push(linked, len(steps)) if self._spotter else np.full(len(steps), NOT_SPELLING)
         kept = []
-        for row, signing in enumerate(steps.signing.tolist()):
-            self._idle = self._idle + 1 if signing < IDLE else 0
+        for row, idle in enumerate(((steps.signing < IDLE) & (spelling < 0)).tolist()):
+            self._idle = self._idle + 1 if idle else 0
             if self._idle <= IDLE_STEPS:
                 kept.append(row)
         if kept:
-            self._search(steps[np.array(kept)], [self._count + row for row in kept])
+            self._search(steps[np.array(kept)], spelling[kept], [self._count + row for row in kept])
         self._count += len(steps)
 
-    def _search(self, steps: Steps, numbers: list[int]) -> None:
-        scores = self._states.scores(steps)
-        for search in self._searches.values():
-            search.advance(scores)
+    def _search(self, steps: Steps, spelling: Floats, numbers: list[int]) -> None:
+        of_signs = self._states.scores(steps)
+        spelled = of_signs.max(axis=1, keepdims=True) + spelling[:, None].astype(of_signs.dtype)
+        scores = np.hstack([of_signs, spelled.repeat(SIGN_PHASES, axis=1)])
+        for name, search in self._searches.items():
+            if name == BOOK and (spelling > 0).any():
+                gaps = np.where(spelling[:, None] > 0, spelled, scores[:, :SHARED_STATES])
+                search.advance(np.hstack([gaps, scores[:, SHARED_STATES:]]))
+            else:
+                search.advance(scores)
         self._steps.append(steps)
         self._scores.append(scores)
         self._numbers += numbers
+
+    def _span(self, rows: Indices) -> Span:
+        return self._links.span_of(self._numbers[rows[0]] * STEP_SECONDS, (self._numbers[rows[-1]] + 1) * STEP_SECONDS)
+
+    def _stretch(self, rows: Indices) -> Stretch:
+        assert self._spotter
+        evidence, since = self._spotter.around(self._numbers[rows[0]], self._numbers[rows[-1]] + 1)
+        return self._decoder.reader.stretch(
+            evidence, lambda start, end: self._links.span_of(since + start, since + end)
+        )
 
     def _rivals(self, fits: Floats) -> dict[str, float]:
         order = np.argsort(fits)[-RIVALS:]  # the best last, so that a gloss keeps the better of its two chains
@@ -114,7 +151,7 @@ class BaseDecoding:
 
     def _signs_in(self, signs: Sequence[str]) -> list[Indices]:
         """The steps of each sign. A state scores as the best of its variants' at that place, to spare trying each."""
-        topology = self._states.topology
+        topology = self._decoder.topology
         chain, scores = next(topology.sentences(signs)), []
         for sign in signs:
             ways = topology.variants[sign]
@@ -125,3 +162,14 @@ class BaseDecoding:
             scores.append(np.max([columns_of(self._scores, way) for way in alike], axis=0))
         start, end = columns_of(self._scores, START), columns_of(self._scores, END)
         return Path.through(chain, np.hstack([start, *scores, end]), topology).signs
+
+
+def _with_stand_ins(readings: Sequence[Hypothesis], stand_ins: Sequence[str]) -> list[Hypothesis]:
+    """One for each SPELLED_WORD. A reading with some other number of them is left out, as they were not read."""
+    kept: dict[tuple[str, ...], Hypothesis] = {}
+    for reading in readings:
+        if reading.signs.count(SPELLED_WORD) in (0, len(stand_ins)):
+            following = iter(stand_ins)
+            signs = tuple(next(following) if sign == SPELLED_WORD else sign for sign in reading.signs)
+            kept.setdefault(signs, Hypothesis(signs, reading.score))
+    return list(kept.values())

@@ -36,31 +36,31 @@ class Encoder:
         Frames before the first are only history.
         """
         shapes, places = (np.moveaxis(each[..., first_frame:], 0, -1) for each in features_of(tracks))
-        right, left = _through(self.shape[1], np.maximum(_through(self.shape[0], shapes), 0))
-        frames = np.maximum(np.concatenate([right, left, _through(self.places, places)], axis=-1), 0)
-        frames = _padded(frames, 0, -frames.shape[1] % STRIDE)
-        steps = details = _normed(_through(self.stem, frames.reshape(len(frames), -1, STRIDE * frames.shape[-1])))
+        right, left = through(self.shape[1], np.maximum(through(self.shape[0], shapes), 0))
+        frames = np.maximum(np.concatenate([right, left, through(self.places, places)], axis=-1), 0)
+        frames = padded(frames, 0, -frames.shape[1] % STRIDE)
+        steps = details = normed(through(self.stem, frames.reshape(len(frames), -1, STRIDE * frames.shape[-1])))
         for taps, up, down in self.blocks:
-            padded = _padded(steps, KERNEL // 2, KERNEL // 2)
-            mixed = np.einsum("rsck,kc->rsc", np.lib.stride_tricks.sliding_window_view(padded, KERNEL, axis=1), taps)
-            steps = steps + _through(down, np.maximum(_through(up, _normed(mixed)), 0))
-        return _through(self.out, _normed(steps)), details
+            around = padded(steps, KERNEL // 2, KERNEL // 2)
+            mixed = np.einsum("rsck,kc->rsc", np.lib.stride_tricks.sliding_window_view(around, KERNEL, axis=1), taps)
+            steps = steps + through(down, np.maximum(through(up, normed(mixed)), 0))
+        return through(self.out, normed(steps)), details
 
 
 def unit(vectors: Floats) -> Floats:
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + TINY)
 
 
-def _through(layer: Layer, values: Floats) -> Floats:
+def through(layer: Layer, values: Floats) -> Floats:
     return (values.reshape(-1, values.shape[-1]) @ layer[0] + layer[1]).reshape(*values.shape[:-1], -1)
 
 
-def _padded(values: Floats, before: int, after: int) -> Floats:
-    padded = np.zeros((len(values), before + values.shape[1] + after, values.shape[2]), values.dtype)
-    padded[:, before : before + values.shape[1]] = values
-    return padded
+def padded(values: Floats, before: int, after: int) -> Floats:
+    longer = np.zeros((len(values), before + values.shape[1] + after, values.shape[2]), values.dtype)
+    longer[:, before : before + values.shape[1]] = values
+    return longer
 
 
-def _normed(steps: Floats) -> Floats:
+def normed(steps: Floats) -> Floats:
     centred = steps - steps.mean(axis=-1, keepdims=True)
     return centred / np.sqrt(np.square(centred).mean(axis=-1, keepdims=True) + 1e-5)

@@ -19,11 +19,10 @@ def features_of(tracks: Tracks) -> tuple[Floats, Floats]:
 
     A frame's features depend on the HISTORY frames before it, and on none after it.
     """
-    hands = tracks.hands.copy()
-    hands[::2] *= tracks.aspect  # depth comes on the width's scale
+    hands = tracks.unstretched()
     own_palms = sizes(hands) + TINY
-    palm = _recent_mean(own_palms)
-    shapes = _shapes(hands, np.sqrt(own_palms * palm))
+    palm = recent_mean(own_palms)
+    shapes = shapes_of(hands, np.sqrt(own_palms * palm))
     # Differences are taken before the aspect ratio is applied, lest a change in its estimate pass for movement.
     in_palms = np.stack([tracks.aspect, np.ones_like(palm)]) / palm
     flat = tracks.hands[:2]
@@ -35,12 +34,13 @@ def features_of(tracks: Tracks) -> tuple[Floats, Floats]:
         *_on_body(flat, tracks, palm),
     ]
     places = np.concatenate([part.reshape(-1, *palm.shape) for part in parts], dtype=np.float32)
-    return _known(shapes), _known(places)
+    return known(shapes), known(places)
 
 
-def _shapes(hands: Floats, palms: Floats) -> Floats:
+def shapes_of(hands: Floats, palms: Floats) -> Floats:
+    """Of both hands, or of the right one alone."""
     points = (hands - centres(hands)[:, None]) / palms
-    points[0, :, 1] *= -1
+    points[0, :, 1:] *= -1
     bones = points[:, 1:] - points[:, PARENTS]
     bones /= lengths(bones) + 0.05
     bends = np.einsum("a...,a...->...", bones[:, BENDS], bones[:, BENDS + 1])
@@ -56,7 +56,7 @@ def _movements(flat: Floats, in_palms: Floats) -> list[Floats]:
     middles, scale = centres(flat), in_palms[:, None]
     moving = np.concatenate([middles[:, None], flat[:, ENDS] - middles[:, None]], axis=1)
     steps = np.diff(moving, axis=-1, prepend=np.float32(np.nan)) * scale[:, None]
-    usual = np.stack([_recent_mean(axis) for axis in middles])
+    usual = np.stack([recent_mean(axis) for axis in middles])
     return [np.arcsinh(6 * steps), 0.7 * (middles - usual[:, None]) * scale, 0.4 * middles * scale]
 
 
@@ -76,13 +76,13 @@ def _on_body(flat: Floats, tracks: Tracks, palm: Floats) -> list[Floats]:
     return [~np.isnan(tracks.body[0, 0]), 1.5 * points, 1.5 * np.tanh(4 * points), 3 * np.exp(-3 * lengths(points))]
 
 
-def _recent_mean(values: Floats) -> Floats:
+def recent_mean(values: Floats) -> Floats:
     """Over both hands and the last HISTORY frames: (2, ..., frames) to (..., frames). NaN if neither was seen."""
     sums = np.cumsum([np.nansum(values, axis=0), (~np.isnan(values)).sum(axis=0)], axis=-1, dtype=np.float64)
     sums[..., HISTORY:] = sums[..., HISTORY:] - sums[..., :-HISTORY]
     return (sums[0] / np.where(sums[1] > 0, sums[1], np.nan)).astype(np.float32)
 
 
-def _known(features: Floats) -> Floats:
+def known(features: Floats) -> Floats:
     features[np.isnan(features)] = 0
     return np.clip(features, -6, 6, out=features)

@@ -7,13 +7,16 @@ from pathlib import Path
 
 from device.data.takes import base_glosses
 from recognizer.base.fitting import fitted
+from recognizer.base.letters.network import LetterWeights
+from recognizer.base.letters.own import OwnLetters
+from recognizer.base.letters.reader import Reader
 from recognizer.base.own import OwnSigns
 from recognizer.base.points import NEEDED
 from recognizer.base.states import States
 from recognizer.base.tracks import RATE_HZ
-from recognizer.base.weights import Weights, load_weights
+from recognizer.base.weights import Weights, letters_file, load_weights
 from recognizer.inputs import Inputs
-from recognizer.model import Model, Provenance
+from recognizer.model import Provenance
 
 SHIPPED = Path(__file__).with_name("asl.npz")
 
@@ -21,10 +24,10 @@ SHIPPED = Path(__file__).with_name("asl.npz")
 @dataclass(frozen=True, eq=False)
 class BaseModel:
     weights: Weights
+    letters: LetterWeights
     own: OwnSigns = field(default_factory=OwnSigns)
     trained_on: Provenance = field(default_factory=Provenance)  # of the wearer's takes only
     only_own: bool = False  # it offers only the signs that it was taught, as a model trained from nothing would
-    alphabet: Model | None = None  # trained on the wearer's letters, for spelling
 
     @cached_property
     def inputs(self) -> Inputs:
@@ -46,6 +49,14 @@ class BaseModel:
         stale = self.own.labels and self.own.states.fingerprint != self.weights.fingerprint
         return States(self.weights, fitted(self.weights, self.own.takes()) if stale else self.own.states)
 
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.letters.crf, self.own_letters)
+
+    @cached_property
+    def own_letters(self) -> OwnLetters:
+        return OwnLetters(self.letters.network, self.weights.gauge, self.own.takes())
+
 
 def load_base_model(path: Path | None = None) -> BaseModel:
     """HANDSAY_BASE_WEIGHTS names weights that `training` made, to be tried in place of the shipped ones."""
@@ -54,4 +65,4 @@ def load_base_model(path: Path | None = None) -> BaseModel:
 
 @cache
 def _loaded(path: Path) -> BaseModel:
-    return BaseModel(load_weights(path))
+    return BaseModel(load_weights(path, Weights), load_weights(letters_file(path), LetterWeights))

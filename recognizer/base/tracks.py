@@ -33,6 +33,12 @@ class Tracks:
         pairs = (self.hands, later.hands), (self.body, later.body), (self.aspect, later.aspect)
         return Tracks(*(np.concatenate(pair, axis=-1) for pair in pairs))
 
+    def unstretched(self) -> Floats:
+        """The hands in picture heights. Depth comes on the width's scale."""
+        hands = self.hands.copy()
+        hands[::2] *= self.aspect
+        return hands
+
     def mirrored(self) -> "Tracks":
         hands, body = self.hands[:, :, ::-1].copy(), self.body.copy()
         hands[0] *= -1

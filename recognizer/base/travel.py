@@ -18,6 +18,10 @@ class Travel:
             self._palm = max(self._palm, float(np.nan_to_num(sizes(tracks.hands)).max()))
 
     @property
+    def saw_a_hand(self) -> bool:
+        return self._palm > TINY
+
+    @property
     def palms(self) -> float:
         """The mean range of the points of the hand that moved more."""
         return float(np.nan_to_num(np.hypot(*(self._highest - self._lowest)).mean(axis=0)).max() / self._palm)

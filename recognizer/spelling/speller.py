@@ -10,7 +10,7 @@ from device.data.errors import HandsayError
 from device.data.frames import Frames
 from recognizer.adaptation.session import SessionAdaptation
 from recognizer.arrays import Floats, Indices
-from recognizer.decoding import Decoded, Span
+from recognizer.decoding import Decoded, Span, Stretch
 from recognizer.features import FeatureStream
 from recognizer.hands.describe import describe
 from recognizer.model import Model
@@ -74,7 +74,8 @@ class Speller:
         def spans(letters: Sequence[str]) -> list[Span]:
             return [stream.span_of(rows[frames]) for frames in self._path(letters, scores).signs]
 
-        return Decoded({SPELLED: found[:wanted]}, doubtful), spans
+        stretch = Stretch.of_letters(found[:wanted], (float(frames.times[0]), float(frames.times[-1])))
+        return Decoded({SPELLED: found[:wanted]}, doubtful, stretches=[stretch]), spans
 
     def _at_taught_pace(self, frames: Frames, session: SessionAdaptation) -> tuple[FeatureStream, Floats, Indices]:
         """Letters are taught slowly, and a fluent one is over before it could pass through their states.

@@ -20,7 +20,7 @@ from recognizer.base.own import TAKES_OF_A_SIGN, OwnSigns
 from recognizer.base.points import CHANNELS
 from recognizer.base.stream import steps_of
 from recognizer.base.teaching import taught
-from recognizer.base.weights import load_weights, save_weights
+from recognizer.base.weights import Weights, load_weights, save_weights
 from recognizer.grammars.graph import free, listed, single
 from tests.support.data import shared
 
@@ -267,7 +267,7 @@ def test_drawings_use_the_hands_and_places_of_the_sign(model):
 
 def test_weights_are_read_as_they_were_written_and_damage_is_named(model, tmp_path):
     save_weights(model.weights, path := tmp_path / "copy.npz")
-    assert load_weights(path).fingerprint == model.weights.fingerprint
+    assert load_weights(path, Weights).fingerprint == model.weights.fingerprint
     path.write_bytes(path.read_bytes()[:100_000])
     with pytest.raises(DamagedFile, match=r"copy\.npz"):
-        load_weights(path)
+        load_weights(path, Weights)

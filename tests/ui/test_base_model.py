@@ -61,7 +61,6 @@ def test_it_is_the_model_of_an_empty_profile_only_for_hand_landmarks(filmed, fil
     assert "there is no model" in failure("recognize", files / "takes.csv")
     assert "lacks channels" in failure("recognize", files / "takes.csv", "--model", "asl")
     assert "names the shipped model" in failure("train", files / "takes.csv", "--model", "asl")
-    assert "teach --alphabet" in failure("recognize", tmp_path / "takes.parquet", "--grammar", "letters")
 
 
 def test_hands_at_rest_give_no_confident_list(filmed, tmp_path):

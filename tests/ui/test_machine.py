@@ -10,6 +10,7 @@ from device.controls.bindings import Control
 from device.source import LinkChanged
 from device.speech.events import SpeechEnded, SpeechFailed, SpeechStarted
 from phrasebook.book import Phrase, Phrasebook
+from phrasebook.lookup import Spelled
 from phrasebook.translator import Translation
 from ui.conversation.events import Hush, Note, Ranked, Say, Tick
 from ui.conversation.machine import step
@@ -66,10 +67,13 @@ class Wearer:
                 return LinkChanged(way == "up", "unplugged" * (way != "up"))
             case ["ranked" | "unsure" as kind, *phrases]:
                 signs = tuple(word[1:] for word in phrases if word.startswith("+")) or ("SIGN",)
-                phrases = tuple(word for word in phrases if not word.startswith("+"))
-                return Ranked(turn, Translation((signs,), phrases, kind == "unsure", signs))
+                spelled = tuple(Spelled.reading(word[1:]) for word in phrases if word.startswith("~"))
+                phrases = tuple(word for word in phrases if word[0] not in "+~")
+                return Ranked(turn, Translation((signs,), phrases, kind == "unsure", signs, spelled=spelled))
             case ["spelled", *readings]:
-                return Ranked(turn, Translation(tuple(map(tuple, readings)), (), False))
+                return Ranked(
+                    turn, Translation(tuple(map(tuple, readings)), (), False, spelled=(Spelled.reading(*readings),))
+                )
             case ["type" | "reply" as kind, *text]:
                 return (Typed if kind == "type" else Replied)(" ".join(text))
             case ["hearing" | "heard" as kind, *text]:
@@ -107,6 +111,7 @@ ACTIONS = [
     *["wait 0.1", "wait 1", "wait 40", "link up", "link down", "sound starts", "sound ends", "sound fails", "reply no"],
     *["ranked A B", "unsure C D", "ranked turn=1 E", "hearing ten", "heard ten", "heard so?", "type p", "type {name}"],
     *["press,press,ranked A Deal. Pay-{amount} Ask-{name} {count}-room{s}", "press,spelled MAPL"] * 3,
+    *["press,press,ranked Pay-{amount} Ask-{name} {count}-room{s} +TWO +ZERO ~MAPL", "previous,previous,select"] * 2,
     *["next,select", "next,next,select", "previous,select", "select"] * 5,
 ]
 

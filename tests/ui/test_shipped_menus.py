@@ -7,6 +7,7 @@ import pytest
 from calibration.settings.preferences import Preferences
 from device.controls.bindings import Control
 from phrasebook.book import SHIPPED, read_phrasebook
+from phrasebook.lookup import Spelled
 from phrasebook.slots import Draft
 from ui.conversation.events import Say
 from ui.conversation.machine import step
@@ -48,4 +49,4 @@ def test_a_medicine_is_dialled_or_spelled_with_a_slip():
     state, pick = ready("doctor"), Pick(Draft.of("I take {medicine}."))
     assert "Spell it" in [row.label for row in filling.slot_values(state, pick).rows]
     assert filling.slot_values(state, pick, "Pain").rows[1].does.shown == "I take aspirin."
-    assert "insulin" in [row.label for row in filling.spelled(state, pick, ["INSVLIN"]).rows]
+    assert "insulin" in [row.label for row in filling.spelled(state, pick, Spelled.reading("INSVLIN")).rows]

@@ -108,7 +108,8 @@ def _grammar_prompts(profile: Profile, path: Path, count: int | None, sentences:
 @click.argument("signs", nargs=-1)
 @click.option("--text", help="The English to speak for these signs. With no signs, it gets one new sign of its own.")
 @click.option("--variant", is_flag=True, help="Add your own way of making these signs, beside the one already known.")
-@click.option("--alphabet", is_flag=True, help="Show each letter once and spell a few words, for fingerspelling.")
+@click.option("--alphabet", is_flag=True, help="Show your own way of making each letter, for fingerspelling.")
+@click.option("--numbers", is_flag=True, help="Show the numbers, weekdays and months that are not known yet.")
 @options.count_option
 @options.sensor_options
 @options.display_options
@@ -121,20 +122,26 @@ def teach(
     text: str | None,
     variant: bool,
     alphabet: bool,
+    numbers: bool,
     count: int | None,
     headless: bool,
     fullscreen: bool,
     **glove: Any,
 ) -> None:
     """Add a phrase, a sign, or your own variant of a sign. With nothing named: the next one saved for later."""
-    from calibration.teaching.own_signs import plan_alphabet, plan_teaching
+    from calibration.teaching.own_signs import plan_alphabet, plan_numbers, plan_teaching
     from handsay.app.sensors import SensorOptions
     from handsay.app.teaching import teach
     from handsay.app.wiring import Display
 
     wanted = SensorOptions(**glove)
-    if alphabet:
-        plan = plan_alphabet(count)
+    if alphabet and numbers:
+        raise click.UsageError("give --alphabet or --numbers, one lesson at a time")
+    if alphabet or numbers:
+        plan = (plan_alphabet if alphabet else plan_numbers)(count, wanted.model_to_teach(profile))
+        if not plan.prompts:
+            note("Every number, weekday and month is known already.")
+            return
     else:
         text = text or (None if signs else next(iter(profile.load_settings().preferences.to_teach), None))
         plan = plan_teaching(

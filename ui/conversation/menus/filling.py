@@ -1,13 +1,12 @@
 """Finishing a phrase: its slots by dial, keyboard or fingerspelling, and the second yes to a commitment."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_uppercase
 
-from rapidfuzz import fuzz, process
-
 from phrasebook.book import Phrase
-from phrasebook.slots import MEDICINES, Draft, dial_values
+from phrasebook.lookup import Spelled
+from phrasebook.signed_values import known_words
+from phrasebook.slots import Draft, dial_values
 from phrasebook.typed_values import typed_values
 from ui.conversation.menu import BACK, Menu, Open, Pick, Row, Spell
 from ui.conversation.menus.keyboard import keyboard
@@ -15,7 +14,6 @@ from ui.conversation.state import State
 
 WORD_ALONE = Pick.of(Phrase("{name}", ()))
 SPELLED_SLOTS = ("name", "my_name")
-NEAR_WORDS, MIN_LIKENESS = 3, 50
 EXAMPLES = {"amount": "1200", "my_budget": "1200", "count": "2", "date": "3/1, mar 1 or fri", "time": "3:30 or 10a"}
 MOST_READINGS = 4
 
@@ -32,7 +30,7 @@ def type_anything(state: State, into: Pick | None = None) -> Menu:
     values = dict.fromkeys([*typed_values(slot, text, state.world.today)[:MOST_READINGS], text, *own] if text else [])
     hint = f"For example {EXAMPLES[slot]}" if slot in EXAMPLES else ""
     return keyboard(
-        state, "TYPE", *(Row.saying(_filled(into, value)) for value in values), hint=hint, heading=into.shown
+        state, "TYPE", *(Row.saying(filled(into, value)) for value in values), hint=hint, heading=into.shown
     )
 
 
@@ -45,7 +43,7 @@ def slot_values(state: State, pick: Pick, group: str = "") -> Menu:
     slot = pick.slot or ""
     groups = {"": state.preferences.words} if slot in SPELLED_SLOTS else dial_values(slot, state.world.today)
     if group in groups:
-        rows = [Row(value, _filled(pick, value)) for value in groups[group]]
+        rows = [Row(value, filled(pick, value)) for value in groups[group]]
     else:
         rows = [Row(name, Open(slot_values, (pick, name))) for name in groups]
     rows += [Row("Spell it", Spell(pick))] * (slot in (*SPELLED_SLOTS, "medicine") and state.world.can_spell)
@@ -53,18 +51,20 @@ def slot_values(state: State, pick: Pick, group: str = "") -> Menu:
     return Menu.of(title, *rows, Row("Type it", typing), heading=pick.shown, typing_opens=typing)
 
 
-def spelled(state: State, into: Pick, readings: Sequence[str]) -> Menu:
-    """The letters as they were read come first, and then the wearer's own words, or the medicines, like them."""
-    letters, known = readings[0], [*state.preferences.words, *state.preferences.details.get("my_name", "").split()]
-    known += [name for names in MEDICINES.values() for name in names] if into.slot == "medicine" else []
-    near = process.extract(
-        letters, known, scorer=fuzz.ratio, processor=str.upper, limit=NEAR_WORDS, score_cutoff=MIN_LIKENESS
-    )
-    words = dict.fromkeys([letters.title(), *(word for word, _, _ in near), *(each.title() for each in readings[1:3])])
-    rows = [Row(word, _filled(into, word)) for word in words]
+def spelled(state: State, into: Pick, word: Spelled) -> Menu:
+    """The letters as they were read come first, and then the known words that fit the hand as well."""
+    letters, *others = word.letters
+    known = known_words(into.slot or "", word, own_words(state))
+    words = dict.fromkeys([letters.title(), *known, *(each.title() for each in (*word.glosses[:1], *others[:2]))])
+    rows = [Row(each, filled(into, each)) for each in words]
     more = Row("Fix a letter", Open(letter_places, (into, letters))), Row("Type it", Open(type_anything, (into,)))
     listed = rows[0], more[0], *rows[1:], more[1], BACK
     return Menu("SPELLED", listed, heading=" ".join(letters), typing_opens=Open(type_anything, (into,)))
+
+
+def own_words(state: State) -> list[str]:
+    name = state.preferences.details.get("my_name", "")
+    return [*state.preferences.words, name, *name.split()]
 
 
 def letter_places(state: State, into: Pick, letters: str) -> Menu:
@@ -86,10 +86,14 @@ def letter_choices(state: State, into: Pick, letters: str, place: int) -> Menu:
     return Menu.of("LETTER", *rows, heading=f"{before} [{letter or ' '}] {after}")
 
 
-def fixed(state: State, into: Pick, letters: str) -> Menu:
+def mending(state: State, into: Pick, word: Spelled) -> Menu:
     """It opens on "Fix a letter", so that a doubled select does not speak."""
-    return replace(spelled(state, into, [letters]), highlighted=1)
+    return replace(spelled(state, into, word), highlighted=1)
 
 
-def _filled(pick: Pick, value: str) -> Pick:
+def fixed(state: State, into: Pick, letters: str) -> Menu:
+    return mending(state, into, Spelled.reading(letters))
+
+
+def filled(pick: Pick, value: str) -> Pick:
     return replace(pick, draft=pick.draft.filled(value))

@@ -5,10 +5,9 @@ from dataclasses import replace
 from device.controls.bindings import DOUBLE_PRESS_SECONDS, MAX_SIGNING_SECONDS, Control
 from device.source import LinkChanged
 from phrasebook.book import Phrase
-from phrasebook.slots import Draft
 from ui.conversation.events import TOO_SHORT, BeginTake, DropTake, FinishTake, Ranked, TakeFailed, Tick
 from ui.conversation.menu import Menu, Open, Pick, Row
-from ui.conversation.menus import browsing, filling
+from ui.conversation.menus import browsing, filling, signed
 from ui.conversation.messages import report
 from ui.conversation.rules.showing import showing
 from ui.conversation.state import Phase, State, Step
@@ -86,18 +85,16 @@ def offer_list(state: State, ranked: Ranked, now: float) -> Step:
     if not state.spelling and state.preferences.book not in state.world.signing_books:
         menu = Menu("NOT SURE", (FIND_IT,), heading="No phrase is taught yet. Find yours, and I can learn it")
         return showing(state.entering(Phase.CHOOSING, now), menu, report("choices", phrases=[], rejected=True))
-    if not (result.alternatives if state.spelling else result.phrases):
+    if not (result.spelled if state.spelling else result.phrases):
         return abandon(state, TOO_SHORT, now)
     choosing = state.entering(Phase.CHOOSING, now)
     if state.spelling:
-        return showing(
-            choosing, filling.spelled(state, state.spelling, ["".join(each) for each in result.alternatives])
-        )
+        return showing(choosing, filling.spelled(state, state.spelling, result.spelled[0]))
     by_text = {phrase.text: phrase for phrase in state.book.phrases}
     phrases = [by_text.get(text) or Phrase(text, ()) for text in result.phrases]  # a wizard may write one
-    drafts = (Draft.of(each.text).with_details(state.preferences.details).with_signs(result.heard) for each in phrases)
-    rows = [Row.saying(Pick(draft, phrase)) for draft, phrase in zip(drafts, phrases, strict=True)]
-    menu = Menu("NOT SURE", (NONE_OF_THESE, *rows)) if result.rejected else Menu("CHOOSE", (*rows, NONE_OF_THESE))
+    rows, mends = signed.rows_for(state, phrases, result)
+    sure = Menu("CHOOSE", (*rows, NONE_OF_THESE, *mends))
+    menu = Menu("NOT SURE", (NONE_OF_THESE, *rows, *mends)) if result.rejected else sure
     menu = replace(menu, typing_opens=Open(filling.type_anything))
     return showing(choosing, menu, report("choices", phrases=[row.label for row in rows], rejected=result.rejected))
 

@@ -1,0 +1,53 @@
+"""The decoder for takes that hold nothing but letters or digits."""
+
+from collections.abc import Mapping, Sequence
+
+from device.data.frames import Frames
+from recognizer.base.letters.search import LetterGraph, best_spellings
+from recognizer.base.letters.stream import LetterStream
+from recognizer.base.model import BaseModel
+from recognizer.base.windows import LinkStream
+from recognizer.decoding import Decoded, Span, Stretch
+from recognizer.grammars.graph import SignGraph
+
+LEAST_BUSY = 0.5  # the probability that a hand spells, in the frame where it is highest
+
+
+class BaseSpeller:
+    def __init__(self, model: BaseModel, grammars: Mapping[str, SignGraph]) -> None:
+        self.model = model
+        self.graphs = {name: LetterGraph(graph, model.reader.crf) for name, graph in grammars.items()}
+
+    def begin(self, session: object = None) -> "BaseSpelling":
+        return BaseSpelling(self)
+
+
+class BaseSpelling:
+    def __init__(self, speller: BaseSpeller) -> None:
+        self._speller, self._reader = speller, speller.model.reader
+        self._links = LinkStream(speller.model.weights.gauge)
+        self._letters = LetterStream(speller.model.letters.network)
+        self._stretch: Stretch | None = None
+
+    def push(self, frames: Frames) -> None:
+        if linked := self._links.push(frames):
+            self._letters.push(linked)
+
+    def so_far(self, grammar: str) -> None:
+        """Nothing is shown before the end."""
+
+    def finish(self, wanted: int) -> Decoded:
+        self._letters.push(self._links.finish())
+        evidence = self._letters.so_far
+        if len(evidence) < 2 or not self._links.travel.saw_a_hand:
+            return Decoded({name: [] for name in self._speller.graphs}, doubtful=True)
+        segments = self._reader.segments(evidence)
+        best = {name: best_spellings(segments, graph, wanted) for name, graph in self._speller.graphs.items()}
+        self._stretch = self._reader.stretch(evidence, self._links.span_of)
+        return Decoded(best, bool(evidence.busy.max() < LEAST_BUSY), stretches=[self._stretch])
+
+    def spans(self, signs: Sequence[str]) -> list[Span]:
+        return self._stretch.spans(signs) if self._stretch else []
+
+    def confirm(self, ways: Sequence[Sequence[str]]) -> None:
+        """Nothing is learned from a spelled word."""

@@ -1,0 +1,1 @@
+"""What makes the base model's letter network."""

@@ -1,0 +1,82 @@
+"""Phrases with the numbers and words that were signed into them, and the ways to mend those."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from string import digits as DIGITS
+
+from phrasebook.book import Phrase
+from phrasebook.signed_values import Value, signed_values, worded
+from phrasebook.slots import Draft
+from phrasebook.translator import Translation
+from ui.conversation.menu import Menu, Open, Pick, Row
+from ui.conversation.menus import filling
+from ui.conversation.state import State
+
+
+def rows_for(state: State, phrases: Sequence[Phrase], result: Translation) -> tuple[list[Row], list[Row]]:
+    """A row for each phrase, and then those that mend what was signed. The letters themselves are always offered."""
+    rows, mendable = [], []
+    for phrase in phrases:
+        values = signed_values(Draft.of(phrase.text).open_slots, result.heard, result.spelled, filling.own_words(state))
+        rows.append(Row.saying(_with(phrase, values, state)))
+        for value in values:
+            if opening := _mending(_with(phrase, values, state, without=value), value, result):
+                mendable.append((value, Row(rows[-1].label, opening)))
+    mends = []
+    for label, is_number in (("Change the number", True), ("Change the word", False)):
+        choices = tuple(row for value, row in mendable if bool(value.digits) == is_number)
+        if choices:
+            mends.append(Row(label, choices[0].does if len(choices) == 1 else Open(which_phrase, (choices,))))
+    for word in result.spelled:
+        mends.append(
+            Row(f"Only the letters {'-'.join(word.letters[0])}", Open(filling.mending, (filling.WORD_ALONE, word)))
+        )
+    return rows, mends
+
+
+def which_phrase(state: State, rows: Sequence[Row]) -> Menu:
+    return Menu.of("CHANGE", *rows, heading="In which phrase?")
+
+
+def number(state: State, into: Pick, value: Value, signs: Sequence[str]) -> Menu:
+    """It opens on "Back", as every menu does, so a doubled select speaks nothing."""
+    slot, typing = value.slot, Open(filling.type_anything, (into,))
+    rows = [Row.saying(filling.filled(into, text))] if (text := worded(slot, value.digits, signs)) else []
+    rows += [
+        Row(_marked(value.digits, place), Open(digit_choices, (into, value, signs, place)))
+        for place in range(len(value.digits) + 1)
+    ]
+    rows += [Row("Type it", typing), Row("Choose from a list", Open(filling.slot_values, (into,)))]
+    return Menu.of("NUMBER", *rows, heading="Choose a digit to change", typing_opens=typing)
+
+
+def digit_choices(state: State, into: Pick, value: Value, signs: Sequence[str], place: int) -> Menu:
+    def becoming(label: str, digits: str) -> Row:
+        return Row(label, Open(number, (into, value._replace(digits=digits), signs), levels_back=2))
+
+    before, digit, after = value.digits[:place], value.digits[place : place + 1], value.digits[place + 1 :]
+    rows = [becoming(other, before + other + after) for other in DIGITS]
+    rows += [becoming("Double it", before + 2 * digit + after)] * bool(digit)
+    rows += [becoming("Delete it", before + after)] * bool(digit and before + after)
+    return Menu.of("DIGIT", *rows, heading=_marked(value.digits, place))
+
+
+def _marked(digits: str, place: int) -> str:
+    return f"{digits[:place]} [{digits[place : place + 1] or ' '}] {digits[place + 1 :]}".strip()
+
+
+def _with(phrase: Phrase, values: Sequence[Value], state: State, without: Value | None = None) -> Pick:
+    """What was just signed comes before a saved detail."""
+    draft = Draft.of(phrase.text)
+    for value in values:
+        draft = draft.filled(value.text, value.slot) if value is not without else draft
+    details = {slot: text for slot, text in state.preferences.details.items() if not without or slot != without.slot}
+    return replace(Pick.of(phrase), draft=draft.with_details(details))
+
+
+def _mending(into: Pick, value: Value, result: Translation) -> Open | None:
+    if into.slot != value.slot:  # an earlier slot is still open, and is filled first
+        return None
+    if value.spelled:
+        return Open(filling.mending, (into, value.spelled))
+    return Open(number, (into, value, result.heard)) if value.digits else None
