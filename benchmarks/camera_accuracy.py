@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
-from benchmarks._spelling import spelling
 from benchmarks._trials import Figures, corpus, error, error_with_interval, folds, freely, shuffled, write_page
 from calibration.evaluation.trials import try_takes
 from phrasebook.grammar_file import read_jsgf
@@ -17,7 +16,6 @@ def main(folder: Path) -> None:
     figures = Figures()
     for measure in (apartment, fusion, copycat, boston):
         measure(figures)
-    spelling(figures, folder)
     write_page("camera-accuracy.md", figures)
 
 

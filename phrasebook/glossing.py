@@ -39,10 +39,17 @@ def is_spelled(gloss: str) -> bool:
     return gloss.startswith(("FS-", "#"))
 
 
+def letter_runs(signs: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """The signs one by one, but with those that spell a word together. Two letters may be the words I and A."""
+    runs: list[tuple[str, ...]] = []
+    for is_letter, run in groupby(signs, lambda sign: len(sign) == 1 and "A" <= sign <= "Z"):
+        several = tuple(run)
+        runs += [several] if is_letter and len(several) > 2 else zip(several)
+    return runs
+
+
+@lru_cache(maxsize=20_000)
 def joined_letters(signs: tuple[str, ...]) -> tuple[str, ...]:
-    """G Y M and G-Y-M are both GYM. Two letters are only two signs: they may be I and A."""
-    joined: list[str] = []
-    for is_letter, run in groupby(signs, lambda sign: len(sign) == 1 and sign.isalpha()):
-        several = list(run)
-        joined += ["".join(several)] if is_letter and len(several) > 2 else several
+    """G Y M and G-Y-M are both GYM."""
+    joined = map("".join, letter_runs(signs))
     return tuple(sign.replace("-", "") if LETTERED.fullmatch(sign) else sign for sign in joined)

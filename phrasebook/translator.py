@@ -9,6 +9,7 @@ from math import inf
 from device.data.frames import Frames
 from device.data.takes import Take
 from phrasebook.book import Phrasebook
+from phrasebook.glossing import letter_runs
 from phrasebook.lookup import Spelled, words_of
 from phrasebook.notation import Pattern
 from phrasebook.ranking import Match, Ranker
@@ -19,7 +20,7 @@ from phrasebook.slots import SLOT
 from phrasebook.spelled_phrases import as_meant, as_signed, rivals_as_meant, spans_as_signed, with_words
 from recognizer.adaptation.session import Evidence, SessionAdaptation
 from recognizer.base.model import BaseModel
-from recognizer.decoding import SPELLED_WORD, Decoded, Decoding, Span
+from recognizer.decoding import SPELLED_WORD, Decoded, Decoding, Span, Stretch
 from recognizer.grammars.graph import SignGraph, favouring, free, listed
 from recognizer.grammars.ngram import bigram
 from recognizer.models import AnyModel, decoder_of, in_any_order, new_session, speller_of
@@ -94,7 +95,7 @@ class Translator:
 
     def finish(self, decoding: Decoding) -> Translation:
         decoded = decoding.finish(SEARCHED if self._ranker else LISTED)
-        spelled = tuple(Spelled.of(each, self._words) for each in decoded.stretches)
+        spelled = tuple(Spelled.of(each, self._words) for each in decoded.stretches or self._runs(decoded))
         listed, spans = self._listed_with_spans(decoding, decoded, spelled)
         signs = Translation(
             alternatives=tuple(each.signs for each in listed),
@@ -132,6 +133,12 @@ class Translator:
             yield take, self.translate(take.frames, session := sessions[take.wearing])
             if take.pose and session:
                 session.add_poses([take])
+
+    def _runs(self, decoded: Decoded) -> list[Stretch]:
+        """To a glove, letters are signs like any other, and several in a row are a spelled word."""
+        readings = decoded.best.get(FREE) if not isinstance(self.model, BaseModel) else None
+        runs = [run for run in letter_runs(readings[0].signs) if len(run) > 1] if readings else []
+        return [Stretch.of_letters([Hypothesis(run, 0.0)]) for run in runs]
 
     def _listed_with_spans(
         self, decoding: Decoding, decoded: Decoded, spelled: Sequence[Spelled]

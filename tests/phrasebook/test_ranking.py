@@ -3,7 +3,7 @@ import pytest
 from device.simulation.signer import SimulatedSigner
 from phrasebook.book import SHIPPED, Phrasebook, read_phrasebook
 from phrasebook.notation import expand, ways_in
-from phrasebook.ranking import Ranker, search
+from phrasebook.ranking import Ranker, closest, search
 from phrasebook.translator import MIN_CLOSENESS, Translator
 from recognizer.search.viterbi import Hypothesis
 from tests.phrasebook.slips import KINDS, first, fresh, share_found, slipped
@@ -106,3 +106,10 @@ def test_search_takes_words_in_any_order_unfinished_or_mistyped(typed, text):
 def test_search_leaves_out_what_does_not_match():
     assert search(BOOK.phrases, "zzzz") == search(BOOK.phrases, "?") == search((), "rent") == []
     assert all("mold" in phrase.text for phrase in search(BOOK.phrases, "the mold"))
+
+
+@pytest.mark.parametrize("signs", ["G-Y-M HAVE", "G Y M HAVE", "GYM HAVE"])
+@pytest.mark.parametrize("written", ["G-Y-M HAVE", "G Y M HAVE", "GYM HAVE"])
+def test_a_spelled_word_is_that_word_however_it_is_written(signs, written):
+    book = Phrasebook.of([("Any?", ("HAVE",)), ("Can I work out?", tuple(written.split())), ("Sun?", ("SUN", "HAVE"))])
+    assert closest(book, tuple(signs.split()))[0].text == "Can I work out?"

@@ -6,6 +6,7 @@ from rapidfuzz.distance import Levenshtein
 
 from device.data.errors import HandsayError
 from device.simulation.signer import SimulatedSigner, simulated_takes
+from phrasebook.book import Phrasebook
 from phrasebook.translator import Translator
 from recognizer.adaptation.session import SessionAdaptation
 from recognizer.model_file import load_model, save_model
@@ -96,3 +97,10 @@ def test_the_bigram_is_english_but_rules_nothing_out():
     shares = np.exp(pair_weights(["Q", "U", "X"]))
     assert shares.sum(axis=1) == pytest.approx(1)
     assert shares[1, 2] > 0.8 and shares.min() > 0.01
+
+
+def test_a_gloves_letters_within_a_phrase_are_a_spelled_word(model):
+    both = adapt(model, spelled(LETTERS * 2))
+    book = Phrasebook.of([("Are pets allowed?", ("PET", "ALLOW")), ("My pet is {name}.", ("PET",))])
+    result = Translator(both, book).translate(spelled([["PET", *"OAK"]])[0].frames)
+    assert (result.spelled[0].letters[0], result.phrases[0]) == ("OAK", "My pet is {name}.")
