@@ -35,8 +35,11 @@ def read_sound_file(path: Path) -> bytes:
     pygame.mixer.init(RATE_HZ, -16, 1, allowedchanges=0)
     try:
         with path.open("rb") as file:
-            return pygame.mixer.Sound(file=file).get_raw()
+            samples = pygame.mixer.Sound(file=file).get_raw()
     except (pygame.error, OSError) as error:
         raise HandsayError(f"{path.name} cannot be played: {error}") from None
     finally:
         pygame.mixer.quit()
+    if not samples:
+        raise HandsayError(f"{path.name} holds no sound, or its recording was never finished")
+    return samples

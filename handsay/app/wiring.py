@@ -31,8 +31,9 @@ class Display:
             if self.headless:
                 frontend = self.script or StandardStreams()
             else:
-                frontend = parts.enter_context(closing(Window(self.fullscreen, self.partner)))
+                frontend = parts.enter_context(closing(Window(self.fullscreen)))
             hub = parts.enter_context(closing(Hub(frontend, settings.bindings)))
+            hub.status.partner_view = self.partner
             hub.attach(sensors.source, sensors.label)
             yield hub
 

@@ -18,7 +18,7 @@ from tests.support.commands import Headless, failure, output
 from tests.support.speech import readings, write_wav
 from ui.conversation import machine
 from ui.conversation.events import Note, Ranked
-from ui.conversation.messages import PartnerViewChanged, Replied, Typed
+from ui.conversation.messages import Replied, Typed
 from ui.conversation.pointing import Pointed
 from ui.conversation.state import FIRST_LETTERS, READ_ALL, SHOW_BIG, Phase, State, World
 from ui.conversation.talk import CONFIRM_NUMBER, MAX_REPLY_LENGTH, TELL_OF_CAPTIONS, Kind, Line, Talk
@@ -170,8 +170,11 @@ def test_captions_are_off_until_they_are_turned_on_and_a_missing_microphone_is_t
 
 class Partner:
     def __init__(self, window, own_controls=()):
-        self.window, self.status = window, Status(typing=FIRST_LETTERS, own_controls=frozenset(own_controls))
-        assert self._then() == [PartnerViewChanged(is_open=True)]
+        self.window, self.status = (
+            window,
+            Status(typing=FIRST_LETTERS, partner_view=True, own_controls=frozenset(own_controls)),
+        )
+        self._then()
 
     def taps(self, *keys, clicks=1):
         made = []
@@ -200,7 +203,7 @@ class Partner:
 
 @pytest.fixture
 def window():
-    with closing(Window(partner=True)) as window:
+    with closing(Window()) as window:
         yield window
 
 
@@ -226,9 +229,9 @@ def test_the_wearers_clicker_works_on_after_a_tap_and_types_nothing(window):
 
 def test_their_window_opens_and_closes_during_a_conversation(window):
     partner = Partner(window)
-    assert partner._then((pygame.WINDOWCLOSE, {})) == [PartnerViewChanged(is_open=False)] and not window.partner
+    assert partner._then((pygame.WINDOWCLOSE, {})) == [] and not window.partner
     partner.status.partner_view = True
-    assert partner._then() + partner._then() == [PartnerViewChanged(is_open=True)]
+    partner._then()
     assert partner.taps("Yes") == [Replied("Yes")]
 
 

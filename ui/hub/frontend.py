@@ -47,7 +47,7 @@ class Status:
     mouse_unknown: bool = False  # whether it is worn, so the wearer is asked when they first press it
     mouse_asked: bool = False  # that question is up
     for_partner: str = ""  # the phrase chosen last
-    partner_view: bool | None = None  # asks the window to open or close it, and is then cleared
+    partner_view: bool = False  # their window opens and closes with this
     listening: bool = False  # captions have the microphone
 
     @property

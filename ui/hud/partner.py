@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import pygame
 from pygame import Rect
 
-from ui.conversation.messages import PartnerViewChanged, Replied
+from ui.conversation.messages import Replied
 from ui.conversation.talk import MAX_REPLY_LENGTH
 from ui.drawing.canvas import Canvas
 from ui.drawing.style import (
@@ -68,6 +68,7 @@ class PartnerView:
         title = "handsay: for the person you are talking to"
         self.window = pygame.Window(title, SIZE, (20, 40), resizable=True, allow_high_dpi=True)
         self.window.minimum_size = SIZE[0] // 2, SIZE[1] // 2
+        self.window.get_surface()  # SDL may open the window afresh for this, which would take the focus later
         self.canvas = Canvas()
         self._wearers = wearers
         self._reply, self._phrase = Reply(), ""
@@ -91,11 +92,11 @@ class PartnerView:
             return self._text_is_theirs
         return True
 
-    def worked(self, event: pygame.Event) -> list[Input]:
+    def worked(self, event: pygame.Event, status: Status) -> list[Input]:
         """For an event that it takes. Nothing done here works the wearer's controls."""
         match event.type:
             case pygame.WINDOWCLOSE:
-                return [PartnerViewChanged(is_open=False)]
+                status.partner_view = False
             case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
                 self._shown = None
             case pygame.TEXTINPUT:

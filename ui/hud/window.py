@@ -10,7 +10,7 @@ from device.controls.bindings import Control, wears_mouse
 from device.data.errors import HandsayError
 from device.source import ButtonPressed
 from ui.conversation.entry import PutCursor
-from ui.conversation.messages import PartnerViewChanged, Report
+from ui.conversation.messages import Report
 from ui.drawing.canvas import Canvas, Target
 from ui.drawing.style import SIZE, TEXT
 from ui.hub.frontend import Closing, Input, Picture, Status
@@ -25,7 +25,7 @@ SHARE_OF_DESKTOP = 0.8
 
 
 class Window:
-    def __init__(self, fullscreen: bool = False, partner: bool = False) -> None:
+    def __init__(self, fullscreen: bool = False) -> None:
         os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
         os.environ.setdefault("SDL_QUIT_ON_LAST_WINDOW_CLOSE", "0")  # so that closing it can ask first
         os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")  # or the first tap on either window is lost
@@ -44,22 +44,17 @@ class Window:
         self.canvas = Canvas()
         self._status, self._keys, self._pointer = Status(), Keys(), Pointer()
         self.partner: PartnerView | None = None
-        self._untold: list[Input] = self._switch_partner(True) if partner else []
 
     def inputs(self, busy: bool = False) -> list[Input]:
         events, now = pygame.event.get(), time.monotonic()
-        inputs, self._untold = self._untold + self._keys.begin(self._status, now), []
+        inputs = self._keys.begin(self._status, now)
         for event in events:
             theirs = self.partner and self.partner.takes(event, self._status.own_controls)
-            inputs += self.partner.worked(event) if self.partner and theirs else self._worked(event, now)
-        if PartnerViewChanged(is_open=False) in inputs:
-            self._switch_partner(False)
+            inputs += self.partner.worked(event, self._status) if self.partner and theirs else self._worked(event, now)
         return inputs
 
     def show(self, picture: Picture, status: Status) -> None:
         self._status = status
-        if status.partner_view is not None:
-            self._untold, status.partner_view = self._switch_partner(status.partner_view), None
         moment = picture.moving and int(status.now * FRAMES_PER_SECOND)
         equipment = (
             status.link,
@@ -80,6 +75,8 @@ class Window:
             self._shown = *showing, hovered
             self.canvas.present(self._window)
             pygame.mouse.set_visible(not (self._fullscreen and self._wears_mouse) or bool(self.partner))
+        if status.partner_view != bool(self.partner):
+            self._switch_partner()
         if self.partner:
             self.partner.show(status)
 
@@ -95,14 +92,11 @@ class Window:
     def _wears_mouse(self) -> bool:
         return wears_mouse(self._status.own_controls)
 
-    def _switch_partner(self, wanted: bool) -> list[Input]:
-        if wanted and not self.partner:
-            self.partner = PartnerView(self._window)
-        elif self.partner and not wanted:
+    def _switch_partner(self) -> None:
+        if self.partner:
             self.partner.window.destroy()
-            self.partner = None
+        self.partner = None if self.partner else PartnerView(self._window)
         self._window.focus()
-        return [PartnerViewChanged(wanted)]
 
     def _worked(self, event: pygame.Event, now: float) -> list[Input]:
         match event.type:

@@ -19,7 +19,7 @@ from ui.conversation import events, machine
 from ui.conversation.errands import Errand
 from ui.conversation.learning import Learn, Unlearn
 from ui.conversation.menus.keyboard import vocabulary_of
-from ui.conversation.messages import Report, report
+from ui.conversation.messages import PartnerViewChanged, Report, report
 from ui.conversation.state import Phase, State, World
 from ui.hub.dialogue import Dialogue, Left
 from ui.hub.frontend import Picture
@@ -77,6 +77,8 @@ class Conversation:
             happened = hub.events(busy=playing_file or self._state.phase in (Phase.DECODING, Phase.SPEAKING))
             if (today := date.today()) != self._state.world.today:
                 happened.insert(0, events.DayChanged(today))
+            if hub.status.partner_view != self._state.talk.partner_view:
+                happened.insert(0, PartnerViewChanged(hub.status.partner_view))
             if any(isinstance(each, WEARERS) for each in happened) and (
                 saved := self._workers.preferences_file.if_changed()
             ):
