@@ -36,7 +36,7 @@ class Snapshot:
     turn: int = 0  # the task's latest, by its number in the record
     take: int = 0  # changes at each start or restart
     phase: Literal["ready", "signing", "waiting", "answered", "choosing", "speaking"] = "ready"
-    started_at: float | None = None
+    started_at: float | None = None  # None between turns
     stopped_at: float | None = None
     answer: str | None = None  # the wizard's to this take, and empty for "not understood"
     shadow: Sequence[Offer] = ()

@@ -94,10 +94,12 @@ def test_every_command_can_be_tapped_on_a_phone(browser, console, sitting):
         for first, text, last, wanted in [
             ("#mode-answer", "Moat?", "#as-written", ("answer", 7, 3)),
             ("#turns li:last-child", "moat", "#send", ("gloss", 6, 0)),
+            ("#mode-gloss, #earlier", "keep", "#send", ("gloss", 6, 0)),
             ("#mode-mark", "laughed", "#send", ("mark", 7, 0)),
             ("#mode-end_task", "", "#send", ("end_task", 7, 0)),
         ]:
-            page.tap(first)
+            for target in first.split(", "):
+                page.tap(target)
             page.keyboard.insert_text(text)
             page.tap(last)
             assert sitting.next() == (*wanted, text)

@@ -194,7 +194,7 @@ class Wizard:
             self._journal.flush()
             self._turn_open = False
             self._turns_done += take.listed is not None and not cut_off
-        self._console_state.update(phase="ready", turns_done=self._turns_done)
+        self._console_state.update(phase="ready", started_at=None, turns_done=self._turns_done)
 
     def _read_shadow(self, message: object) -> None:
         """It counts by takes, so an answer that comes after its turn has ended still goes to that turn."""

@@ -115,7 +115,7 @@ function render() {
   list("shadow", snapshot.shadow.slice(0, 3).map((phrase, index) => offer(phrase, index ? undefined : ".")));
   byId("matching").hidden = byId("as-written").hidden = !query();
   byId("ready-made").hidden = Boolean(query());
-  byId("guesses").hidden = !snapshot.shadow.length;
+  byId("guesses").hidden = ["", "wizard"].includes(snapshot.source);
   byId("no-match").hidden = found.query !== query() || found.phrases.length > 0;
   find();
 }
@@ -126,7 +126,7 @@ function prompt(turns) {
   if (mode === "end_task") return `End the task ${aim.task}? Enter ends it, and Esc goes back`;
   if (mode === "answer") return "Find a phrase in English, or by GLOSSES in capitals";
   const about = turns.find((row) => row.turn === aim.turn)?.about;
-  return aim.turn ? `Signs of turn ${aim.turn}${about ? `: ${about}` : ""} (↑ goes back a turn)` : "There is no turn yet";
+  return aim.turn ? `Signs of turn ${aim.turn}${about ? `: ${about}` : ""} (‹ or ↑ goes back a turn)` : "There is no turn yet";
 }
 
 // One search at a time, so that fast typing builds no queue ahead of the answer.
@@ -220,6 +220,6 @@ document.addEventListener("keydown", (event) => {
 });
 line.addEventListener("input", () => typeText(line.value));
 for (const mode of Object.keys(SEND_LABELS)) onPress({ [`mode-${mode}`]: () => begin(mode) });
-onPress({ send: () => enter(), "as-written": () => enter(true) });
+onPress({ send: () => enter(), "as-written": () => enter(true), earlier: () => move(-1), later: () => move(1) });
 for (const id of ["found", "hotkeys", "shadow"]) onPick(id, answerWith);
 onPick("turns", (row) => begin("gloss", row));

@@ -6,18 +6,20 @@ const SECONDS = { good: 5, warning: 20, pending: Infinity };
 const MOST_GOOD = 2;
 let notices = [];
 
+const age = (notice) => (performance.now() - notice.at) / 1000;
+// A fresh failure stands above all else. Later it makes way for news, but stays to be read.
+const urgency = (notice) => (notice.kind !== "warning" ? 0 : age(notice) < SECONDS.good ? 1 : -1);
+
 // One with the same id takes the place of the earlier one.
 export function notify(kind, text, id = text) {
-  const until = performance.now() + SECONDS[kind] * 1000;
-  notices = [{ kind, text, id, until }, ...notices.filter((each) => each.id !== id)];
+  notices = [{ kind, text, id, at: performance.now() }, ...notices.filter((each) => each.id !== id)];
   const older = notices.filter((each) => each.kind === "good").slice(MOST_GOOD);
   dismiss((each) => older.includes(each));
 }
 
 export function dismiss(isOver) {
   notices = notices.filter((each) => !isOver(each));
-  const failuresFirst = notices.toSorted((one, other) => (other.kind === "warning") - (one.kind === "warning"));
-  list("notices", failuresFirst.map(({ text, kind }) => ({ text, kind })));
+  list("notices", notices.toSorted((one, other) => urgency(other) - urgency(one)).map(({ text, kind }) => ({ text, kind })));
 }
 
-setInterval(() => dismiss((each) => each.until < performance.now()), 500);
+setInterval(() => dismiss((each) => age(each) > SECONDS[each.kind]), 500);

@@ -10,7 +10,7 @@ const GIVE_UP_MS = 30_000;
 const PHASES = {
   ready: "Ready",
   signing: "Signing",
-  waiting: "Waiting for the wizard",
+  waiting: "Waiting",
   answered: "Answered",
   choosing: "Choosing",
   speaking: "Speaking",
@@ -59,22 +59,25 @@ export function show(snapshot, sentAt) {
 function headline({ stage, closed, participant, task_text, trouble }) {
   const saved = trouble ? "" : " All that may be kept is saved.";
   if (stage === "done") return `${participant}'s sitting is finished.${saved}`;
-  if (stage === "left") return `${participant}'s sitting stopped early.${saved} The same command resumes it.`;
+  if (stage === "left") return `${participant}'s sitting stopped early.${saved}`;
   if (closed) return "The study has ended.";
   if (stage === "consent") return `New sitting: ${participant} is being asked for consent.`;
   if (stage === "debrief") return `${participant} is reading the debrief.`;
   return task_text || "Waiting for the sitting to begin.";
 }
 
+function progress({ turn, turns_done, turns_wanted, started_at }) {
+  const outOf = turns_wanted ? ` of ${turns_wanted}` : "";
+  if (started_at === null) return `turns done: ${turns_done}${outOf}`;
+  return `turn ${turns_done + 1}${outOf}${turn === turns_done + 1 ? "" : ` (turn ${turn} in the record)`}`;
+}
+
 function facts(snapshot) {
-  const { stage, phase, task, turn, turns_done, turns_wanted } = snapshot;
-  const reached = turns_done + (phase === "ready" ? 0 : 1);
-  const count = `${turns_wanted ? Math.min(reached, turns_wanted) : reached}${turns_wanted ? ` of ${turns_wanted}` : ""}`;
-  const numbered = turn && turn !== reached ? ` (turn ${turn} in the record)` : "";
+  const { stage, task } = snapshot;
   return [
     snapshot.participant + (snapshot.simulated ? " (simulated)" : ""),
     task && `task ${snapshot.task_number} of ${snapshot.task_count}: ${task}`,
-    stage === "task" && (reached ? `turn ${count}${numbered}` : "no turn yet"),
+    stage === "task" && progress(snapshot),
     snapshot.condition && `condition ${snapshot.condition}`,
     snapshot.source === "recognizer" && "the recognizer answers by itself",
   ];
@@ -96,8 +99,8 @@ setInterval(() => {
   const since = (time) => `${Math.max(0, now() - time).toFixed(1)} s`;
   const { phase } = document.body.dataset;
   fill({
-    timer: shown.started_at && phase !== "ready" && phase !== "offline" ? since(shown.started_at) : "",
-    waited: phase === "waiting" && shown.stopped_at ? `kept waiting ${since(shown.stopped_at)}` : "",
+    timer: shown.started_at && phase !== "offline" ? since(shown.started_at) : "",
+    waited: phase === "waiting" && shown.stopped_at ? `for ${since(shown.stopped_at)}` : "",
   });
 }, 100);
 
