@@ -16,7 +16,10 @@ def test_records_with_and_without_commands_make_one_report_and_one_export(tmp_pa
     shutil.copy(SAMPLES / "study-record-1-with-commands.sqlite", later / "record.sqlite")
 
     [figures] = objects("study", "report", "demo")
-    assert (figures["overall"]["turns"], figures["overall"]["cut_off"]) == (3, 2)  # the earlier one never ended
+    assert (figures["overall"]["turns"], figures["overall"]["cut_off"]) == (
+        3,
+        2,
+    )  # the earlier record ends in a turn with no list
     assert {row["text"] for row in figures["used"]["signs"]} == {"HELLO", "MOAT", "HAVE"}
     output("study", "export", "demo", "--out", tmp_path / "export")
     assert "briefing,one,,reads slowly" in (tmp_path / "export" / "marks.csv").read_text(encoding="utf-8")
