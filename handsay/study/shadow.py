@@ -37,8 +37,8 @@ class Suggester:
         self._translator = translator
 
     def suggest(self, turn: Turn, frames: Frames | None) -> dict[str, str]:
-        """Who suggests each: the recognizer, then or now, or the book as its way of signing the turn's phrase."""
-        found = dict.fromkeys([turn.shadow_signs or "", *(self._read(frames) if frames else ())], "recognizer")
+        """Who suggests each: the recognizer, now or then, or the book as its way of signing the turn's phrase."""
+        found = dict.fromkeys([*(self._read(frames) if frames else ()), turn.shadow_signs or ""], "recognizer")
         found.setdefault(" ".join(self._ways.get(turn.meant or turn.picked, ())), "phrasebook")
         return {signs: source for signs, source in found.items() if signs}
 
@@ -47,5 +47,6 @@ class Suggester:
             if translator := self._translator(have_landmarks([Take("", frames)])):
                 translator.model.inputs.require(frames.channels, "the turn")
                 result = translator.translate(frames)
+                # Its free reading comes first, since a participant does not keep to the book.
                 return [" ".join(signs) for signs in (result.heard, *result.alternatives[:READINGS])]
         return []

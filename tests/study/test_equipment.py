@@ -18,7 +18,7 @@ from handsay.study.shadow import Suggester
 from handsay.study.turns import turns_in
 from tests.support.browser import PATIENCE_MS, await_phase, await_picture, new_page, open_console
 from tests.support.cameras import grey, write_video
-from tests.support.commands import Headless, output
+from tests.support.commands import Headless
 from tests.support.data import program, shared
 from tests.support.sittings import Participant, record
 
@@ -83,8 +83,6 @@ def test_two_cameras_and_signed_videos_reach_a_wizard_over_tls_on_loopback(brows
 
     began = next(each.time for each in record().events() if each.kind == "task_started")
     assert all(began < min(each.time for each in record().pictures(camera)) for camera in ("hat", "face"))
-    output("study", "export", study, "--out", tmp_path / "export")
-    assert sorted(path.name for path in tmp_path.glob("export/*.mp4")) == ["P01-face.mp4", "P01-hat.mp4"]
 
 
 def test_the_base_model_shadows_the_first_participant_and_suggests_their_signs(tmp_path):

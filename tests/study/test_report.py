@@ -89,5 +89,5 @@ def test_the_figures_hold_with_cut_off_turns_refused_consent_and_a_withdrawal(tm
 
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert re.search("<h2>(.*?)</h2>", page)[1] == "What the phrasebook lacks"
-    assert re.search("<tr><th>(.*?)</th><td>(.*?)</td><td>(.*?)</td>", page).groups() == (MOAT, "2", "3")
+    assert re.search("<tr><th>([^<]*)</th><td>(.*?)</td><td>(.*?)</td>", page).groups() == (MOAT, "2", "3")
     assert all(f"<div>{LONG}{name}</div>" in page for name in ("first", "second"))  # beside their bars
