@@ -19,7 +19,6 @@ from recognizer.base.stream import Steps, steps_of
 from recognizer.base.weights import Weights
 from recognizer.search.alignment import Path
 from recognizer.topology import SHARED_STATES
-from recognizer.training.progress import Progress
 
 Example = tuple[tuple[str, ...], Steps]
 
@@ -28,9 +27,8 @@ ROUNDS = 3
 SHIPPED_STEPS = 0.5  # what a shipped prototype counts for in each state, against the wearer's steps
 
 
-def fitted(weights: Weights, takes: Sequence[Take], progress: Progress = iter) -> OwnStates:
-    in_turn = (takes[number] for number in progress(range(len(takes))))
-    return fitted_to(weights, [(take.signs, steps_of(weights, take.frames)) for take in in_turn])
+def fitted(weights: Weights, takes: Sequence[Take]) -> OwnStates:
+    return fitted_to(weights, [(take.signs, steps_of(weights, take.frames)) for take in takes])
 
 
 def fitted_to(weights: Weights, examples: Sequence[Example]) -> OwnStates:

@@ -11,7 +11,9 @@ from device.data.frames import Frames
 from device.data.takes import Take
 from recognizer.arrays import Floats, Indices
 from recognizer.base.points import CHANNELS
+from recognizer.base.stream import Steps
 from recognizer.base.tracks import RATE_HZ
+from recognizer.base.weights import Weights
 
 TAKES_OF_A_SIGN = 1000  # the newest are kept
 MISSING = -np.inf
@@ -29,6 +31,32 @@ class OwnStates:
 
 
 @dataclass(frozen=True, eq=False)
+class OwnSteps:
+    """What one base model's encoder made of the wearer's takes, so that teaching one more encodes only that one."""
+
+    fingerprint: str = ""
+    counts: Indices = field(default_factory=lambda: np.empty(0, np.intp))  # (takes,)
+    embeddings: Floats = field(default_factory=lambda: np.empty((0, 0), np.float16))  # end to end, as are the others
+    details: Floats = field(default_factory=lambda: np.empty((0, 0), np.float16))
+    phases: Floats = field(default_factory=lambda: np.empty((0, 0), np.float16))
+
+    @classmethod
+    def of(cls, weights: Weights, by_take: Sequence[Steps]) -> "OwnSteps":
+        steps = Steps.joined(by_take)
+        parts = (each.astype(np.float16) for each in (steps.embeddings, steps.details, steps.phases))
+        return cls(weights.fingerprint, np.array([len(each) for each in by_take]), *parts)
+
+    def by_take(self, weights: Weights) -> list[Steps]:
+        """None, unless these weights made them."""
+        stored, rest = (self.embeddings, self.details, self.phases), Steps.of_rest(0, weights)
+        shapes = [(self.counts.sum(), each.shape[1]) for each in (rest.embeddings, rest.details, rest.phases)]
+        if self.fingerprint != weights.fingerprint or [each.shape for each in stored] != shapes:
+            return []
+        steps = Steps(*(each.astype(np.float32) for each in stored))
+        return [steps[end - count : end] for count, end in zip(self.counts, np.cumsum(self.counts), strict=True)]
+
+
+@dataclass(frozen=True, eq=False)
 class OwnSigns:
     """The takes themselves, end to end, so that a later base model can learn the signs again."""
 
@@ -37,22 +65,16 @@ class OwnSigns:
     times: Floats = field(default_factory=lambda: np.empty(0, np.float32))  # (frames,) from each take's start
     readings: Floats = field(default_factory=lambda: np.empty((0, len(CHANNELS)), np.float16))  # or MISSING
     states: OwnStates = field(default_factory=OwnStates)
+    steps: OwnSteps = field(default_factory=OwnSteps)
 
     @classmethod
     def of(cls, takes: Sequence[Take]) -> "OwnSigns":
-        """The takes are oldest first. One is left out if all of its signs have enough newer ones."""
-        counts: Counter[str] = Counter()
-        kept: list[Take] = []
-        for take in reversed(takes):
-            if any(counts[sign] < TAKES_OF_A_SIGN for sign in take.signs):
-                counts.update(set(take.signs))
-                kept.append(take)
-        if not kept:
+        if not (kept := newest(takes)):
             return cls()
-        frames = [_thinned(take.frames) for take in reversed(kept)]
+        frames = [_thinned(take.frames) for take in kept]
         readings = np.concatenate([each.select(CHANNELS) for each in frames])
         return cls(
-            tuple(take.signs for take in reversed(kept)),
+            tuple(take.signs for take in kept),
             np.array([len(each) for each in frames]),
             np.concatenate([each.times - each.times[0] for each in frames]).astype(np.float32),
             np.where(np.abs(readings) <= np.finfo(np.float16).max, readings, MISSING).astype(np.float16),
@@ -65,6 +87,17 @@ class OwnSigns:
             Take("", frames[end - count : end], signs)
             for signs, count, end in zip(self.labels, self.frame_counts, ends, strict=True)
         ]
+
+
+def newest(takes: Sequence[Take]) -> list[Take]:
+    """The takes are oldest first. One is left out if all of its signs have enough newer ones."""
+    counts: Counter[str] = Counter()
+    kept: list[Take] = []
+    for take in reversed(takes):
+        if any(counts[sign] < TAKES_OF_A_SIGN for sign in take.signs):
+            counts.update(set(take.signs))
+            kept.append(take)
+    return kept[::-1]
 
 
 def _thinned(frames: Frames) -> Frames:

@@ -7,10 +7,11 @@ import numpy as np
 
 from device.data.errors import HandsayError
 from device.data.takes import Take
-from recognizer.base.fitting import fitted
+from recognizer.base.fitting import fitted_to
 from recognizer.base.model import BaseModel
-from recognizer.base.own import OwnSigns
+from recognizer.base.own import OwnSigns, OwnSteps, newest
 from recognizer.base.points import CHANNELS, hands_and_body
+from recognizer.base.stream import steps_of
 from recognizer.training.progress import Progress
 
 
@@ -19,8 +20,14 @@ def taught(model: BaseModel, takes: Sequence[Take], progress: Progress = iter) -
     usable = [take for take in takes if take.labelled and _shows_a_hand(take)]
     if not usable:
         raise HandsayError("none of the takes has both a label and a hand's landmarks")
-    own = OwnSigns.of([*model.own.takes(), *usable])
-    own = replace(own, states=fitted(model.weights, own.takes(), progress))
+    weights, earlier = model.weights, model.own.takes()
+    encoded = dict(zip(earlier, model.own.steps.by_take(weights), strict=False))
+    own = OwnSigns.of(kept := newest([*earlier, *usable]))
+    stored = own.takes()
+    by_take = [encoded.get(kept[n]) or steps_of(weights, stored[n].frames) for n in progress(range(len(kept)))]
+    steps = OwnSteps.of(weights, by_take)
+    states = fitted_to(weights, list(zip(own.labels, steps.by_take(weights), strict=True)))
+    own = replace(own, steps=steps, states=states)
     return replace(model, own=own, trained_on=model.trained_on.extended(usable))
 
 
