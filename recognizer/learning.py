@@ -10,6 +10,7 @@ from device.data.takes import Take, base_glosses
 from recognizer.base.model import BaseModel, load_base_model
 from recognizer.base.own import OwnSigns
 from recognizer.base.teaching import taught
+from recognizer.borrowing.teaching import with_borrowed
 from recognizer.hands import landmarks
 from recognizer.model import Model
 from recognizer.models import AnyModel, have_landmarks
@@ -31,23 +32,25 @@ def train(
     recipe: Recipe = USUAL,
     shipped_signs: bool = False,
 ) -> AnyModel:
-    """With `shipped_signs`, a model that is built on the base model offers all of its signs too."""
+    """With `shipped_signs`, it offers the base model's signs too: a camera's directly, a glove's as predicted."""
     takes = with_stills_held(takes)
     labelled = trainable(takes)
     camera_alone = source == CAMERA or not (source or any(take.frames.of_source(GLOVE) for take in labelled))
     has_signs = shipped_signs or not all(map(_is_spelled, labelled))
     if recipe.base_encoder and camera_alone and has_signs and have_landmarks(labelled):
         return taught(replace(load_base_model(), only_own=not shipped_signs), labelled, progress)
-    return pipeline.train(takes, source, progress, recipe)
+    model = pipeline.train(takes, source, progress, recipe)
+    return with_borrowed(model, takes) if shipped_signs else model
 
 
 def adapt(model: AnyModel, takes: Sequence[Take], progress: Progress = iter, recipe: Recipe = USUAL) -> AnyModel:
-    """The base model knows nothing of a glove, so a glove's signs are learned from its takes alone."""
+    """From the base model, a glove's signs are learned from its takes, and the others are predicted from those."""
     takes = with_stills_held(takes)
     if not isinstance(model, BaseModel):
-        return adaptation.adapt(model, takes, progress)
+        adapted = adaptation.adapt(replace(model, borrowed=None), takes, progress)
+        return with_borrowed(replace(adapted, borrowed=model.borrowed), takes) if model.borrowed else adapted
     if not (labelled := trainable(takes)) or not (model.own.labels or have_landmarks(labelled)):
-        return pipeline.train(takes, None, progress, recipe)
+        return with_borrowed(pipeline.train(takes, None, progress, recipe), takes)
     model.inputs.require_of(labelled)
     return taught(model, labelled, progress)
 

@@ -9,6 +9,7 @@ from device.data.takes import NOT_SIGNING, Take, base_glosses
 from recognizer.drift import Levels
 from recognizer.features import FeatureSpec
 from recognizer.inputs import Inputs
+from recognizer.parts.examples import Examples
 from recognizer.poses import Poses
 from recognizer.recipe import USUAL, Recipe
 from recognizer.scoring.scorer import Scorer
@@ -42,9 +43,14 @@ class Model:
     trained_on: Provenance
     poses: Poses = field(default_factory=dict)  # how the calibration poses read on the scale that it learned
     recipe: Recipe = USUAL
+    borrowed: Examples | None = None  # from which it predicts the base model's other signs
 
     @cached_property
     def signs(self) -> frozenset[str]:
+        return self.taught_signs | self.borrowed.offered if self.borrowed else self.taught_signs
+
+    @cached_property
+    def taught_signs(self) -> frozenset[str]:
         return frozenset(base_glosses(self.topology.signs)) - {NOT_SIGNING}
 
     @property

@@ -9,6 +9,7 @@ from recognizer.base.decoder import BaseDecoder
 from recognizer.base.letters.handshapes import HANDSHAPE_OF
 from recognizer.base.letters.speller import BaseSpeller
 from recognizer.base.model import BaseModel
+from recognizer.borrowing.decoder import BorrowingDecoder
 from recognizer.decoder import HmmDecoder
 from recognizer.decoding import SPELLED_WORD, Decoder
 from recognizer.grammars.graph import SignGraph
@@ -27,6 +28,8 @@ def decoder_of(model: AnyModel, grammars: Mapping[str, SignGraph]) -> Decoder:
         if not model.only_own and all(HANDSHAPE_OF.keys() >= {*graph.signs} for graph in grammars.values()):
             return BaseSpeller(model, grammars)
         return BaseDecoder(model, {name: graph.only(in_any_order(model)) for name, graph in grammars.items()})
+    if model.borrowed and not all(model.taught_signs.issuperset(graph.signs) for graph in grammars.values()):
+        return WatchedDecoder(model, BorrowingDecoder(model, model.borrowed, grammars))
     return WatchedDecoder(model, HmmDecoder(model, grammars))
 
 
@@ -37,7 +40,12 @@ def speller_of(model: AnyModel) -> Decoder:
 
 
 def can_spell(model: AnyModel) -> bool:
-    return isinstance(model, BaseModel) or has_alphabet(model.signs)
+    return isinstance(model, BaseModel) or has_alphabet(model.taught_signs)
+
+
+def without_predicted(model: AnyModel) -> frozenset[str]:
+    """Its signs, but for those that a glove only borrows."""
+    return model.signs if isinstance(model, BaseModel) else model.taught_signs
 
 
 def in_any_order(model: AnyModel) -> frozenset[str]:

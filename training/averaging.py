@@ -14,7 +14,7 @@ from device.data.takes import VARIANT_MARK
 from recognizer.arrays import Floats
 from recognizer.base.model import load_base_model
 from recognizer.base.weights import Weights
-from recognizer.borrowing.parts import FINGERS, MOTION, SHAPE, SHIPPED, Parts, columns, save_parts
+from recognizer.parts.shipped import FINGERS, MOTION, SHAPE, SHIPPED, Parts, columns, save_parts
 from training.clips import Clip, clips_of, held_still
 from training.measuring import STILLNESS, stages_of
 
@@ -27,6 +27,7 @@ TELLING = np.append(TELLING_SHAPE, columns("up", "place"))  # what tells the var
 SAME_SIGN, SAME_SHAPE = 4.0, 1.0  # squared distances in those columns
 NEIGHBOURS, NEIGHBOURS_WORTH = 3, 0.3  # in takes
 SHAPE_SHARE, LEAST_SHAPE_TAKES, MOST_SHAPE_TAKES = 0.5, 8, 500
+USUAL_SCATTER, USUAL_SCATTER_TAKES = 0.5, 2
 UPRIGHT_LETTERS = "ABDEFIRSUVW"
 # WLASL has no take of these. Each is a hand shape of ASL-LEX, and the movement there that it has, if any.
 MISSING_LETTERS = {"X": ("bent_1", ""), "Y": ("y", ""), "Z": ("1", "Z-shaped")}
@@ -58,7 +59,10 @@ def parts_of(clips: Sequence[Clip], stills: Sequence[Clip], entries: Entries, we
             signs[letter][:, 0] = np.mean([signs[sign][:, 0] for sign in alike], axis=0)
         _reshape(signs[letter], shapes[shape], 1)
     names = tuple(sorted(signs))
-    return Parts(names, np.array([signs[name] for name in names]), (STILLNESS - centre[MOTION]) / spread[MOTION])
+    scatter = np.array([_scatter(takes.get(name), signs[name]) for name in names], np.float32)
+    return Parts(
+        names, np.array([signs[name] for name in names]), scatter, (STILLNESS - centre[MOTION]) / spread[MOTION]
+    )
 
 
 def read_entries(path: Path) -> Entries:
@@ -81,6 +85,12 @@ def _usual(takes: Floats, telling: Floats, same: float) -> Floats:
     likeness = np.exp(-distances / same)
     weights = np.sqrt(likeness[likeness.sum(axis=1).argmax()]) if len(takes) > 2 else None
     return np.average(takes, axis=0, weights=weights)
+
+
+def _scatter(takes: Floats | None, stages: Floats) -> float:
+    """Few takes say little of how signers differ, so a usual value counts too."""
+    squares = [] if takes is None else np.square(takes - stages)[:, :, 0, TELLING].mean(axis=(1, 2)).tolist()
+    return (sum(squares) + USUAL_SCATTER_TAKES * USUAL_SCATTER) / (max(len(squares) - 1, 0) + USUAL_SCATTER_TAKES)
 
 
 def _with_neighbours(signs: Mapping[str, Floats], takes: Mapping[str, Floats], weights: Weights) -> dict[str, Floats]:
@@ -123,7 +133,9 @@ def _reshape(stages: Floats, shape: Floats, share: float) -> None:
 
 @click.command()
 @click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), default=SHIPPED, help="By default, the package's.")
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), default=SHIPPED, help="By default, the package's."
+)
 def main(corpora: Path, out: Path) -> None:
     """Average the parts of each sign in WLASL, with the stills and ASL-LEX, which are in the folder CORPORA."""
     if missing := [name for name in FILES if not (corpora / name).is_file()]:

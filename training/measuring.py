@@ -1,12 +1,12 @@
-"""What a glove could sense of a hand, measured from its landmarks: the columns of `recognizer.borrowing.parts`."""
+"""What a glove could sense of a hand, measured from its landmarks: the columns of `recognizer.parts.shipped`."""
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from recognizer.arrays import Floats
 from recognizer.base.encoder import unit
-from recognizer.borrowing.parts import MOTION, STAGES, WIDTH, columns
 from recognizer.hands.landmarks import PALM
+from recognizer.parts.shipped import MOTION, STAGES, WIDTH, columns
 from training.clips import CLIP_HZ, Clip
 
 KNUCKLES = [5, 9, 13, 17]

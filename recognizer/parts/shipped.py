@@ -43,6 +43,7 @@ SHAPE, MOTION = columns("thumb", *FINGERS, "spread"), columns("velocity", "turni
 class Parts:
     signs: tuple[str, ...]
     stages: Floats  # (signs, STAGES, 2 hands, WIDTH) in standard deviations; the dominant hand first
+    scatter: Floats  # (signs,) the variance that a new signer's parts are expected to have about those
     stillness: Floats  # (MOTION,) of a hand that is held still
 
     @cached_property
@@ -64,7 +65,9 @@ class Parts:
 
 def save_parts(parts: Parts, path: Path) -> None:
     stages = np.clip(np.rint(parts.stages * STEPS_A_DEVIATION), -127, 127).astype(np.int8)
-    np.savez_compressed(path, signs=np.array(parts.signs), stages=stages, stillness=parts.stillness)
+    np.savez_compressed(
+        path, signs=np.array(parts.signs), stages=stages, scatter=parts.scatter, stillness=parts.stillness
+    )
 
 
 @cache
@@ -72,6 +75,6 @@ def shipped_parts() -> Parts:
     try:
         arrays = zip_files.read_arrays(SHIPPED, MAX_BYTES)
         stages = arrays["stages"].astype(np.float32) / STEPS_A_DEVIATION
-        return Parts(tuple(arrays["signs"].tolist()), stages, arrays["stillness"])
+        return Parts(tuple(arrays["signs"].tolist()), stages, arrays["scatter"], arrays["stillness"])
     except (*zip_files.DAMAGE, OSError, LookupError) as error:
         raise DamagedFile(f"{SHIPPED} is missing or damaged ({error}): install handsay again") from None
