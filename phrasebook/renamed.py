@@ -39,7 +39,7 @@ def _learned_former_books(model: AnyModel, book: Phrasebook) -> bool:
     if sentences := {tuple(label.split()) for label in model.trained_on.sentences if " " in label}:
         strangers = sentences.difference(way for _, way in book.rows())
         return bool(strangers) and not strangers.isdisjoint(_retired_ways())
-    return not isinstance(model, BaseModel) and model.signs.isdisjoint(_newer_signs())
+    return not isinstance(model, BaseModel) and model.taught_signs.isdisjoint(_newer_signs())
 
 
 @cache

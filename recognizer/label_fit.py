@@ -26,7 +26,7 @@ class LabelFit:
 class LabelFitter:
     def __init__(self, model: Model) -> None:
         self.model = model
-        self._free = Network(free(model.signs), model.topology)
+        self._free = Network(free(model.taught_signs), model.topology)
 
     def fit(self, take: Take) -> LabelFit | None:
         """None if the take is too short to hold a sign."""
@@ -40,7 +40,7 @@ class LabelFitter:
         if not (recognised := best(self._free)):
             return None
         label, label_score = base_glosses(take.signs), None
-        if self.model.signs.issuperset(label):
+        if self.model.taught_signs.issuperset(label):
             forced = best(Network(listed([label]), self.model.topology))
             label_score = forced[0].score / len(scores) if forced else -np.inf
         return LabelFit(recognised[0].signs, recognised[0].score / len(scores), label_score)

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from weakref import WeakKeyDictionary
 
 from device.data.frames import Frames
+from recognizer.adaptation.mean_shifts import MeanShifts
 from recognizer.adaptation.session import Evidence, SessionAdaptation
 from recognizer.borrowing.predicting import predicted_model
 from recognizer.decoder import HmmDecoder
@@ -20,7 +21,7 @@ from recognizer.search.viterbi import Hypothesis
 TAUGHT = ", taught"  # after a grammar's name: its sentences of taught signs alone
 HOPELESS = 10.0  # behind the best: the trained model is not asked, and so does not adapt to a sign that it lacks
 SURE_BONUS = 3.0  # for a reading that the trained model is sure of
-CLEAR_LEAD = 3.0  # over the next reading: with less, a predicted one is "not sure"
+CLEAR_LEAD = 3.0  # with less between a predicted reading and another, the take is "not sure"
 
 
 class BorrowingDecoder:
@@ -30,14 +31,14 @@ class BorrowingDecoder:
         self.trained = HmmDecoder(model, taught)
         both = {**grammars, **{name + TAUGHT: graph for name, graph in taught.items()}}
         self.predicted = HmmDecoder(predicted_model(examples), both)
-        self._sessions = WeakKeyDictionary[SessionAdaptation, SessionAdaptation]()
+        self._sessions = WeakKeyDictionary[MeanShifts, SessionAdaptation]()  # a wearing that begins afresh has new shifts
 
     def begin(self, session: SessionAdaptation | None) -> "BorrowingDecoding":
         session = session or SessionAdaptation(self.model)
-        if session not in self._sessions:
-            self._sessions[session] = SessionAdaptation(self.predicted.model)
-        self._sessions[session].correction = session.correction
-        return BorrowingDecoding(self, self.trained.begin(session), self.predicted.begin(self._sessions[session]))
+        if not (beside := self._sessions.get(session.shifts)):
+            beside = self._sessions[session.shifts] = SessionAdaptation(self.predicted.model)
+            beside.correction = session.correction
+        return BorrowingDecoding(self, self.trained.begin(session), self.predicted.begin(beside))
 
 
 class BorrowingDecoding:
@@ -66,10 +67,10 @@ class BorrowingDecoding:
                 mixed += [Hypothesis(each.signs, each.score + shift) for each in own]
                 best[name] = sorted(mixed, key=lambda each: -each.score)
         listed = best[self._names[-1]]
-        if listed and self._taught.issuperset(listed[0].signs):
-            doubtful = trained.doubtful
-        else:
-            doubtful = guessed.doubtful or (len(listed) > 1 and listed[0].score - listed[1].score < CLEAR_LEAD)
+        is_taught = bool(listed) and self._taught.issuperset(listed[0].signs)
+        rivals = (each for each in listed[1:] if not (is_taught and self._taught.issuperset(each.signs)))
+        close = any(listed[0].score - each.score < CLEAR_LEAD for each in rivals)
+        doubtful = close or (trained if is_taught else guessed).doubtful
         return Decoded({name: found[:wanted] for name, found in best.items()}, doubtful)
 
     def spans(self, signs: Sequence[str]) -> list[Span]:

@@ -10,7 +10,7 @@ ENOUGH_LETTERS = 20
 
 
 def taught_letters(model: Model) -> list[str]:
-    return [letter for letter in LETTERS if letter in model.signs]
+    return [letter for letter in LETTERS if letter in model.taught_signs]
 
 
 def has_alphabet(signs: Collection[str]) -> bool:

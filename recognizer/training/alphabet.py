@@ -22,7 +22,7 @@ SWAP_LEAD = 0.4  # in shape score a frame, for each of the two
 
 def with_own_letters(model: Model, takes: Sequence[Take]) -> list[Take]:
     """The same takes, but each of one known letter is labelled as the wearer's variant of it."""
-    if not has_alphabet(model.signs):
+    if not has_alphabet(model.taught_signs):
         return list(takes)
     meant = {letter: letter for letter in taught_letters(model)} | swapped_letters(model, takes)
     relabelled = []

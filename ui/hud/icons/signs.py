@@ -10,7 +10,7 @@ from pygame import Surface
 
 from device.data.takes import base_glosses, glosses
 from recognizer.base.drawing import FRAMES, movement
-from recognizer.base.model import BaseModel
+from recognizer.base.model import BaseModel, load_base_model
 from recognizer.model import Model
 from recognizer.models import AnyModel
 from ui.drawing.style import TEXT
@@ -35,7 +35,7 @@ class SignIcons:
 
     @property
     def moving(self) -> bool:
-        return isinstance(self._model, BaseModel)
+        return isinstance(self._model, BaseModel) or bool(self._model and self._model.borrowed)
 
     def icon(self, sign: str, size: int, now: float = 0.0) -> Surface | None:
         """A square of that many pixels, with no ground. None for a sign that is neither supplied nor taught."""
@@ -51,9 +51,13 @@ class SignIcons:
         return draw_sketch(sketch, size) if sketch else None
 
     def _made_moment(self, gloss: str, size: int, frame: int) -> Surface | None:
-        if not isinstance(self._model, BaseModel) or gloss not in self._model.signs:
+        if not self.moving:
             return None
-        return draw_moment(movement(self._model, gloss), frame, size, self._left_handed)
+        # A glove's predicted signs are drawn as the base model knows them, which is how they must be made.
+        model = self._model if isinstance(self._model, BaseModel) else load_base_model()
+        if gloss not in model.signs:
+            return None
+        return draw_moment(movement(model, gloss), frame, size, self._left_handed)
 
     @cached_property
     def _sketcher(self) -> Sketcher | None:

@@ -37,7 +37,7 @@ class Sketcher:
         self._left_handed = left_handed
         self._dwells = model.topology.dwells
         trained = np.bincount(readings.trained, minlength=len(self._dwells)) > 0
-        own_states = {sign: model.topology.variants[sign][0][:-1] for sign in model.signs}
+        own_states = {sign: model.topology.variants[sign][0][:-1] for sign in model.taught_signs}
         chains = {sign: states[trained[states]] for sign, states in own_states.items()}
         in_room = _in_room(readings)
         self._places = _seen_or_turned(readings) if in_room is None else in_room
