@@ -120,7 +120,8 @@ def _checked(model: Model) -> Model:
     ):
         raise ValueError("its parts disagree in size")
     if (
-        not np.isfinite(scores).all()
+        (model.borrowed and not (model.borrowed.is_sound and model.borrowed.features.channels == features.channels))
+        or not np.isfinite(scores).all()
         or topology.lengths.min() < 1
         or min(model.trained_on.sentences.values(), default=1) < 1
         or len(topology.chains) != len(topology.signs)

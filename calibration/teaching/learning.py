@@ -11,7 +11,7 @@ from device.data.takes import Take, base_glosses
 from recognizer.base.model import BaseModel
 from recognizer.learning import adapt, is_makeshift, train
 from recognizer.model_file import load_model
-from recognizer.models import AnyModel
+from recognizer.models import AnyModel, without_predicted
 from recognizer.recipe import USUAL, Recipe
 from recognizer.training.progress import Progress
 from recognizer.training.sentences import trainable
@@ -56,7 +56,7 @@ def relearn(
     takes = own_takes(profile)
     present = _model_unless_damaged(profile)
     starting = None if afresh else starting_model(profile, present)
-    if not starting or starting.signs <= _signs_in(list(takes.values())):
+    if not starting or without_predicted(starting) <= _signs_in(list(takes.values())):
         shipped_signs = not (afresh or (isinstance(present, BaseModel) and present.only_own))
         return Learned.over(
             None, train(as_taught(present, list(takes.values())), source, progress, recipe, shipped_signs), takes
@@ -78,7 +78,7 @@ def starting_model(profile: Profile, model: AnyModel | None) -> AnyModel | None:
 
 
 def signs_known(profile: Profile) -> frozenset[str]:
-    return model.signs if (model := _model_unless_damaged(profile)) else frozenset()
+    return without_predicted(model) if (model := _model_unless_damaged(profile)) else frozenset()
 
 
 def own_takes(profile: Profile) -> dict[int, Take]:

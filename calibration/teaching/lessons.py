@@ -36,6 +36,10 @@ class Lesson:
     optional: bool = False  # it comes after the course
 
     @property
+    def title(self) -> str:
+        return f"Lesson {self.number}" if self.number else "Quick start"
+
+    @property
     def minutes(self) -> float:
         return sum(SECONDS_A_PROMPT + SECONDS_A_SIGN * len(prompt) for prompt in self.prompts) / 60
 

@@ -15,7 +15,7 @@ from phrasebook.own import check_keepable
 from phrasebook.slots import MONTHS, WEEKDAYS
 from recognizer.base.model import BaseModel
 from recognizer.decoding import SPELLED_WORD
-from recognizer.models import AnyModel, in_any_order
+from recognizer.models import AnyModel, in_any_order, without_predicted
 
 # Between them they hold every letter, and some doubled ones.
 PRACTICE_WORDS = ("QUIZ", "JUMP", "WAVY", "BOXES", "FIGHT", "CLERK", "DONNA", "HILL")
@@ -44,7 +44,7 @@ def plan_alphabet(count: int | None, model: AnyModel | None) -> TeachingPlan:
 
 def plan_numbers(count: int | None, model: AnyModel | None) -> TeachingPlan:
     """The numbers, weekdays and months that the model lacks. Where it can spell, it reads the months that way."""
-    known = model.signs if model else frozenset()
+    known = without_predicted(model) if model else frozenset()
     spelled = MONTHS if model and SPELLED_WORD in in_any_order(model) else ()
     wanted = [*NUMBERS, *(name.upper() for name in (*WEEKDAYS, *MONTHS) if name not in spelled)]
     signs = tuple(sign for sign in wanted if sign not in known)
@@ -62,7 +62,7 @@ def plan_teaching(
         sign for sign in signs if sign == NOT_SIGNING or VARIANT_MARK in sign or sign.startswith(POSE_PREFIX)
     ]:
         raise HandsayError(f"{reserved[0]} cannot be the name of a sign")
-    known = model.signs if model else frozenset()
+    known = without_predicted(model) if model else frozenset()
     if variant and not known.issuperset(signs):
         raise HandsayError(f"{min(set(signs) - known)} is not taught yet, so it needs no --variant")
     if text:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from recognizer.arrays import Floats
-from recognizer.borrowing.mapping import guesses
+from recognizer.parts.mapping import guesses
 from recognizer.parts.shipped import STAGES, WIDTH, shipped_parts
 
 LEAST_NOISE = 0.3

@@ -20,7 +20,6 @@ from recognizer.search.viterbi import Hypothesis
 
 TAUGHT = ", taught"  # after a grammar's name: its sentences of taught signs alone
 HOPELESS = 10.0  # behind the best: the trained model is not asked, and so does not adapt to a sign that it lacks
-SURE_BONUS = 3.0  # for a reading that the trained model is sure of
 CLEAR_LEAD = 3.0  # with less between a predicted reading and another, the take is "not sure"
 
 
@@ -31,7 +30,9 @@ class BorrowingDecoder:
         self.trained = HmmDecoder(model, taught)
         both = {**grammars, **{name + TAUGHT: graph for name, graph in taught.items()}}
         self.predicted = HmmDecoder(predicted_model(examples), both)
-        self._sessions = WeakKeyDictionary[MeanShifts, SessionAdaptation]()  # a wearing that begins afresh has new shifts
+        self._sessions = WeakKeyDictionary[
+            MeanShifts, SessionAdaptation
+        ]()  # a wearing that begins afresh has new shifts
 
     def begin(self, session: SessionAdaptation | None) -> "BorrowingDecoding":
         session = session or SessionAdaptation(self.model)
@@ -62,7 +63,7 @@ class BorrowingDecoding:
         trained = self._trained.finish(wanted) if self._asked else Decoded({}, doubtful=True)
         for name, anchor in anchors.items():
             if own := trained.best.get(name):
-                shift = anchor + SURE_BONUS * (not trained.doubtful) - own[0].score
+                shift = anchor - own[0].score
                 mixed = [each for each in best[name] if not self._taught.issuperset(each.signs)]
                 mixed += [Hypothesis(each.signs, each.score + shift) for each in own]
                 best[name] = sorted(mixed, key=lambda each: -each.score)

@@ -1,29 +1,28 @@
 """A model of every shipped sign, for one glove. It is worked out from the examples when it is first used."""
 
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from device.data.takes import base_glosses
 from recognizer.arrays import Floats, Indices
-from recognizer.borrowing.mapping import GloveMap, fitted_map
 from recognizer.drift import Levels
 from recognizer.model import Model, Provenance
-from recognizer.parts.examples import AFTER, BEFORE, BETWEEN, OUTSIDE, STATES, Examples, Sensing
+from recognizer.parts.examples import AFTER, BEFORE, BETWEEN, OUTSIDE, STATES, Examples, Sensing, by_sign
+from recognizer.parts.mapping import map_of
 from recognizer.parts.shipped import columns, shipped_parts
 from recognizer.scoring.scorer import Scorer
 from recognizer.topology import Topology
 
 LEAST_SIGNS = 6
-USUAL_SCATTER, DOUBT_OF_ALL = 0.3, 0.7  # a sign that signers differ on counts for less in the map
 WORST_MEAN_RANK = 0.25  # of a left-out sign's prediction among the others', where chance is a half
 STILL, MOVING, TAUGHT_STILL, TAUGHT_MOVING, OUTSIDE_A_SIGN = range(5)
 MOVING_PACE = -0.3
 POOLED_STATES = 12.0  # which a kind of state's variances lean on
 CORRELATION_SHARE, VARIANCE_FLOOR, OUTSIDE_FLOOR = 0.5, 0.05, 0.3
 TAUGHT_MISS = 0.3  # of a prediction's, for a sign's second take against its first
-FRAME_WEIGHT, SIGN_COST = 0.15, 8.0
+FRAME_WEIGHT, SIGN_COST = 0.15, 10.0
 UNREST_WEIGHT = 0.5  # channels stir together, so each tells less than its level does
 DRIFT_SPREADS = (0.07, 0.15)
 
@@ -36,35 +35,29 @@ class KindScorer(Scorer):
     kinds: Indices = field(kw_only=True)  # (states,)
     whitenings: Floats = field(kw_only=True)  # (kinds, outputs, outputs)
 
-    def __post_init__(self) -> None:
-        groups = [np.flatnonzero(self.kinds == kind) for kind in range(len(self.whitenings))]
-        white = [(self.means[each] @ by).astype(np.float32) for each, by in zip(groups, self.whitenings, strict=True)]
-        # A score is linear in the whitened frame and its squared length, so all states take one matrix product.
-        width = self.means.shape[1] + 1
-        forms = np.zeros((len(self.means), len(groups) * width), np.float32)
-        constants = np.zeros(len(self.means), np.float32)
-        for kind, (states, means) in enumerate(zip(groups, white, strict=True)):
-            forms[states, kind * width : (kind + 1) * width] = np.column_stack([means, np.full(len(means), -0.5)])
-            constants[states] = np.linalg.slogdet(self.whitenings[kind])[1] - 0.5 * np.square(means).sum(axis=1)
-        vars(self).update(_forms=FRAME_WEIGHT * forms, _constants=FRAME_WEIGHT * constants)
-
     def score(self, observations: Floats, states: Indices | None = None) -> Floats:
         white = np.nan_to_num(observations[:, -self.means.shape[1] :]) @ self.whitenings
-        inputs = np.hstack(np.dstack([white, np.square(white).sum(axis=2)]), dtype=np.float32)
-        rows = slice(None) if states is None else states
-        return inputs @ vars(self)["_forms"][rows].T + vars(self)["_constants"][rows]
+        terms = np.dstack([white, np.square(white).sum(axis=2), np.ones(white.shape[:2])])
+        return np.hstack(list(terms), dtype=np.float32) @ self._forms[slice(None) if states is None else states].T
+
+    @cached_property
+    def _forms(self) -> Floats:
+        """A score is linear in the whitened frame and its squared length, so all states take one matrix product."""
+        forms = np.zeros((len(self.means), len(self.whitenings), self.means.shape[1] + 2), np.float32)
+        for kind, whitening in enumerate(self.whitenings):
+            means = self.means[self.kinds == kind] @ whitening
+            constants = np.linalg.slogdet(whitening)[1] - 0.5 * np.square(means).sum(axis=1)
+            forms[self.kinds == kind, kind] = np.column_stack([means, np.full(len(means), -0.5), constants])
+        return FRAME_WEIGHT * forms.reshape(len(forms), -1)
 
 
 def can_predict(examples: Examples) -> bool:
     """Whether the map tells the taught signs apart when each is left out. Another sign language's will not."""
-    taught, _ = _shipped_among(examples)
-    if len(taught) < LEAST_SIGNS:
-        return False
-    return mean_rank(examples) <= WORST_MEAN_RANK
+    return len(examples.shipped[0]) >= LEAST_SIGNS and mean_rank(examples) <= WORST_MEAN_RANK
 
 
 def mean_rank(examples: Examples) -> float:
-    seen, guessed = _by_sign(examples.means)[_shipped_among(examples)[0]], _map_of(examples).left_out
+    seen, guessed = by_sign(examples.means)[examples.shipped[0]], map_of(examples).left_out
     spread = np.square(seen - guessed).mean(axis=(0, 1)) + VARIANCE_FLOOR
     distances = np.array([(np.square(each - guessed) / spread).sum(axis=(1, 2)) for each in seen])
     return float((distances < distances.diagonal()[:, None]).sum(axis=1).mean() / (len(seen) - 1))
@@ -72,14 +65,14 @@ def mean_rank(examples: Examples) -> float:
 
 @lru_cache(maxsize=2)
 def predicted_model(examples: Examples) -> Model:
-    parts, glove_map = shipped_parts(), _map_of(examples)
-    taught, numbers = _shipped_among(examples)
-    seen, scatter = _by_sign(examples.means), _by_sign(examples.variances)
+    parts, glove_map = shipped_parts(), map_of(examples)
+    taught, numbers = examples.shipped
+    seen, scatter = by_sign(examples.means), by_sign(examples.variances)
     known = set(base_glosses(examples.signs))
     others = [number for number, sign in enumerate(parts.signs) if sign not in known]
     moving = parts.states[:, :, 0, columns("pace")[:2]].mean(axis=-1) > MOVING_PACE
 
-    # A taught sign that the base model lacks is told still or moving by its own unrest.
+    # The base model may lack a taught sign, so its own unrest tells whether it moves.
     unrest = seen[..., seen.shape[-1] // 2 :].mean(axis=-1)
     taught_moving = unrest > np.median(unrest)
     misses = seen[taught] - glove_map.left_out
@@ -95,7 +88,7 @@ def predicted_model(examples: Examples) -> Model:
     )
     signs = (*examples.signs, *(parts.signs[number] for number in others))
     topology = Topology.empty().with_signs(dict.fromkeys(signs, STATES))
-    topology = Topology(topology.signs, topology.lengths, topology.transitions, SIGN_COST)
+    topology = replace(topology, sign_cost=SIGN_COST)
     scorer = KindScorer((), (Sensing.of(examples.features),), means=means, kinds=kinds, whitenings=whitenings)
     channels = len(examples.features.channels)
     variances = (np.square(misses) + scatter[taught]).mean(axis=(0, 1))[:channels] + VARIANCE_FLOOR
@@ -133,22 +126,3 @@ def _outside_means(examples: Examples) -> Floats:
     middle = examples.sums.sum(axis=0) / examples.counts.sum()
     means = (examples.sums[:OUTSIDE] + middle) / (examples.counts[:OUTSIDE, None] + 1)
     return means[[BEFORE, BEFORE, AFTER, AFTER, BETWEEN]]
-
-
-@lru_cache(maxsize=2)
-def _map_of(examples: Examples) -> GloveMap:
-    taught, numbers = _shipped_among(examples)
-    parts = shipped_parts()
-    doubts = (parts.scatter[numbers] / USUAL_SCATTER + DOUBT_OF_ALL) / (1 + DOUBT_OF_ALL)
-    return fitted_map(parts.states[numbers], _by_sign(examples.means)[taught], doubts)
-
-
-def _shipped_among(examples: Examples) -> tuple[list[int], list[int]]:
-    """The places of the examples that are shipped signs, and the numbers of those signs."""
-    numbers = dict(enumerate(map(shipped_parts().number_of, examples.signs)))
-    found = {place: number for place, number in numbers.items() if number is not None}
-    return list(found), list(found.values())
-
-
-def _by_sign(rows: Floats) -> Floats:
-    return rows[OUTSIDE:].reshape(-1, STATES, rows.shape[1])

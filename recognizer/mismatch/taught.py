@@ -8,8 +8,10 @@ import numpy as np
 from device.data.channels import Kind, channel
 from recognizer.arrays import Floats, sums_by
 from recognizer.model import Model
+from recognizer.parts.mapping import untaught_readings
 
 MOST_COMPONENTS = 200
+SIGNS_THAT_SPAN = 100  # with fewer, a predicted sign may look like a taught one from a glove that was turned
 HABIT_VARIANCE = 0.04  # that another day or another hand adds to a state's level, whatever its gain and offset
 # Of a wearing's gains and offsets. Fingers differ far more from hand to hand than motion sensors do.
 LEAST_SPREADS, LEAST_INERTIAL_SPREADS = np.array([[0.3], [1.0]]), np.array([[0.15], [0.35]])
@@ -46,6 +48,10 @@ class Taught:
         sizes = np.bincount(groups)[:, None]
         merged = sums_by(groups, means, count) / sizes
         variances = sums_by(groups, variances + np.square(means - merged[groups]), count) / sizes + HABIT_VARIANCE
+        if model.borrowed and len(model.taught_signs) < SIGNS_THAT_SPAN:
+            others, misses = (each[..., kept] for each in untaught_readings(model.borrowed, MOST_COMPONENTS))
+            merged = np.vstack([merged, (others - centre) / scale])
+            variances = np.vstack([variances, np.tile(np.square(misses / scale) + HABIT_VARIANCE, (len(others), 1))])
         poses = {
             pose: (np.array([held.get(name, np.nan) for name in channels]) - centre) / scale
             for pose, held in model.poses.items()

@@ -42,7 +42,6 @@ class Examples:
 
     features: FeatureSpec
     signs: tuple[str, ...]
-    takes: Floats  # (signs,) that held each
     counts: Floats  # (rows,) frames
     sums: Floats  # (rows, 2 x channels) of what `Sensing` gave, and of its squares
     squares: Floats
@@ -50,15 +49,19 @@ class Examples:
     @classmethod
     def none(cls, features: FeatureSpec) -> "Examples":
         empty = np.zeros((OUTSIDE, 2 * len(features.channels)))
-        return cls(features, (), np.zeros(0), np.zeros(OUTSIDE), empty, empty)
+        return cls(features, (), np.zeros(OUTSIDE), empty, empty)
 
     @property
     def is_sound(self) -> bool:
         rows = OUTSIDE + STATES * len(self.signs)
         return (
-            (self.takes.shape, self.counts.shape) == ((len(self.signs),), (rows,))
+            self.counts.shape == (rows,)
+            and self.features.centre.shape == self.features.scale.shape == (len(self.features.channels),)
+            and self.features.limits.shape == (2, len(self.features.channels))
+            and 0 < self.features.rate_hz < 1e4
             and self.sums.shape == self.squares.shape == (rows, 2 * len(self.features.channels))
-            and bool((self.takes > 0).all() and (self.counts[OUTSIDE:] > 0).all())
+            and len(self.shipped[0]) > 1
+            and bool((self.counts >= 0).all() and self.counts[OUTSIDE:].all() and np.isfinite(self.variances).all())
         )
 
     @cached_property
@@ -73,6 +76,13 @@ class Examples:
     def variances(self) -> Floats:
         """About those means."""
         return np.maximum(self.squares / np.maximum(self.counts, 1e-9)[:, None] - np.square(self.means), 0)
+
+    @cached_property
+    def shipped(self) -> tuple[list[int], list[int]]:
+        """The places of those of its signs that the base model knows, and their numbers there."""
+        numbers = dict(enumerate(map(shipped_parts().number_of, self.signs)))
+        found = {place: number for place, number in numbers.items() if number is not None}
+        return list(found), list(found.values())
 
     def with_take(self, signs: tuple[str, ...], sensed: Floats, bounds: Indices) -> "Examples":
         """`bounds` are each sign's first frame and its end: (signs, 2)."""
@@ -93,11 +103,15 @@ class Examples:
         return replace(
             self,
             signs=known,
-            takes=_added(self.takes, np.isin(known, signs).astype(float)),
             counts=_added(self.counts, np.bincount(rows, minlength=total).astype(float)),
             sums=_added(self.sums, sums_by(rows, sensed, total)),
             squares=_added(self.squares, sums_by(rows, np.square(sensed), total)),
         )
+
+
+def by_sign(rows: Floats) -> Floats:
+    """(signs, STATES, outputs), without the rows outside a sign."""
+    return rows[OUTSIDE:].reshape(-1, STATES, rows.shape[1])
 
 
 def _added(earlier: Floats, more: Floats) -> Floats:

@@ -12,10 +12,12 @@ from calibration.teaching.learning import learn
 from calibration.teaching.lessons import TAKES_PER_SIGN, Lesson, lessons, prompts_for
 from calibration.teaching.own_signs import TeachingPlan
 from calibration.teaching.prompts import Sentence
+from calibration.teaching.quick_start import quick_start
 from calibration.teaching.sign_check import SignCheck, example_of
 from device.data.takes import NOT_SIGNING, base_glosses
 from phrasebook.book import Phrasebook
 from phrasebook.slots import Draft
+from recognizer.base.model import load_base_model
 from recognizer.models import AnyModel
 from recognizer.recipe import Recipe
 from ui.conversation.messages import report
@@ -68,16 +70,25 @@ class TeachingSession:
 
     def lessons(self, count: int = TAKES_PER_SIGN, only_one: bool = False) -> None:
         """From the first that is not complete, for as long as the wearer goes on."""
-        after = 0
-        while lesson := next_lesson(self._book, self._store, count, after):
+        lesson = self._quick_start() or next_lesson(self._book, self._store, count)
+        while lesson:
             said = report(
                 "lesson", number=lesson.number, signs=lesson.signs, unlocks=[each.text for each in lesson.unlocks]
             )
             if self._dialogue.ask(partial(_draw_lesson, lesson), said, [FINISH], go="Start") == FINISH:
                 return
-            if not self.record(f"Lesson {lesson.number}", lesson.prompts) or only_one:
+            if not self.record(lesson.title, lesson.prompts) or only_one:
                 return
-            after = lesson.number
+            lesson = next_lesson(self._book, self._store, count, lesson.number)
+
+    def _quick_start(self) -> Lesson | None:
+        """A glove learns from these signs only if they are made as the base model knows them, so they are drawn."""
+        status = self._dialogue.hub.status
+        lesson = quick_start(self._book, self._store.label_counts()) if status.has_glove and not status.parts else None
+        if lesson:
+            self._icons = SignIcons(load_base_model(), self._profile.icons, self._wearer.hand == "left")
+            self._meanings = {(sign,): example_of(sign, self._book) for sign in lesson.signs} | self._meanings
+        return lesson
 
     def record(self, title: str, prompts: Sequence[Sentence], plan: TeachingPlan | None = None) -> bool:
         """Record, offer more takes of the signs that went badly, and learn. False if the wearer finished early.
@@ -133,7 +144,7 @@ def next_lesson(book: Phrasebook, store: TakeStore, count: int = TAKES_PER_SIGN,
 
 
 def _draw_lesson(lesson: Lesson, canvas: Canvas) -> None:
-    canvas.title("Extra lesson" if lesson.optional else f"Lesson {lesson.number}")
+    canvas.title("Extra lesson" if lesson.optional else lesson.title)
     size, area = cut_top(CONTENT, 60)
     minutes = max(1, round(lesson.minutes))
     canvas.text(

@@ -66,11 +66,15 @@ def adapt(
     """Fit a model to a wearer's takes, and add the signs that it lacks."""
     from calibration.outputs.kinds import Kind
     from handsay.app import models
+    from handsay.app.inputs import names_base_model
+    from recognizer.model import Model
 
     output = options.writer().output(out, Kind.MODEL, [*data, model_path or profile.model]) if out else None
     made, swapped = models.adapt(profile, data, model_path, output, recipe, progress("Adapting"))
     for shown, meant in swapped.items():
         note(f"The take labelled {shown} looks like {meant}, and the other way round, so it is learned as {meant}.")
+    if model_path and names_base_model(model_path) and isinstance(made.model, Model) and not made.model.borrowed:
+        note("No other signs can be predicted: that needs six or more ASL signs, made as the base model knows them.")
     _summarise(made, as_json)
 
 
@@ -134,6 +138,7 @@ def forget(profile: Profile) -> None:
 
 
 def _summarise(made: Made, as_json: bool) -> None:
+    from recognizer.models import without_predicted
     from recognizer.training.sentences import trainable
     from recognizer.training.stills import with_stills_held
 
@@ -149,4 +154,7 @@ def _summarise(made: Made, as_json: bool) -> None:
         emit(model=str(path), takes=used, signs=len(model.signs), simulated=model.trained_on.simulated)
     else:
         simulated = " (simulated signing included)" * model.trained_on.simulated
-        click.echo(f"{path} knows {counted(len(model.signs), 'sign')}, after learning from {counted(used)}{simulated}.")
+        known = len(without_predicted(model))
+        click.echo(f"{path} knows {counted(known, 'sign')}, after learning from {counted(used)}{simulated}.")
+        if predicted := len(model.signs) - known:
+            click.echo(f"It predicts {predicted:,} more from the base model.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -38,13 +39,16 @@ def lessons(
 ) -> None:
     """Show what `record` will ask for, and what each lesson unlocks."""
     from calibration.teaching import lessons as plan
+    from calibration.teaching.quick_start import quick_start
 
     if grammar_path:
         for prompt in _grammar_prompts(profile, grammar_path, count, sentences):
             emit(signs=prompt) if as_json else click.echo(" ".join(prompt))
         return
-    recorded = profile.store.label_counts()
-    for lesson in plan.lessons(profile.phrasebook(book_path), recorded, count or plan.TAKES_PER_SIGN, further):
+    recorded, book, settings = profile.store.label_counts(), profile.phrasebook(book_path), profile.load_settings()
+    first = [lesson] if not settings.camera.source and (lesson := quick_start(book, recorded)) else []
+    recorded.update(prompt for lesson in first for prompt in lesson.prompts)
+    for lesson in chain(first, plan.lessons(book, recorded, count or plan.TAKES_PER_SIGN, further)):
         unlocks = [phrase.text for phrase in lesson.unlocks]
         if as_json:
             emit(
@@ -57,7 +61,7 @@ def lessons(
             )
         else:
             left = f"{len(lesson.prompts)} takes to go, about {lesson.minutes:.0f} min" if lesson.prompts else "done"
-            name = f"{'Optional lesson' if lesson.optional else 'Lesson'} {lesson.number}"
+            name = f"Optional lesson {lesson.number}" if lesson.optional else lesson.title
             click.echo(f"{name}: {left}. Unlocks {len(unlocks)} phrases.\n  {' '.join(lesson.signs)}")
 
 

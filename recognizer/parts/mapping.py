@@ -6,17 +6,19 @@ by their evidence. No channel's name is read.
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from recognizer.arrays import Floats, log_softmax
-from recognizer.parts.shipped import FINGERS, SHAPE, WIDTH, columns
+from recognizer.parts.examples import Examples, by_sign
+from recognizer.parts.shipped import FINGERS, SHAPE, STAGES, WIDTH, columns, shipped_parts
 
 NOISES = (0.05, 0.15, 0.4)  # variances of what the parts do not explain, against 1 for what they do
 SIGN_NOISE, STATE_NOISE = 0.45, 0.55  # shares of that: the same throughout a sign, and each state's own
 BEND_SHARE, RELATED, CONSTANT = 0.9, 0.03, 4.0
 TEMPERING = 0.25  # on the evidence, which counts a sign's states as more than they are
+USUAL_SCATTER, DOUBT_OF_ALL = 0.3, 0.7  # a sign that signers differ on counts for less
 OTHER_HAND_COST = 2.0  # most people wear one glove
 
 
@@ -30,7 +32,23 @@ class GloveMap:
         return parts.reshape(*parts.shape[:-2], -1) @ self.weights[:-1] + self.weights[-1]
 
 
-def fitted_map(parts: Floats, seen: Floats, doubts: Floats) -> GloveMap:
+@lru_cache(maxsize=2)
+def map_of(examples: Examples) -> GloveMap:
+    parts, (taught, numbers) = shipped_parts(), examples.shipped
+    doubts = (parts.scatter[numbers] / USUAL_SCATTER + DOUBT_OF_ALL) / (1 + DOUBT_OF_ALL)
+    return _fitted(parts.states[numbers], by_sign(examples.means)[taught], doubts)
+
+
+def untaught_readings(examples: Examples, count: int) -> tuple[Floats, Floats]:
+    """What the glove may read in other signs, in its own units: (count, channels) levels, and how far off they are."""
+    spec, glove_map, states = examples.features, map_of(examples), shipped_parts().stages
+    some = np.linspace(0, len(states) - 1, count).astype(int)
+    levels = glove_map.predicted(states[some, some % STAGES])[:, : len(spec.channels)]
+    misses = by_sign(examples.means)[examples.shipped[0]] - glove_map.left_out
+    return spec.centre + spec.scale * levels, spec.scale * misses.std(axis=(0, 1))[: len(spec.channels)]
+
+
+def _fitted(parts: Floats, seen: Floats, doubts: Floats) -> GloveMap:
     """`parts` is (signs, states, 2 hands, WIDTH), and `seen` is (signs, states, outputs).
 
     `doubts` scale each sign's noise.
