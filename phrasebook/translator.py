@@ -177,8 +177,10 @@ def _is_unsure(decoded: Decoded, first: Match) -> bool:
 def _any_signs(model: AnyModel, book: Phrasebook) -> SignGraph:
     """A wearer's own model has few signs that the book lacks. The base model has ten for each of the book's."""
     signs = in_any_order(model)
-    if not (isinstance(model, BaseModel) and book.phrases):
+    if not book.phrases:
         return free(signs)
     slots = {slot for phrase in book.phrases for slot in SLOT.findall(phrase.text)}
     favoured = book.signs.union([SPELLED_WORD], *(FILLING_SIGNS.get(slot, ()) for slot in slots))
+    if not isinstance(model, BaseModel):  # a glove cannot tell all of the signs that it predicts apart
+        return free(model.taught_signs | (favoured & signs))
     return favouring(signs, favoured & signs, BOOK_SHARE)

@@ -11,7 +11,7 @@ import numpy as np
 
 from calibration.exchange.tables import read_table
 from device.data.takes import VARIANT_MARK
-from recognizer.arrays import Floats
+from recognizer.arrays import Floats, Indices
 from recognizer.base.model import load_base_model
 from recognizer.base.weights import Weights
 from recognizer.parts.shipped import FINGERS, MOTION, SHAPE, SHIPPED, Parts, columns, save_parts
@@ -78,7 +78,7 @@ def _by_sign(clips: Sequence[Clip], values: Floats) -> dict[str, Floats]:
     return {sign: values[signs == sign] for sign in np.unique(signs).tolist()}
 
 
-def _usual(takes: Floats, telling: Floats, same: float) -> Floats:
+def _usual(takes: Floats, telling: Indices, same: float) -> Floats:
     """The mean of the commonest variant, of (takes, stages, 2, WIDTH). Two takes have no commonest."""
     points = takes[:, :, 0, telling]
     distances = np.square(points[:, None] - points).sum(axis=-1).mean(axis=-1)

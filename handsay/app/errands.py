@@ -13,7 +13,7 @@ from handsay.app.sensors import SensorOptions
 from handsay.app.wiring import wearer_of
 from phrasebook.book import Phrasebook
 from recognizer.base.model import BaseModel, load_base_model
-from recognizer.models import AnyModel
+from recognizer.models import AnyModel, without_predicted
 from recognizer.recipe import USUAL, Recipe
 from ui.conversation.errands import Errand, Task
 from ui.conversation.messages import report
@@ -140,5 +140,5 @@ def _plan(errand: Errand, model: AnyModel | None, book: Phrasebook) -> TeachingP
         raise HandsayError("That has no letters, so it cannot be taught")
     if errand.task is Task.TEACH_PHRASE:
         return plan_teaching("", errand.text, False, None, model, book)
-    is_known = bool(model and model.signs.issuperset(glosses(errand.text)))
+    is_known = bool(model and without_predicted(model).issuperset(glosses(errand.text)))
     return plan_teaching(errand.text, None, is_known, None, model, book)

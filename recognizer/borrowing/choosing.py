@@ -24,7 +24,7 @@ def most_telling(signs: Collection[str], taught: Collection[str], count: int) ->
     inputs = parts.stages[numbers, :, 0] * np.sqrt(sum(variances[:WIDTH] for variances, _ in guesses()))
     moments = np.einsum("ski,skj->ij", inputs, inputs)
     covariance: Floats = np.eye(WIDTH)
-    due, chosen = [place for place, name in enumerate(names) if name in taught], []
+    due, chosen = [place for place, name in enumerate(names) if name in taught], list[str]()
     left = np.ones(len(names), bool)
     while left.any() and len(chosen) < count:
         pulls = inputs @ covariance

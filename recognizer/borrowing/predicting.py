@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from device.data.takes import base_glosses
-from recognizer.arrays import Floats, Indices
+from recognizer.arrays import Floats, Indices, Mask
 from recognizer.drift import Levels
 from recognizer.model import Model, Provenance
 from recognizer.parts.examples import AFTER, BEFORE, BETWEEN, OUTSIDE, STATES, Examples, Sensing, by_sign
@@ -97,7 +97,7 @@ def predicted_model(examples: Examples) -> Model:
     return Model(examples.features, topology, scorer, levels, Provenance())
 
 
-def _whitenings(examples: Examples, misses: Floats, scatter: Floats, moving: Floats) -> Floats:
+def _whitenings(examples: Examples, misses: Floats, scatter: Floats, moving: Mask) -> Floats:
     """For each kind of state, from how far the map missed the signs that were left out of it."""
     misses, scatter, moving = (
         misses.reshape(-1, misses.shape[-1]),

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from recognizer.arrays import Floats, log_softmax
+from recognizer.arrays import Floats, Indices, log_softmax
 from recognizer.parts.examples import Examples, by_sign
 from recognizer.parts.shipped import FINGERS, SHAPE, STAGES, WIDTH, columns, shipped_parts
 
@@ -85,7 +85,7 @@ def _fitted(parts: Floats, seen: Floats, doubts: Floats) -> GloveMap:
 def guesses() -> list[tuple[Floats, float]]:
     """What a channel may follow: the prior variance of each weight, and how unlikely the guess is, as a logarithm."""
 
-    def following(*groups: tuple[Floats, float]) -> Floats:
+    def following(*groups: tuple[Indices, float]) -> Floats:
         variances = np.zeros(WIDTH)
         for group, share in groups:
             variances[group] += share / len(group)
