@@ -19,7 +19,7 @@ from device.protocols.text import unnamed
 
 SENDER = re.compile(r"(sensor|device|imu|hand|glove)(_?(id|name|type))?")
 MOST_SENDERS = 30
-STEP = re.compile(r"(.*?)(\d+)(\D*)")
+STEP = re.compile(r"(.*?)(\d{1,6})(\D*)")
 FEWEST_STEPS = 10
 MOST_UNNAMED = 100  # more than any glove sends
 

@@ -30,18 +30,20 @@ def with_readings_alone(table: Table, report: Report) -> Table:
     nameless = table.nameless
     if nameless:
         table = _without_class_numbers(table, report)
-    clock, aside, facts = None, [], {}
+    clocks, aside, facts = list[Clock](), [], {}
     for place, name in enumerate(table.names):
         values, key = table.values[:, place], key_of(name)
         at_an_end = place in (0, len(table.names) - 1) and len(table.names) > 1 and len(table) >= ROWS_TO_GUESS
         guessing = at_an_end and (nameless or (place == 0 and _says_nothing(name)))
         if (guessing or MAYBE_COUNTER.fullmatch(key)) and not is_clock(name) and counts_rows(values):
             report.assumed(table.path, f"{name} counts rows, and is no sensor")
-        elif is_clock(name) or ticks_in_unix_time(values) or (guessing and not clock and ticks_along(values)):
+        elif is_clock(name) or ticks_in_unix_time(values) or (guessing and not clocks and ticks_along(values)):
             if not is_clock(name):
                 report.assumed(table.path, f"{name} is a clock; to say otherwise, name it with --glove-settings")
-            if not clock and np.isfinite(values).all() and np.ptp(values) > 0:
-                clock = Clock(name, values)
+            if np.isfinite(values).all() and np.ptp(values) > 0:
+                clocks.append(Clock(name, values))
+            elif not table.clock:
+                report.assumed(table.path, f"{name} is of no use as a clock: it is blank, unreadable or stuck")
         elif (fact := fact_named(name)) and fact != "hand":
             facts[name] = fact
         elif ONLY_IN_COMMENTS["rate"].fullmatch(key) or ID.fullmatch(key) or LOGGERS_OWN.fullmatch(key):
@@ -51,7 +53,8 @@ def with_readings_alone(table: Table, report: Report) -> Table:
         else:
             continue
         aside.append(name)
-    return replace(table.setting_aside(aside, facts), clock=clock or table.clock)
+    clocks.sort(key=lambda clock: bool(np.mean(np.diff(clock.ticks) >= 0) < 0.9))  # a loop_time does not rise
+    return replace(table.setting_aside(aside, facts), clock=next(iter(clocks), table.clock))
 
 
 def _says_nothing(name: str) -> bool:

@@ -21,6 +21,7 @@ OTHERS = (
 SENSOR = re.compile(
     rf"(?<![a-z])((total|linear|watch|raw)[ _]?)?({INERTIAL}|{OTHERS}|emg|flex)([ _]?uncalibrated)?(?![a-z])", re.I
 )
+RATE = re.compile(r"[\d.]+ ?hz", re.IGNORECASE)  # which may be in each sensor's name
 
 
 def is_inertial(sensor: str) -> bool:
@@ -32,7 +33,7 @@ def recordings_among(paths: Iterable[Path]) -> Iterator[tuple[Path, dict[str, Pa
     groups: defaultdict[Path, dict[str, Path]] = defaultdict(dict)
     for path in paths:
         if found := SENSOR.search(path.stem):
-            rest = (path.stem[: found.start()] + path.stem[found.end() :]).strip(" _-.")
+            rest = RATE.sub("", path.stem[: found.start()] + path.stem[found.end() :]).strip(" _-.")
             groups[path.with_name(rest + path.suffix) if rest else path.absolute().parent][key_of(found[0])] = path
         elif found := SENSOR.fullmatch(path.parent.name):
             groups[path.parent.parent / path.name][key_of(found[0])] = path

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 Words = tuple[str, ...]
@@ -33,7 +33,7 @@ TOOL = re.compile(
 FILLER = re.compile(
     r"data(set)?s?|logs?|out(put)?|serial|captures?|recordings?|samples?|takes?|gloves?|sensors?|gestures?|readings|"
     r"sentences?|phrases?|signs?|files?|putty|teraterm|untitled|train(ing)?|test(ing)?|val(idation)?|sessions?|days?|"
-    rf"mp|frames|sequences?|numbers|digits|{TOOL.pattern}",
+    rf"mp|episodes?|frames|sequences?|numbers|digits|{TOOL.pattern}",
     re.IGNORECASE,
 )
 
@@ -72,7 +72,7 @@ def is_worded(label: str) -> bool:
 
 def labels_among(texts: Sequence[str], numbers_too: bool = False) -> list[str]:
     """What tells each name from the others. With `numbers_too`, any number will do where there is no word."""
-    names = list(map(name_of, texts))
+    names = _without_prefix(list(map(name_of, texts)))
     numbers = _numbers(names, numbers_too and len(set(texts)) > 1)
     worded = [name for name, number in zip(names, numbers, strict=True) if not number]
     words = _told_apart([name.words for name in worded])
@@ -82,6 +82,14 @@ def labels_among(texts: Sequence[str], numbers_too: bool = False) -> list[str]:
         number or ("-" if "".join(each := next(labels)).isupper() and " " not in text else " ").join(each)
         for text, number in zip(texts, numbers, strict=True)
     ]
+
+
+def _without_prefix(names: list[Name]) -> list[Name]:
+    """Of episode_A_01 and episode_7_01, whose 7 stands where the other has its word."""
+    shared = len({name.words[:1] for name in names}) == 1 and any(name.words[1:] for name in names)
+    if shared and all(name.words[1:] or (name.number and not name.lone) for name in names):
+        return [replace(name, words=name.words[1:]) for name in names]
+    return names
 
 
 def _numbers(names: list[Name], any_will_do: bool) -> list[str]:

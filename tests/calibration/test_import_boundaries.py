@@ -69,10 +69,11 @@ def test_the_ends_of_takes_are_found(tmp_path, content):
         "hand,a,b,c\n" + rows("0,{},{},{}"),
         "Unnamed: 0,pc_time,seconds_elapsed,packet_id,a,b,c,dt,rssi\n"
         + rows("{n},17643269{s},{s},9{n},{},{},{},20,-6{n}"),
+        "loop_time,time_ms,a,b,c\n" + rows("{0},{ms},{0},{1},{2}"),
         "Zeit,a,b,c,received\n" + rows("{ms},{},{},{},17643269{s}"),
         "seq,a,b,c\n" + "".join(f"{(236 + n) % 256},{a},{b},{c}\n" for n, (a, b, c) in enumerate(VALUES)),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_what_is_neither_a_sensor_nor_an_end_changes_nothing(tmp_path, content):
     result = imported(tmp_path, {"tea.csv": content})

@@ -8,12 +8,15 @@ import polars as pl
 import pytest
 from numpy.testing import assert_allclose
 
+from calibration.exchange.tables import read_table
 from calibration.importing.importer import import_files
 from calibration.importing.landmarks.named import JOINTS
+from calibration.importing.landmarks.unnamed import landmarks_among
 from calibration.importing.log import Given
 from device.data.channels import BODY_CHANNELS
 from device.data.errors import HandsayError
 from recognizer.hands.landmarks import CHANNELS
+from tests.support.data import shared
 from tests.support.logs import imported, imported_folder, saved, summary
 
 RNG, FRAMES = np.random.default_rng(0), 6
@@ -152,6 +155,13 @@ def test_pixels_need_the_pictures_size(tmp_path):
 def test_as_many_numbers_that_are_no_hand_stay_a_gloves(tmp_path):
     (take,) = imported(tmp_path, {"tea.csv": text(None, RNG.uniform(0, 1, (9, 42)))}).takes
     assert take.frames.channels[0] == "channel_0"
+
+
+def test_real_hands_show_whether_each_point_or_each_axis_is_kept_together():
+    for take in read_table(shared("corpora/asl_stills.parquet"))[::60]:
+        hand = take.frames.select(CHANNELS[:63]).reshape(1, 21, 3)[..., :2]
+        for order in hand, hand.transpose(0, 2, 1):
+            assert_allclose(landmarks_among(flat(order)).hands[0], hand)
 
 
 def test_stills_under_class_numbers(tmp_path):

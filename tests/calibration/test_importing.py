@@ -183,6 +183,8 @@ def test_a_label_is_glosses_or_a_phrase_or_rest(written, label):
         ("16069/100015657.parquet 18796/100035691.parquet", ","),
         ("d/a.csv d/b.csv d/1.csv", "a,b,1"),
         ("d/raw_A_01.txt d/raw_1_01.txt d/raw_10_02.txt", "A,1,10"),
+        ("d/ep_20250819_190541_A_3.csv d/ep_20250819_190552_7_3.csv", "A,7"),
+        ("A/3/ep_20250819_190541_A_3.csv 7/3/ep_20250819_190552_7_3.csv 7/4/ep_20250819_190553_7_4.csv", "A,7,7"),
         ("d/digit_1.csv d/digit_2.csv", "1,2"),
         ("d/number_1.csv d/number_2.csv d/tea_1.csv", "number,number,tea"),
         ("d/gesture3_take1.csv d/gesture4_take1.csv", "3,4"),

@@ -10,7 +10,7 @@ from device.data.frames import Floats
 POINTS = 21
 BODY_POINTS = (0, 11, 12)  # of MediaPipe's pose: the nose, and the left and right shoulders
 FINGER_BONES = np.array([(point, point + 1) for point in range(1, POINTS) if point % 4]).T
-LONGEST_BONE = 1.35  # over the mean distance between a hand's points. Points in any other order give about 2.
+LONGEST_BONE = 1.7  # over the mean distance between a hand's points. Points in any other order give about 2.
 FRAMES_JUDGED = 40
 FRACTIONS = 5  # of a picture: a hand may reach a little beyond it, and a pixel's number is far higher
 
@@ -30,6 +30,11 @@ def are_hands(hands: list[Floats]) -> bool:
     """Whether there is any, and each joint is near the next."""
     seen = [points for hand in hands if len(points := hand[~absent(hand), :, :2])]
     return bool(seen) and all(_longest_bone(each[:: len(each) // FRAMES_JUDGED + 1]) < LONGEST_BONE for each in seen)
+
+
+def mean_bone(hands: list[Floats]) -> float:
+    points = np.concatenate([hand[~absent(hand), :, :2] for hand in hands])
+    return float(np.nanmean(np.abs(points[:, FINGER_BONES[0]] - points[:, FINGER_BONES[1]])))
 
 
 def is_upright(body: Floats) -> bool:

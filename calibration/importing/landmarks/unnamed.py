@@ -14,6 +14,7 @@ from calibration.importing.landmarks.hands import (
     Landmarks,
     are_hands,
     is_upright,
+    mean_bone,
 )
 from calibration.importing.table import Rows
 from device.data.frames import Floats
@@ -28,16 +29,16 @@ def landmarks_among(values: Floats, surely: bool = False) -> Landmarks | None:
     if not (layouts := _layouts(values.shape[1])):
         return None
     sample = values[:: len(values) // (5 * FRAMES_JUDGED) + 1]
-    best: Layout | None = None
-    for hands, body in layouts:
-        if are_hands([sample[:, hand] for hand in hands]):
-            if body is None or is_upright(sample[:, body]):
-                best = hands, body
-                break
-            best = best or (hands, body)
-    if not best and (not (surely or layouts[0][1] is not None) or (np.abs(sample) > FRACTIONS).any()):
+    fitting = [layout for layout in layouts if are_hands([sample[:, hand] for hand in layout[0]])]
+    if not fitting and (not (surely or layouts[0][1] is not None) or (np.abs(sample) > FRACTIONS).any()):
         return None
-    hands, body = best or layouts[0]
+
+    def misfit(layout: Layout) -> float:
+        """Of hands alone, the right order is that with the shortest bones."""
+        hands, body = layout
+        return mean_bone([sample[:, hand] for hand in hands]) if body is None else not is_upright(sample[:, body])
+
+    hands, body = min(fitting, key=misfit, default=layouts[0])
     return Landmarks([values[:, hand] for hand in hands], None if body is None else values[:, body])
 
 
