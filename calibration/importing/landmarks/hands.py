@@ -34,7 +34,7 @@ def are_hands(hands: list[Floats]) -> bool:
 
 def mean_bone(hands: list[Floats]) -> float:
     points = np.concatenate([hand[~absent(hand), :, :2] for hand in hands])
-    return float(np.nanmean(np.abs(points[:, FINGER_BONES[0]] - points[:, FINGER_BONES[1]])))
+    return round(float(np.nanmean(np.abs(points[:, FINGER_BONES[0]] - points[:, FINGER_BONES[1]]))), 9)
 
 
 def is_upright(body: Floats) -> bool:
