@@ -16,6 +16,7 @@ from ui.drawing.canvas import Canvas
 from ui.hub.frontend import Status
 from ui.hud.partner import Reply, draw_partner
 from ui.hud.screens import Hints, draw
+from ui.hud.talk_screen import LISTENING
 
 Screens = Iterator[tuple[str, Callable[[Canvas], None]]]
 ON = CaptionsChanged(Listening.ON)
@@ -29,11 +30,13 @@ GOING_ON = Caption("Because the people who live here now are", final=False)
 
 
 def talk_screens(ready: State, ranked: Ranked, status: Status) -> Screens:
+    listening = replace(status, listening=True)
+
     def stepped(state: State, *events: object) -> State:
         return reduce(lambda now, event: machine.step(now, event, 0.0)[0], events, state)
 
     def after(state: State, *events: object) -> Callable[[Canvas], None]:
-        return lambda canvas: draw(stepped(state, *events), status, Hints(), canvas)
+        return lambda canvas: draw(stepped(state, *events), listening, Hints(), canvas)
 
     talking = stepped(replace(ready, talk=Talk(EARLIER * 100, ON)), ANSWER, GOING_ON)
     read_all, big, menu = (Pointed(talking.offers.index(offer), offer) for offer in (READ_ALL, SHOW_BIG, MENU))
@@ -54,8 +57,8 @@ def talk_screens(ready: State, ranked: Ranked, status: Status) -> Screens:
 
 
 def partner_screens() -> Screens:
-    for name, (listening, reply) in {
-        "the partner's window": (True, Reply("$1450")),
-        "the partner's window, with letters": (False, Reply(sent="Yes", letters=True)),
+    for name, (notice, reply) in {
+        "the partner's window": (LISTENING[False], Reply("$1450")),
+        "the partner's window, with letters": ("", Reply(sent="Yes", letters=True)),
     }.items():
-        yield name, partial(draw_partner, phrase=EARLIER[2].text, listening=listening, reply=reply, typing=False)
+        yield name, partial(draw_partner, phrase=EARLIER[2].text, notice=notice, reply=reply, typing=False)

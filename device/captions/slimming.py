@@ -9,7 +9,8 @@ from pathlib import Path
 
 from device.data.durable import sync
 
-VERSION = 1  # of this edit, so that a file made by another is not used
+VERSION = 2  # of this edit, so that a file made by another is not used
+WEIGHTS = ".weights"  # in a file of their own they are mapped, and not copied, which saves 25 MB
 HIDDEN, TABLE = "last_hidden_state", "vocabulary_table"
 
 
@@ -21,8 +22,9 @@ def slimmed(decoder: Path) -> Path:
     if not path.exists():
         with tempfile.TemporaryDirectory(dir=path.parent) as staging:  # another process never sees half a file
             _slim(decoder, staged := Path(staging, path.name))
-            sync(staged)
-            staged.replace(path)
+            for file in (staged.with_suffix(WEIGHTS), staged):
+                sync(file)
+                file.replace(path.with_name(file.name))
     return path
 
 
@@ -47,4 +49,4 @@ def _slim(decoder: Path, out: Path) -> None:
         make_node("DynamicQuantizeMatMul", [HIDDEN, TABLE, *scaling], ["logits"], domain="com.microsoft")
     )
     model.opset_import.append(make_opsetid("com.microsoft", 1))
-    onnx.save(model, out)
+    onnx.save(model, out, save_as_external_data=True, location=out.with_suffix(WEIGHTS).name, size_threshold=100_000)

@@ -19,13 +19,13 @@ class Transcriber:
     def __init__(self, model: Moonshine, work_clock: Callable[[], float]) -> None:
         self._model, self._work_clock = model, work_clock
         self._utterances = Utterances()
-        self._left_over = np.zeros(0, np.float32)
+        self._left_over: Samples = np.zeros(0, np.float32)
         self._draft, self._drafted_samples = Hearing(), 0
         self._due_in = 0.0  # seconds of sound
 
     def add(self, chunk: bytes, own_voice: bool) -> Iterator[Caption]:
         """The final captions of the utterances that these 16-bit samples end."""
-        samples = np.frombuffer(chunk, "<i2").astype(np.float32) / 32768
+        samples = (np.frombuffer(chunk, "<i2") / 32768).astype(np.float32)
         self._due_in -= len(samples) / RATE_HZ
         samples = np.concatenate([self._left_over, samples])
         whole = len(samples) - len(samples) % FRAME

@@ -45,7 +45,8 @@ class HubFiles:
 
         class Progress(tqdm):  # type: ignore[type-arg]
             def __init__(self, *args: Any, **options: Any) -> None:
-                super().__init__(*args, **options | {"disable": False, "leave": False, "mininterval": 0.5})
+                options.update(disable=False, leave=False, mininterval=0.5)
+                super().__init__(*args, **options)
 
             def display(self, *args: Any, **options: Any) -> None:
                 on_progress(min(1, (sum(sizes[: len(paths)]) + self.n) / sum(sizes)))

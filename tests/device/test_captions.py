@@ -106,6 +106,14 @@ def test_turning_the_microphone_off_in_mid_sentence_keeps_what_was_said(short, t
     assert last.final and last.text and off == CaptionsChanged(Listening.OFF)
 
 
+@pytest.mark.usefixtures("moonshine")
+def test_nothing_is_captioned_while_the_device_speaks(short, tmp_path):
+    opened, event = started(write_wav(tmp_path / "voice.wav", short[1][0][: 2 * RATE_HZ]))
+    with opened as captioner:
+        captioner.leave_out_voice(True)
+        assert until_off(event) == [CaptionsChanged(Listening.ON), CaptionsChanged(Listening.OFF)]
+
+
 def test_without_the_model_or_the_internet_it_says_so(tmp_path, monkeypatch):
     with absent_hub() as address:
         use_hub(monkeypatch, tmp_path, address)

@@ -43,9 +43,9 @@ def offline(tmp_path, monkeypatch):
         yield
 
 
-def speaker_and_events(voice=SYSTEM, has_output=True):
+def speaker_and_events(voice=SYSTEM, has_output=True, sounding=bool):
     events = queue.SimpleQueue()
-    opened = Speaker(voice, events.put)
+    opened = Speaker(voice, events.put, sounding)
     assert events.get(timeout=60) == OutputChanged(has_output)
     return closing(opened), lambda: events.get(timeout=60)
 
@@ -63,13 +63,14 @@ def test_the_mixer_plays_exactly_what_was_said_and_nothing_that_was_only_prepare
 
 
 def test_speech_can_be_interrupted(recording):
-    speaker, event = speaker_and_events()
+    speaker, event = speaker_and_events(sounding=(sounded := []).append)
     with speaker as voice:
         voice.say(1, "This is a rather long sentence, and it goes on. " * 5)
         _, started = event(), event()
         voice.say(2, "No.")
         assert [type(event()), event()] == [SpeechStarted, SpeechEnded(2)]
     assert len(recording()) / 22050 < started.seconds / 2
+    assert sounded == [True, False] * 2
 
 
 def test_new_settings_apply_even_to_a_phrase_that_was_already_made(recording):

@@ -26,6 +26,7 @@ from ui.drawing.canvas import Canvas
 from ui.hub.frontend import Picture, Status
 from ui.hud.partner import FIELD, Reply, draw_partner
 from ui.hud.screens import Hints, draw
+from ui.hud.talk_screen import listening_notice
 from ui.hud.window import Window
 
 BOOK = Phrasebook((Phrase("In March.", (("MARCH",),)),))
@@ -57,8 +58,8 @@ class Reader(Canvas):
         self.rows.append(("".join(piece.run.text for _, piece in line.placed), size))
 
 
-def on_screen(state):
-    return Reader(lambda canvas: draw(state, Status(), Hints(), canvas))
+def on_screen(state, **status):
+    return Reader(lambda canvas: draw(state, Status(**status), Hints(), canvas))
 
 
 def test_a_reply_that_comes_over_the_list_shows_at_once_and_is_still_there_after_speaking():
@@ -120,10 +121,11 @@ def test_both_people_are_shown_that_it_listens_and_no_speech_is_needed_for_that(
     state = after(READY, ON)
     assert state.offers[-1] == TELL_OF_CAPTIONS
     big = after(state, Control.PREVIOUS, Control.SELECT, SpeechEnded, SHOW_BIG)
-    assert "This device is listening" in on_screen(big).words and TELL_OF_CAPTIONS in on_screen(big).words
-    for listening in (True, False):
-        theirs = Reader(lambda canvas, listening=listening: draw_partner(canvas, "", listening, Reply(), False))
-        assert ("This device is listening" in theirs.words) == listening
+    assert TELL_OF_CAPTIONS in on_screen(big).words and "listening" not in on_screen(big).words
+    assert "is listening. It shows your words" in on_screen(big, listening=True).words
+    assert "is listening. It saves your words" in on_screen(big, listening=True, keeping_notes=True).words
+    theirs = Reader(lambda canvas: draw_partner(canvas, "", listening_notice(Status(listening=True)), Reply(), False))
+    assert "This device is listening" in theirs.words
 
 
 def test_an_offer_that_changes_under_the_dial_is_not_taken():
@@ -176,11 +178,11 @@ class Partner:
         )
         self._then()
 
-    def taps(self, *keys, clicks=1):
+    def taps(self, *keys, **how):
         made = []
         for key in keys:
             box = next(each.box for each in self.window.partner.canvas.targets if each.does == key)
-            made += self._then((pygame.MOUSEBUTTONDOWN, {"button": 1, "pos": box.center, "clicks": clicks}))
+            made += self._then((pygame.MOUSEBUTTONDOWN, {"button": 1, "pos": box.center} | how))
         return made
 
     def keys(self, *names):
@@ -227,6 +229,13 @@ def test_the_wearers_clicker_works_on_after_a_tap_and_types_nothing(window):
     assert partner.keys("h", "b", "down", "i", "return") == [*pressed("b", "down"), Replied("hi")]
 
 
+def test_a_worn_mouse_and_its_wheel_stay_the_wearers_over_their_window(window):
+    partner = Partner(window, own_controls=["mouse: left button"])
+    assert partner.taps("Yes") == [ButtonPressed("mouse: left button")]
+    assert partner._then((pygame.MOUSEWHEEL, {"y": -1})) == [ButtonPressed("mouse: wheel -")]
+    assert partner.taps("Yes", touch=True) == [Replied("Yes")]
+
+
 def test_their_window_opens_and_closes_during_a_conversation(window):
     partner = Partner(window)
     assert partner._then((pygame.WINDOWCLOSE, {})) == [] and not window.partner
@@ -237,4 +246,4 @@ def test_their_window_opens_and_closes_during_a_conversation(window):
 
 def test_a_reply_at_its_limit_says_so():
     full = Reply().typed("word " * MAX_REPLY_LENGTH)
-    assert "It is full" in Reader(lambda canvas: draw_partner(canvas, "", False, full, True)).words
+    assert "It is full" in Reader(lambda canvas: draw_partner(canvas, "", "", full, True)).words

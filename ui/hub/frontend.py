@@ -49,6 +49,7 @@ class Status:
     for_partner: str = ""  # the phrase chosen last
     partner_view: bool = False  # their window opens and closes with this
     listening: bool = False  # captions have the microphone
+    keeping_notes: bool = False
 
     @property
     def key_hints(self) -> bool:

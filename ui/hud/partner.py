@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import pygame
 from pygame import Rect
 
+from device.controls.bindings import wears_mouse
 from ui.conversation.messages import Replied
 from ui.conversation.talk import MAX_REPLY_LENGTH
 from ui.drawing.canvas import Canvas
@@ -26,7 +27,7 @@ from ui.drawing.style import (
 from ui.drawing.typesetting import set_lines
 from ui.hub.frontend import Input, Status
 from ui.hud.keys import key_name
-from ui.hud.talk_screen import draw_card
+from ui.hud.talk_screen import draw_card, listening_notice
 
 YES, NO, SEND, DELETE, SPACE, LETTERS, DIGITS, FIELD = "Yes", "No", "Send", "Delete", "Space", "abc", "123", "field"
 DIGIT_KEYS = ([*"1234567890"], [LETTERS, *"$.,:/-", DELETE], [YES, NO, SEND])
@@ -86,11 +87,17 @@ class PartnerView:
             theirs, self._text_is_theirs = self._text_is_theirs, True
             return theirs
         if event.type == pygame.KEYDOWN:
-            self._text_is_theirs = self._is_theirs(event, own_controls)
-            if not self._text_is_theirs:
-                self._typing, self._tapping = self._typing and bool(self._reply.text), False
-            return self._text_is_theirs
-        return True
+            theirs = self._text_is_theirs = self._is_theirs(event, own_controls)
+        else:  # a touch leaves the pointer here, where a worn mouse or a scroll ring would then act
+            worn = (
+                event.type == pygame.MOUSEBUTTONDOWN
+                and wears_mouse(own_controls)
+                and not getattr(event, "touch", False)
+            )
+            theirs = not worn and event.type != pygame.MOUSEWHEEL
+        if not theirs:
+            self._typing, self._tapping = self._typing and bool(self._reply.text), False
+        return theirs
 
     def worked(self, event: pygame.Event, status: Status) -> list[Input]:
         """For an event that it takes. Nothing done here works the wearer's controls."""
@@ -116,7 +123,7 @@ class PartnerView:
     def show(self, status: Status) -> None:
         if status.for_partner != self._phrase:
             self._phrase, self._reply = status.for_partner, replace(self._reply, sent="")
-        if (showing := (self._phrase, status.listening, self._reply, self._typing)) != self._shown:
+        if (showing := (self._phrase, listening_notice(status), self._reply, self._typing)) != self._shown:
             self._shown = showing
             self.canvas.clear(self.window)
             draw_partner(self.canvas, *showing)
@@ -139,14 +146,14 @@ class PartnerView:
         return [sent] if sent else []
 
 
-def draw_partner(canvas: Canvas, phrase: str, listening: bool, reply: Reply, typing: bool) -> None:
+def draw_partner(canvas: Canvas, phrase: str, notice: str, reply: Reply, typing: bool) -> None:
     area = Rect((0, 0), SIZE).inflate(-2 * MARGIN, -2 * GAP)
     for keys in reversed(LETTER_KEYS if reply.letters else DIGIT_KEYS):
         area, row = cut_bottom(area, KEY_HEIGHT)
         for key, box in zip(keys, side_by_side(row, [1 if len(key) == 1 else 2 for key in keys], 4), strict=True):
             canvas.button(key, box, key, highlighted=key == SEND and bool(reply.text))
     card, field = cut_bottom(area, round(FIELD_ROWS * BODY * LINE_HEIGHT) + GAP)
-    draw_card(canvas, card, phrase, listening)
+    draw_card(canvas, card, phrase, notice)
     full = len(reply.text) == MAX_REPLY_LENGTH
     canvas.outline(field, FAULT if full else PARTNER if typing or reply.text else EDGE)
     canvas.target(field, FIELD)

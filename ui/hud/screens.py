@@ -85,7 +85,7 @@ def draw(state: State, status: Status, hints: Hints, canvas: Canvas) -> None:
         case Phase.CHOOSING if is_reading(state.menus[-1]):
             draw_conversation(canvas, state.menus[-1], state.talk, size)
         case Phase.CHOOSING if is_big_text(state.menus[-1]):
-            draw_big_text(canvas, state.menus[-1], state.talk)
+            draw_big_text(canvas, state.menus[-1], status)
         case Phase.CHOOSING if state.menus[-1].typing:
             draw_editor(
                 canvas, draw_question(canvas, WHOLE, state.talk), state.menus[-1], state.editor, size, state.at_keyboard

@@ -36,6 +36,7 @@ from ui.drawing.style import (
     cut_left,
     cut_top,
 )
+from ui.hub.frontend import Status
 from ui.hub.questions import SCROLLER_WIDTH
 from ui.hud.menu_screen import draw_header
 
@@ -49,7 +50,10 @@ LABELS = {
 LABEL_HEIGHT, BAR_WIDTH, INDENT = 24, 4, 14
 NEAR_LINES = 12  # more than fit on the screen
 QUESTION_ROWS, QUESTION_HEIGHT, QUESTION_LABEL_WIDTH = 3, 76, 76
-LISTENING = "This device is listening. It shows your words as text, and keeps no sound."
+LISTENING = {  # by whether notes are kept
+    False: "This device is listening. It shows your words as text, and keeps no sound.",
+    True: "This device is listening. It saves your words as notes, but no sound.",
+}
 
 
 class Row(NamedTuple):
@@ -62,6 +66,9 @@ def draw_talk(canvas: Canvas, area: Rect, talk: Talk, size: int, reading: Passag
     if not talk.lines:
         canvas.text(_waiting(talk), area, LARGE, QUIET)
         return False
+    if talk.captions.listening is Listening.STARTING:
+        area, below = cut_bottom(area, LABEL_HEIGHT)
+        canvas.text(_waiting(talk), below, SMALL, QUIET)
     size = max(step for step in TYPE_SCALE if step < size)
     rows = _in_view(talk, area, size, reading or talk.passages[-1], ahead=2 * bool(reading))
     top: float = area.top
@@ -119,18 +126,22 @@ def draw_question(canvas: Canvas, area: Rect, talk: Talk) -> Rect:
     return rest
 
 
-def draw_big_text(canvas: Canvas, menu: Menu, talk: Talk) -> None:
+def draw_big_text(canvas: Canvas, menu: Menu, status: Status) -> None:
     draw_header(canvas, menu)
-    draw_card(canvas, CONTENT, menu.heading, talk.is_captioning)
+    draw_card(canvas, CONTENT, menu.heading, listening_notice(status))
     other = menu.rows[1].label
     canvas.buttons([(other, Pointed(1, other))], 0 if menu.highlighted else None)
 
 
-def draw_card(canvas: Canvas, area: Rect, phrase: str, listening: bool) -> None:
+def listening_notice(status: Status) -> str:
+    return LISTENING[status.keeping_notes] * status.listening
+
+
+def draw_card(canvas: Canvas, area: Rect, phrase: str, notice: str) -> None:
     """For the partner to read."""
-    if listening:
-        area, notice = cut_bottom(area, 28)
-        canvas.strip(LISTENING, notice, PARTNER)
+    if notice:
+        area, below = cut_bottom(area, 28)
+        canvas.strip(notice, below, PARTNER)
     canvas.fill(area, TEXT if phrase else PANEL)
     if phrase:
         canvas.text(phrase, area.inflate(-2 * MARGIN, -GAP), POSTER, GROUND, bold=True)
