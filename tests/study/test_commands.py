@@ -70,7 +70,8 @@ class Wizard:
 
 
 @pytest.mark.long(seconds=40)
-def test_each_command_is_stored_once_on_its_own_turn_or_visibly_refused(page):
+def test_each_command_is_stored_once_on_its_own_turn_or_visibly_refused(page, monkeypatch):
+    monkeypatch.setattr("ui.conversation.rules.signing.MAX_SIGNING_SECONDS", 600)  # a take stays open for many commands
     page.add_init_script(BAD_LINK)
     wizard = Wizard(page)
     with sitting(STUDY.changed(tasks=[Task("one", "Ask."), Task("two", "Ask more.")])) as participant:
