@@ -12,7 +12,7 @@ from tests.support.commands import Headless
 from tests.support.data import program
 
 THINKING_SECONDS = 0.8  # longer than any doubled press
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 25
 
 
 @contextmanager
@@ -35,7 +35,7 @@ class Seated(Headless):
         super().__init__(*arguments, DISPLAY=display, **environment)
         self._display = display
         self.expect("screen")
-        self.do("search", "--sync", "--name", "^handsay$", "windowfocus")
+        self.do("search", "--sync", "--onlyvisible", "--pid", self.process.pid, "windowfocus")
 
     def do(self, *words):
         subprocess.run(
