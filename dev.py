@@ -14,7 +14,14 @@ VENV = ROOT / ".venv"
 OLDEST_VENV = ROOT / ".venv-oldest"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 # Programs that the tests drive, with the Debian packages that hold them.
-TEST_PROGRAMS = {"espeak-ng": "espeak-ng", "dbus-daemon": "dbus", "chromium": "chromium", "strace": "strace"}
+TEST_PROGRAMS = {
+    "espeak-ng": "espeak-ng",
+    "dbus-daemon": "dbus",
+    "chromium": "chromium",
+    "strace": "strace",
+    "Xvfb": "xvfb",
+    "xdotool": "xdotool",
+}
 CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
 TESTS = ["pytest", "-n", "5", "--dist", "load", "--maxschedchunk", "1"]  # more than the cores: many tests mostly wait
 
@@ -24,7 +31,7 @@ QUICK_TESTS = {
     "device": "controls stamping wording protocols/known_bytes protocols/text",
     "phrasebook": "book own ranking shipped slots",
     "recognizer": "features gradients grammars hands search",
-    "ui": "hud machine",
+    "ui": "hud machine pointer type typing",
 }
 
 

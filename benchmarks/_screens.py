@@ -29,6 +29,7 @@ from phrasebook.slots import KINDS
 from phrasebook.translator import Translation
 from recognizer.base.model import load_base_model
 from ui.conversation import machine
+from ui.conversation.errands import Task
 from ui.conversation.events import Ranked
 from ui.conversation.menu import Open, Pick
 from ui.conversation.menus import filling, signed
@@ -135,7 +136,9 @@ def _steps(book: Phrasebook, status: Status, icons: SignIcons) -> Screens:
 def _conversation(book: Phrasebook, status: Status, icons: SignIcons, own_icons: SignIcons) -> Screens:
     """The state machine's work is done in painting, so that it is timed with the picture that it leads to."""
     books, phrases = {"apartment": book, "doctor": book}, book.phrases
-    world = World(books, date.today(), frozenset({"apartment"}), True, True, True, has_window=True)
+    world = World(
+        books, date.today(), frozenset({"apartment"}), True, True, True, has_window=True, tasks=frozenset(Task)
+    )
     world = replace(world, can_caption=True, kept_notes=(KeptNotes("2027-03-01-143000", "12 Maple Street"),))
     fresh = State(world, link=UP, voice=VoiceChanged("piper", True))
     ready = replace(fresh, said=(Pick.of(max(phrases, key=lambda each: len(each.text))),), outcome="Played")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from calibration.history.actions import Action
 from calibration.profile import Profile
-from calibration.teaching.own_signs import TeachingPlan, plan_alphabet, plan_teaching
+from calibration.teaching.own_signs import TeachingPlan, plan_alphabet, plan_numbers, plan_teaching
 from device.data.errors import HandsayError
 from device.data.takes import glosses
 from handsay.app.first_use import WEBCAMS, chosen_webcam
@@ -24,7 +24,7 @@ from ui.hub.hub import Hub
 from ui.teaching import first_run
 from ui.teaching.session import TeachingSession, next_lesson
 
-TEACHING = {Task.LESSONS, Task.TEACH_PHRASE, Task.TEACH_SIGN, Task.TEACH_LETTERS, Task.CHECK_SIGNS}
+TEACHING = {Task.LESSONS, Task.TEACH_PHRASE, Task.TEACH_SIGN, Task.TEACH_LETTERS, Task.TEACH_NUMBERS, Task.CHECK_SIGNS}
 CHOOSING = {Task.CHOOSE_CAMERA, Task.CHOOSE_GLOVE}
 
 
@@ -133,7 +133,9 @@ class Errands:
 
 def _plan(errand: Errand, model: AnyModel | None, book: Phrasebook) -> TeachingPlan | None:
     if errand.task is Task.TEACH_LETTERS:
-        return plan_alphabet(None)
+        return plan_alphabet(None, model)
+    if errand.task is Task.TEACH_NUMBERS:
+        return plan_numbers(None, model)
     if errand.task not in (Task.TEACH_PHRASE, Task.TEACH_SIGN):
         return None
     if not any(map(str.isalnum, errand.text)):

@@ -8,6 +8,7 @@ from calibration.profile import Profile
 from calibration.recovery import Recovery
 from device.controls.bindings import Control
 from handsay.app.conversation import ConversationOptions, converse
+from handsay.app.errands import Errands
 from handsay.app.first_use import checked
 from handsay.app.sensors import SensorOptions, Sensors
 from handsay.app.wiring import Display, wearer_of
@@ -36,7 +37,8 @@ def set_up(
             model = profile.load_model() or checked(profile, dialogue, book, settings)
         if model:
             options = ConversationOptions(book_path, voice, display.headless, wanted.simulated, trying_out=True)
-            converse(Recovery(profile), dialogue.hub, model, options)
+            errands = Errands(profile, wanted if wanted.is_played_back else SensorOptions(), recipe)
+            converse(Recovery(profile), dialogue.hub, model, replace(options, errands=errands))
 
 
 def _first_lesson(profile: Profile, dialogue: Dialogue, book: Phrasebook, recipe: Recipe) -> AnyModel | None:

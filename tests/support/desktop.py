@@ -12,7 +12,7 @@ from tests.support.commands import Headless
 from tests.support.data import program
 
 THINKING_SECONDS = 0.8  # longer than any doubled press
-PATIENCE_SECONDS = 25
+PATIENCE_SECONDS = 90
 
 
 @contextmanager

@@ -8,7 +8,9 @@ from ui.drawing.canvas import Canvas
 from ui.drawing.typefaces import Run, face_for, width
 from ui.drawing.typesetting import set_lines
 
-SAMPLES = "Nguyễn ₹ 你好 臺灣 こんにちは 안녕 مرحبا ښځه שלום नमस्ते বাংলা தமிழ் ਪੰਜਾਬੀ สวัสดี ខ្មែរ မြန်မာ አማርኛ Привет Γειά Բարև ᏣᎳᎩ 👍"  # noqa: RUF001
+SAMPLES = (
+    "Nguyễn ₹ 你好 臺灣 こんにちは 안녕 مرحبا ښځه שלום नमस्ते বাংলা தமிழ் ਪੰਜਾਬੀ สวัสดี ខ្មែរ မြန်မာ አማርኛ Привет Γειά Բարև ᏣᎳᎩ 👍"
+)
 
 
 @pytest.mark.parametrize("word", SAMPLES.split())

@@ -9,6 +9,7 @@ class Task(Enum):
     TEACH_PHRASE = auto()
     TEACH_SIGN = auto()
     TEACH_LETTERS = auto()
+    TEACH_NUMBERS = auto()
     CHECK_SIGNS = auto()
     SEE_SENSORS = auto()
     CHOOSE_CAMERA = auto()

@@ -37,7 +37,6 @@ from ui.drawing.typesetting import Line, fitting_size, set_lines, text_width
 
 BASELINE = LINE_HEIGHT / 2 + 0.33  # in ems from the top of a line, which puts capitals in its middle
 BACK_WIDTH, TITLE_END, POINTER_WIDTH, WIDEST_BUTTON = 100, 404, 34, 240
-BLACK, WHITE, GREY, YELLOW, GREEN, RED, BLUE = GROUND, TEXT, QUIET, FOCUS, (84, 226, 132), FAULT, (112, 200, 255)
 
 
 class Target(NamedTuple):

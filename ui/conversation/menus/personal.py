@@ -14,6 +14,7 @@ TEACHING = {
     Task.LESSONS: "Next lesson",
     Task.CHECK_SIGNS: "Check a few signs",
     Task.TEACH_LETTERS: "The letters A to Z",
+    Task.TEACH_NUMBERS: "Numbers",
 }
 EQUIPMENT = {
     Task.SEE_SENSORS: "See the sensors",
