@@ -159,6 +159,10 @@ def _conversation(book: Phrasebook, status: Status, icons: SignIcons, own_icons:
         notice = "the glove was unplugged" * (phase is Phase.BROKEN) + "no speaker" * (phase is Phase.UNSPOKEN)
         yield phase.name.lower(), after(replace(ready, phase=phase, speech_seconds=9, notice=notice))
     yield "typing", after(ready, Typed("Is it qui"))
+    typing = machine.step(ready, Typed("Is it qui"), 0.0)[0]
+    yield "typing, with the keys on the screen", after(replace(typing, at_keyboard=False))
+    by_dial = replace(ready, world=replace(world, has_own_controls=True))
+    yield "typing, by dial", after(machine.step(by_dial, Typed(""), 0.0)[0], Control.NEXT)
     yield "typing, with a slip", after(ready, Typed("Can I see it tommorow "))
     yield "typing, in many scripts", after(ready, Typed(SCRIPTS))
     found = tuple(each.text for each in (*search(phrases, "rent"), *phrases)[:5])
@@ -190,4 +194,5 @@ def _conversation(book: Phrasebook, status: Status, icons: SignIcons, own_icons:
     rent = Pick.of(Phrase("Is the rent {amount} a month?", ()))
     yield from menus(choosing, Open(signed.number, (rent, Value("amount", "1,250 dollars", "1250"), ())))
     for kind in KINDS:
-        yield from menus(choosing, Open(filling.slot_values, (Pick.of(Phrase(f"It is {{{kind}}}.", ())),)), slot=kind)
+        phrase = next((each for each in phrases if f"{{{kind}}}" in each.text), Phrase(f"It is {{{kind}}}.", ()))
+        yield from menus(choosing, Open(filling.slot_values, (Pick.of(phrase),)), slot=kind)

@@ -1,4 +1,4 @@
-"""A sheet of every screen, at 640 x 480 and at a laptop's size, to look at. It is written to build/."""
+"""A sheet of every screen, at 640 x 480 and at a laptop's size, to look at. It also renews the manual's pictures."""
 
 from pathlib import Path
 
@@ -6,12 +6,23 @@ import pygame
 from pygame import Rect
 
 from benchmarks._screens import Paint, all_screens
+from benchmarks._trials import DOCS
 from phrasebook.book import SHIPPED, read_phrasebook
 from ui.drawing.canvas import Canvas
 from ui.drawing.style import BODY, GROUND, PANEL, SIZE
 
 OUT = Path(__file__).parents[1] / "build"
 WINDOWS = (SIZE, (1440, 900))
+IN_THE_MANUAL = {
+    "viewing-signing": "signing",
+    "viewing-list": "the list",
+    "viewing-slot": "menu: type anything, date, step 2, typed",
+    "viewing-sure": "menu: confirming",
+    "viewing-lost": "broken",
+    "viewing-unspoken": "unspoken",
+    "window-typing": "typing, with the keys on the screen",
+    "window-menu": "menu: main",
+}
 COLUMNS, LABEL, BORDER = 6, 44, 12
 
 
@@ -23,6 +34,9 @@ def main(_: Path) -> None:
     for width, height in WINDOWS:
         pygame.image.save(_sheet(screens, width, height), path := OUT / f"screens-{width}x{height}.png")
         print(f"  {len(screens)} screens: {path}")
+    for file, name in IN_THE_MANUAL.items():
+        screens[name](canvas := Canvas())
+        pygame.image.save(canvas.surface, DOCS / "images" / f"{file}.png")
 
 
 def _sheet(screens: dict[str, Paint], width: int, height: int) -> pygame.Surface:

@@ -79,7 +79,7 @@ class Errands:
         if plan and not plan.prompts:
             with Action(profile, "teach").change() as change:
                 plan.keep_phrase(change)
-            return f"Added: {errand.text}"
+            return f"Added: {errand.text}" if errand.text else "I know all of those already"
         if errand.task is Task.LESSONS and not next_lesson(book, profile.store):
             return "You have done all the lessons"
         wearer = wearer_of(profile, profile.load_settings(), dialogue.hub)

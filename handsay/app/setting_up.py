@@ -28,7 +28,7 @@ def set_up(
     """Each step is saved as it is done, and skipped if it has been."""
     book = profile.phrasebook(book_path)
     with display.dialogue(profile.load_settings(), Sensors()) as dialogue:
-        if not _choose_equipment(profile, wanted, dialogue):
+        if not _choose_equipment(profile, wanted, dialogue, asks_all=display.headless):
             return
         settings = profile.load_settings()
         if dialogue.hub.status.has_glove or not settings.camera.finds_landmarks:
@@ -88,12 +88,15 @@ def calibrate(
     return None
 
 
-def _choose_equipment(profile: Profile, wanted: SensorOptions, dialogue: Dialogue) -> bool:
-    """It leaves the sensors running. False if the wearer left while binding the controls."""
+def _choose_equipment(profile: Profile, wanted: SensorOptions, dialogue: Dialogue, asks_all: bool) -> bool:
+    """It leaves the sensors running. False if the wearer left while binding the controls.
+
+    A script needs the same questions every time. A person is asked only those that apply.
+    """
     settings = profile.load_settings()
     if display_is_due := not settings.hand:
         settings = profile.set_settings(hand=first_run.choose_hand(dialogue))
-    if display_is_due and (wanted.sources or settings.gloves):
+    if display_is_due and (asks_all or wanted.sources or settings.gloves):
         first_run.show_where_display_goes(dialogue, settings.hand)
         display_is_due = False
     has_sensor = settings.gloves or wanted.camera_spec(settings.camera).source
@@ -108,14 +111,14 @@ def _choose_equipment(profile: Profile, wanted: SensorOptions, dialogue: Dialogu
         from ui.teaching.mounting import mount_camera, place_camera
 
         camera = place_camera(dialogue, camera)
-        if camera.from_hat or dialogue.hub.status.has_glove or not camera.finds_landmarks:
+        if asks_all or camera.from_hat or dialogue.hub.status.has_glove or not camera.finds_landmarks:
             camera = mount_camera(dialogue, sensors.camera, camera)
         else:  # a webcam is upright, and sees bare hands
             sensors.camera.set_mounting(camera.mounting)
             sensors.camera.set_tracker(camera.new_tracker)
             show_how_to_sit(dialogue, offers=())
         profile.set_settings(camera=camera)
-    is_worn = dialogue.hub.status.has_glove or camera.from_hat
+    is_worn = asks_all or dialogue.hub.status.has_glove or camera.from_hat
     if is_worn and display_is_due:
         first_run.show_where_display_goes(dialogue, settings.hand)
     if is_worn and not settings.controls_chosen:

@@ -60,9 +60,9 @@ def phrases_of_a_viewing(book):
 class ScriptedWindow(Window):
     """The wearer is a generator: it yields controls to work, or the events to wait for."""
 
-    def __init__(self, pictures):
+    def __init__(self):
         super().__init__()
-        self.pictures, self.turns, self.next_signs, self.hub = pictures, [], (), None
+        self.turns, self.next_signs, self.hub = [], (), None
         self._script, self._awaited, self._heard, self._answer = self._viewing(), (), [], None
 
     def inputs(self, busy=False):
@@ -92,7 +92,6 @@ class ScriptedWindow(Window):
                 signs = (signs[0], "WINDOW", signs[2])
             listed = yield from self._sign(turn, signs, number)
             rows = [None] * listed["rejected"] + listed["phrases"]
-            self._shoot("list", number == 2)
             if number == VOICE_FAILS:
                 pygame.mixer.quit()
                 os.environ["SDL_AUDIODRIVER"] = "none"
@@ -109,14 +108,12 @@ class ScriptedWindow(Window):
         if number == LINK_LOST:
             self.hub.post(LinkChanged(False, "the glove was unplugged"))
             yield ("error",)
-            self._shoot("lost")
             self.hub.post(LinkChanged(True))
             yield ("link",)
             yield ("performed",)
             yield from self._work(turn, Control.RESTART)
             turn.signs += len(signs)
         yield ("performed",)
-        self._shoot("signing", number == 2)
         turn.signs += len(signs)
         yield from self._work(turn, Control.PRESS)
         return (yield from self._wait(turn, "choices"))
@@ -135,11 +132,9 @@ class ScriptedWindow(Window):
         while (event := (yield from self._wait(turn, "menu", "speaking", "speech_failed")))["event"] == "menu":
             steps = 1 if event["title"] == "SURE?" else 3
             yield from self._work(turn, *[Control.NEXT] * steps)
-            self._shoot("sure" if event["title"] == "SURE?" else "slot")
             yield from self._pick(turn, 0)
         turn.said = event["text"]
         if event["event"] == "speech_failed":
-            self._shoot("unspoken")
             os.environ["SDL_AUDIODRIVER"] = "dummy"
             yield from self._work(turn, Control.REPEAT)
             yield from self._wait(turn, "speaking")
@@ -157,15 +152,11 @@ class ScriptedWindow(Window):
         turn.waited += self.hub.status.now - start
         return event
 
-    def _shoot(self, name, wanted=True):
-        if self.pictures and wanted:
-            pygame.image.save(self.canvas.surface, self.pictures / f"viewing-{name}.png")
 
-
-def hold_viewing(pictures=None, voice="piper"):
+def hold_viewing(voice="piper"):
     signer = SimulatedSigner(seed=1)
     with (
-        closing(ScriptedWindow(pictures)) as window,
+        closing(ScriptedWindow()) as window,
         closing(Hub(window, {})) as hub,
     ):
         window.hub = hub
