@@ -114,7 +114,7 @@ def _steps(book: Phrasebook, status: Status, icons: SignIcons) -> Screens:
         "camera: its place": first(mounting.place_camera, CameraSpec()),
         "camera: upright": asked(mounting._draw_upright, status, offers=(mounting.TURN, mounting.FLIP), go="Yes"),
         "camera: colour": asked(mounting._draw, status, "Put your hand over the box. Then press", True),
-        "fitting the glove": first(calibrating.calibrate, len, wearer, False),
+        "fitting the glove": first(calibrating.calibrate, len, wearer, False, None),
         "a pose": partial(calibrating._pose, "Fit the glove", "FIST", wearer, status, status.now - 1, 4),
         "sensor faults": asked(calibrating._faults, [f"{name} is stuck" for name in take.frames.channels]),
         "a lesson": asked(session._draw_lesson, lesson, offers=("Finish",), go="Start"),

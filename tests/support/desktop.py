@@ -35,7 +35,6 @@ class Seated(Headless):
         super().__init__(*arguments, DISPLAY=display, **environment)
         self._display = display
         self.expect("screen")
-        self.do("search", "--sync", "--onlyvisible", "--pid", self.process.pid, "windowfocus")
 
     def do(self, *words):
         subprocess.run(
@@ -71,6 +70,10 @@ class Seated(Headless):
             self.seen.append(json.loads(self._lines.get()))
 
 
+def _lit(screen):
+    return [word for word in screen["words"] if word[-1]]
+
+
 class ByMouse(Seated):
     def choose(self, label, clicks=2):
         self.shows(label)
@@ -101,9 +104,9 @@ class Dialling(Seated):
         for _ in range(200):
             if any(text == label and lit for text, _, _, lit in self.screen["words"]):
                 return
-            before = [text for text, _, _, lit in self.screen["words"] if lit]
+            before = _lit(self.screen)
             self.turn()
-            while [text for text, _, _, lit in self.expect("screen")["words"] if lit] == before:
+            while _lit(self.expect("screen")) == before:
                 pass
         raise AssertionError(f"{label} cannot be reached from {self.screen}")
 

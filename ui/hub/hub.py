@@ -140,7 +140,7 @@ class Hub:
         if isinstance(event, Closing):
             return Control.QUIT if self._interruption or not self._bindings else self._asking(self.ask_to_quit)
         if not (isinstance(event, ButtonPressed) and self._bindings and event.control in self._bindings):
-            self._by_hand = None if isinstance(event, Control) else self._by_hand
+            self._by_hand = None if isinstance(event, WEARERS) else self._by_hand
             return event
         if self.status.mouse_unknown and event.control.startswith("mouse: "):
             return self._asking(self._ask_if_worn)

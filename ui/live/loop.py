@@ -107,7 +107,10 @@ class Conversation:
                 picker.move(1 if event is Control.NEXT else -1)
                 event = Control.STOP if self._state.notice or self._state.news else None  # they cover the picker
         to_teach = self._state.preferences.to_teach
+        depth = self._state.phase, len(self._state.menus)
         self._state, effects = machine.step(self._state, event, self._hub.status.now)
+        if event is Control.SELECT and depth != (self._state.phase, len(self._state.menus)):
+            self._hub.ignore_doubled_press()  # or it would close the menu that has just opened
         if self._sensing.learner and (saved := set(self._state.preferences.to_teach).difference(to_teach)):
             self._sensing.learner.take_up(sorted(saved))
         for effect in effects:
