@@ -194,5 +194,5 @@ def _conversation(book: Phrasebook, status: Status, icons: SignIcons, own_icons:
     rent = Pick.of(Phrase("Is the rent {amount} a month?", ()))
     yield from menus(choosing, Open(signed.number, (rent, Value("amount", "1,250 dollars", "1250"), ())))
     for kind in KINDS:
-        phrase = next((each for each in phrases if f"{{{kind}}}" in each.text), Phrase(f"It is {{{kind}}}.", ()))
+        phrase = next((each for each in phrases if f" {{{kind}}}" in each.text), Phrase(f"It is {{{kind}}}.", ()))
         yield from menus(choosing, Open(filling.slot_values, (Pick.of(phrase),)), slot=kind)

@@ -14,6 +14,10 @@ from phrasebook.lexicon import common_words
 from ui.conversation.entry import Entry
 
 WORD = re.compile(r"(?<![\w@.'{-])[A-Za-z]+(?:'[A-Za-z]+)?(?![\w@-]|\.\w)")  # not in an address or a slot's name
+# They can be typed, but are not offered: one slip of the finger would put them in the wearer's mouth.
+RUDE = re.compile(
+    r".*(fuck|shit|bitch|nigg).*|(cunt|whore|slut|fag|faggot|retard|ass|asshole|dick|cock|bastard)(s|ed)?"
+)
 SUGGESTED, SHORTEST_CHECKED, LONG_WORD = 3, 3, 6
 SHORT_FORMS = "i i'm i'll i've i'd don't can't won't isn't aren't doesn't didn't wasn't haven't couldn't wouldn't"
 
@@ -40,7 +44,7 @@ class Vocabulary:
         self._own = {word.lower(): word for each in own for word in each.split()}
         in_order = chain(self._own, (word for word, _ in in_book.most_common()), SHORT_FORMS.split(), common_words())
         self._known = dict.fromkeys(in_order)
-        self._words = list(self._known)
+        self._words = [word for word in self._known if word in self._own or not RUDE.fullmatch(word)]
 
     def misspelled(self, entry: Entry) -> list[tuple[int, int]]:
         """A word that is still being typed is not, while any begins so."""

@@ -36,7 +36,7 @@ from ui.drawing.typefaces import drawn
 from ui.drawing.typesetting import Line, fitting_size, set_lines, text_width
 
 BASELINE = LINE_HEIGHT / 2 + 0.33  # in ems from the top of a line, which puts capitals in its middle
-BACK_WIDTH, TITLE_END, POINTER_WIDTH, WIDEST_BUTTON = 100, 404, 34, 240
+BACK_WIDTH, TITLE_END, POINTER_WIDTH, NARROWEST_BUTTON, WIDEST_BUTTON = 100, 404, 34, 104, 240
 
 
 class Target(NamedTuple):
@@ -171,7 +171,7 @@ class Canvas:
         """Side by side, in one size. Each is a label and the event that a click makes."""
         if not buttons:
             return
-        shares = [text_width(label, BODY, bold=True) + 3 * GAP for label, _ in buttons]
+        shares = [max(text_width(label, BODY, bold=True) + 3 * GAP, NARROWEST_BUTTON) for label, _ in buttons]
         if roomy := len(buttons) * (max(shares) + GAP) <= box.width:
             shares = [max(shares)] * len(buttons)
         width = min(box.width, len(buttons) * max(WIDEST_BUTTON, round(shares[0]))) if roomy else box.width

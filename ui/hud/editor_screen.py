@@ -3,7 +3,7 @@
 from pygame import Rect
 
 from ui.conversation.entry import Edit, Entry
-from ui.conversation.menu import Key, Menu, Pick
+from ui.conversation.menu import Change, Do, Key, Menu
 from ui.conversation.pointing import Pointed
 from ui.conversation.suggestions import Suggestion
 from ui.drawing.canvas import Canvas
@@ -27,7 +27,8 @@ from ui.hud.menu_screen import draw_header, draw_rows
 KEYS_ACROSS, KEY_ROWS, KEY_GAP, KEYS_SHARE = 13, 4, 4, 0.44
 KEY_WIDTHS: dict[str | Edit, int] = {" ": 3, "\b": 2}
 KEY_SYMBOLS: dict[str | Edit, str] = {Edit.LEFT: "left", Edit.RIGHT: "right", Edit.SHIFT: "up"}
-WORDS_HEIGHT, ACTION_HEIGHT, ENTRY_HEIGHTS = 40, 52, (48, 130)
+WORDS_HEIGHT, ACTION_HEIGHT, SAY_WIDTH = 40, 52, 116
+ENTRY_HEIGHT, TALLEST_ENTRY = 48, 204
 
 
 def draw_editor(canvas: Canvas, area: Rect, menu: Menu, entry: Entry, size: int, at_keyboard: bool) -> None:
@@ -39,21 +40,23 @@ def draw_editor(canvas: Canvas, area: Rect, menu: Menu, entry: Entry, size: int,
     if not at_keyboard or menu.highlighted in keys:
         area, below = cut_bottom(area, round(KEYS_SHARE * area.height))
         _draw_keys(canvas, below, menu, keys, entry.shifted)
-    lines = ENTRY_HEIGHTS[1] if menu.misspelled is not None else 0  # only free text runs to several
-    height = min(max(area.height - WORDS_HEIGHT - ACTION_HEIGHT - 2 * GAP, ENTRY_HEIGHTS[0]), lines or ENTRY_HEIGHTS[0])
-    box, area = cut_top(area, height)
-    draw_entry(canvas, box, entry, menu.hint, menu.misspelled or (), size if height > 1.4 * size else LARGE)
-    if menu.misspelled is not None:
-        strip, area = cut_top(area, min(WORDS_HEIGHT, area.height // 2))
+    says = menu.misspelled is not None and not any(isinstance(menu.rows[at].does, Do | Change) for at in actions)
+    if menu.misspelled is None:
+        box, area = cut_top(area, ENTRY_HEIGHT)
+    else:  # free text runs to several lines, with words under it
+        spare = area.height - WORDS_HEIGHT - GAP - (ACTION_HEIGHT + GAP) * (not says)
+        box, area = cut_top(area, min(max(spare, ENTRY_HEIGHT), TALLEST_ENTRY))
+        strip, area = cut_top(area, WORDS_HEIGHT)
         _draw_words(canvas, strip, menu, words)
-    row = menu.rows[first]
-    if len(actions) == 1 and isinstance(row.does, Pick) and not row.does.phrase:
-        button = area.move_to(height=min(area.height, ACTION_HEIGHT))
-        canvas.button("Say it", button, Pointed(first, row.label), menu.highlighted == first, LARGE)
+    if says and actions:  # well away from the keys, where a finger may slip
+        box, button = cut_left(box, box.width - SAY_WIDTH - GAP)
+        button = button.move_to(height=min(button.height, 76))
+        canvas.button("Say it", button, Pointed(first, menu.rows[first].label), menu.highlighted == first, LARGE)
     elif actions:
         draw_rows(canvas, area, menu, actions, size, min(area.height, ACTION_HEIGHT if size <= LARGE else 2 * size))
-    else:
+    elif menu.heading:
         canvas.text(menu.heading, area.move_to(height=min(area.height, 2 * ACTION_HEIGHT)), BODY, QUIET)
+    draw_entry(canvas, box, entry, menu.hint, menu.misspelled or (), size if box.height > 1.4 * size else LARGE)
 
 
 def _draw_words(canvas: Canvas, strip: Rect, menu: Menu, places: list[int]) -> None:

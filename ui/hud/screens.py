@@ -108,8 +108,8 @@ def _footer(canvas: Canvas, state: State, status: Status) -> None:
         canvas.strip(state.talk.captions.note, FOOTER, CAUTION)
     else:
         suggesting = state.menus and state.menus[-1].misspelled is not None
-        can_type = "Type, or " * bool(state.menus and state.menus[-1].typing_opens)
-        keys = (EDITOR_KEYS if suggesting else can_type + KEYS.get(state.phase, "")) * status.key_hints
+        can_type = "   ·   Or just type" * bool(state.menus and state.menus[-1].typing_opens)
+        keys = (EDITOR_KEYS if suggesting else KEYS.get(state.phase, "") + can_type) * status.key_hints
         canvas.footer("   ·   ".join(filter(None, [*notes, keys])))
 
 
