@@ -53,7 +53,7 @@ def at_slot(text):
         (["one two", PutCursor(1), Edit.WORD_RIGHT, "!"], "one! two"),
         (["Nguye\u0302\u0303", "\b"], "Nguy"),
         (["Is it qui", Edit.COMPLETE, "here?"], "Is it quiet here?"),
-        (["fu", Edit.COMPLETE, "fuc", Edit.COMPLETE], "furnished fuc"),
+        (["fuc", Edit.COMPLETE], "fun "),
         (["on pea", Edit.COMPLETE], "on Peachtree "),
         (["I can recieve ", Edit.COMPLETE, "it"], "I can receive it"),
         (["", ["Capital"], ["a"], ["b"], ["Left"], ["Space"]], "A b"),
