@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import contextmanager
 
+from device.controls.bindings import BOUNCE_SECONDS
 from tests.support.commands import Headless
 from tests.support.data import program
 
@@ -113,7 +114,7 @@ class Dialling(Seated):
 
 class ByKeyboard(Dialling):
     def turn(self):
-        self.do("key", "Down")
+        self.do("sleep", 2 * BOUNCE_SECONDS, "key", "Down")
 
     def write(self, text):
         self.look()

@@ -4,18 +4,24 @@ import json
 from contextlib import closing
 from functools import partial
 
+import numpy as np
 import pygame
 import pytest
 
 from calibration.profile import Profile
+from device.camera.pictures import view_of
 from device.controls.bindings import AS_WORN, Control
+from device.data.frames import Frames
 from handsay.app.wiring import ask_about_mouse
+from ui.conversation.messages import report
 from ui.conversation.pointing import Pointed, Scrolled
+from ui.hub.dialogue import Dialogue
 from ui.hub.frontend import Picture
 from ui.hub.hub import Hub
 from ui.hub.interruption import WEARERS
 from ui.hub.questions import Question
 from ui.hud.window import Window
+from ui.teaching.prompt_screens import trouble_with
 
 LIST = Question("List", "Which?", tuple("ABCDEFG"))
 
@@ -107,7 +113,9 @@ def test_a_wearer_from_before_mice_pointed_is_asked_once(desk, worn):
 
 
 def test_quitting_asks_and_a_doubled_answer_does_not_reach_the_screen_under_it(desk):
-    assert desk.key(pygame.K_q, pygame.KMOD_LCTRL) == desk.key(pygame.K_RETURN) == []
+    assert desk.key(pygame.K_q, pygame.KMOD_LCTRL) == []
+    desk.wait(1)
+    assert desk.key(pygame.K_RETURN) == []
     desk.wait(0.2)
     assert desk.key(pygame.K_RETURN) == []
     desk.wait(1)
@@ -115,3 +123,21 @@ def test_quitting_asks_and_a_doubled_answer_does_not_reach_the_screen_under_it(d
     desk.wait(1)
     assert desk.work(pygame.WINDOWCLOSE) == desk.key(pygame.K_DOWN) == desk.key(pygame.K_RETURN) == []
     assert Control.QUIT in desk.hub.events()
+
+
+def test_a_doubled_press_does_not_answer_the_next_question_even_if_that_is_slow_to_come(desk):
+    dialogue = Dialogue(desk.hub)
+    pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_RETURN))
+    assert dialogue.pick("", "", report("first"), "AB") == "A"
+    desk.clock[0] += 2
+    for key in (pygame.K_RETURN, pygame.K_DOWN, pygame.K_SPACE):
+        pygame.event.post(pygame.Event(pygame.KEYDOWN, key=key))
+    assert dialogue.pick("", "", report("second"), "AB") == "B"
+
+
+def test_a_lesson_says_when_the_picture_was_the_trouble(desk):
+    dark = view_of(np.zeros((48, 64, 3), np.uint8), None)
+    for event in (dark, Frames(("camera.a",), np.arange(9) / 30, np.zeros((9, 1))), dark, Control.PRESS):
+        desk.hub.post(event)
+    desk.hub.put_back(sorted(desk.hub.events(), key=lambda each: each is Control.PRESS))
+    assert "too dark" in trouble_with(Dialogue(desk.hub).capture(lambda _: None, report("signing"), ()))

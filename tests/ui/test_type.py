@@ -4,7 +4,8 @@ import pygame
 import pytest
 from hypothesis import given, strategies as st
 
-from ui.drawing.canvas import Canvas
+from device.links.ble_faults import NO_BLUEZ
+from ui.drawing.canvas import Canvas, as_shown
 from ui.drawing.typefaces import Run, face_for, width
 from ui.drawing.typesetting import set_lines
 
@@ -39,6 +40,18 @@ def test_every_letter_of_any_text_gets_one_place(text):
     places = [piece.start + at for line in lines for _, piece in line.placed for at in range(len(piece.run.text))]
     assert sorted(places) == [at for at, letter in enumerate(text) if letter != "\n"]
     Canvas(0.25).text(text, pygame.Rect(0, 0, 200, 200), 32)
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        (NO_BLUEZ, "The Bluetooth service is not running"),
+        ("nothing comes from serial:A: check its power, or give --baud", "Nothing comes from serial:A"),
+        ("That take was lost: the glove was unplugged", "That take was lost: the glove was unplugged"),
+    ],
+)
+def test_no_screen_tells_the_wearer_to_run_a_command(message, shown):
+    assert as_shown(message) == shown
 
 
 def test_text_is_drawn_with_all_of_a_dense_screen_s_pixels():

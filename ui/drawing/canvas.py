@@ -1,5 +1,6 @@
 """What a screen draws on. It is given lengths of a 640 x 480 screen, and draws with all of its window's pixels."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -151,7 +152,7 @@ class Canvas:
 
     def notice(self, text: str, box: Rect, colour: Colour = FAULT) -> None:
         self.outline(box, colour)
-        self.text(text[:1].upper() + text[1:], box.inflate(-2 * MARGIN, -MARGIN), LARGE)
+        self.text(as_shown(text), box.inflate(-2 * MARGIN, -MARGIN), LARGE)
 
     def bar(self, box: Rect, share: float, colour: Colour) -> None:
         self.fill(box, EDGE, GAP)
@@ -203,6 +204,12 @@ class Canvas:
     def _rescale(self, scale: float) -> None:
         self.scale, self._title_left = scale, HEADER.left
         self.surface = Surface(self.pixels(Rect((0, 0), self._size)).size)
+
+
+def as_shown(message: str) -> str:
+    """An error for the screen: its cause, without any advice that needs a terminal."""
+    cause = re.sub(r"(?::|, or|;| \() ?[^:;(\n]*(`|(?<= )--[a-z])[^\n]*", "", message)
+    return cause if "_" in cause.partition(" ")[0] else cause[:1].upper() + cause[1:]  # a channel keeps its name
 
 
 def row_text(row: Rect, margin: int = 0) -> Rect:

@@ -32,7 +32,7 @@ from ui.hub.interruption import WEARERS, Interruption
 from ui.hub.questions import GO_ON, QUIT, WORN_MOUSE
 
 # A window's keys have to be asked for. While the picture moves, a stop press is on its way.
-POLL_SECONDS, EAGER_POLL_SECONDS = 0.02, 0.007
+POLL_SECONDS, EAGER_POLL_SECONDS = 0.015, 0.007
 BATTERY_SECONDS = 30
 TROUBLE_SECONDS = 10
 SENSED = Frames | View | ButtonPressed | LinkChanged | PartChanged | Dropped | Performing
@@ -101,7 +101,7 @@ class Hub:
 
     def ignore_doubled_press(self) -> None:
         """The press that has just ended a screen cannot also answer the next. A script's presses all count."""
-        self._doubled_until = self.status.now + DOUBLE_PRESS_SECONDS
+        self._doubled_until = inf  # its time runs from the next picture, which may be slow to come
 
     def cue(self, signs: Sequence[str], again: bool = False) -> None:
         """Tell a stand-in for the wearer that a take begins."""
@@ -135,6 +135,8 @@ class Hub:
         self._wait = EAGER_POLL_SECONDS if picture.moving else POLL_SECONDS
         self._frontend.show(self._interruption.picture if self._interruption else picture, self.status)
         self._frontend.tell(reports)
+        if self._doubled_until == inf:
+            self._doubled_until = time.monotonic() + DOUBLE_PRESS_SECONDS
 
     def _acted(self, event: object) -> object:
         if isinstance(event, Closing):
@@ -168,6 +170,7 @@ class Hub:
 
     def _interrupt(self, interruption: Interruption) -> None:
         self._interruption = interruption
+        self.ignore_doubled_press()
         self.tell(report("question", title=interruption.question.title, choices=interruption.question.choices))
 
     def _uninterrupted(self, event: object) -> object:

@@ -8,7 +8,7 @@ from ui.conversation.messages import report
 from ui.hub.dialogue import Dialogue
 from ui.hud.icons.signs import SignIcons
 from ui.teaching.calibrating import SKIP, Wearer
-from ui.teaching.prompt_screens import PromptScreen, Verdict, draw_recording, picture_advice
+from ui.teaching.prompt_screens import PromptScreen, Verdict, draw_recording, trouble_with
 from ui.teaching.recording import FINISH
 
 LEARN, AGAIN = "Learn my way", "Try again"
@@ -43,14 +43,14 @@ class Checker:
         captured = dialogue.capture(partial(draw_recording, (sign,), dialogue.hub.status), report("signing"), [sign])
         frames = captured.frames
         if not frames or not frames.has_hands or not (read := self._check.read(frames)):
-            trouble = captured.trouble or picture_advice(captured) or "I saw no sign"
+            trouble = trouble_with(captured) or "I saw no sign"
             self._verdict = f"{trouble}. Try again", False
             return False
         dialogue.hub.tell(report("checked", sign=sign, read=read))
         if read == sign:
             self._verdict = f"{sign}: good", True
             return True
-        question = f"Your {sign} looked like {read}. {picture_advice(captured)}".strip()
+        question = f"Your {sign} looked like {read}. {trouble_with(captured)}".strip()
         choices = [AGAIN, LEARN, SKIP] if captured.picture_fault else [LEARN, AGAIN, SKIP]
         choice = dialogue.pick("CHECK", question, report("misread", sign=sign), choices)
         if choice == LEARN:

@@ -10,7 +10,7 @@ from device.gloves.spec import GloveSpec
 from device.hand import CALIBRATION_POSES
 from ui.conversation.messages import report
 from ui.conversation.pointing import Pointed
-from ui.drawing.canvas import Canvas
+from ui.drawing.canvas import Canvas, as_shown
 from ui.drawing.pictures import draw, draw_hand, head_with_display
 from ui.drawing.style import (
     BODY,
@@ -48,7 +48,7 @@ def choose_glove(dialogue: Dialogue, given: Sequence[GloveSpec]) -> list[GloveSp
         if not given:
             candidates, bluetooth = dialogue.work("LOOKING", lambda _: discover())
             names = [*(f"{each.name}: {each.seems}" for each in candidates), LOOK_AGAIN, NO_GLOVE]
-            note = trouble or ("" if candidates else f"Plug the glove in, or switch it on. {bluetooth}")
+            note = trouble or ("" if candidates else f"Plug the glove in, or switch it on. {as_shown(bluetooth)}")
             picked = dialogue.pick("GLOVE", note or "Which one is your glove?", report("glove"), names)
             if picked == NO_GLOVE:
                 return []
@@ -58,7 +58,7 @@ def choose_glove(dialogue: Dialogue, given: Sequence[GloveSpec]) -> list[GloveSp
         try:
             return dialogue.work("CONNECTING", partial(_identify_all, given))
         except HandsayError as error:
-            given, trouble = [], str(error)
+            given, trouble = [], as_shown(str(error))
 
 
 def wants_own_controls(dialogue: Dialogue) -> bool:

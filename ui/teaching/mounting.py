@@ -11,7 +11,7 @@ from device.camera.view import View
 from device.data.errors import HandsayError
 from ui.conversation.messages import report
 from ui.conversation.pointing import Pointed
-from ui.drawing.canvas import Canvas
+from ui.drawing.canvas import Canvas, as_shown
 from ui.drawing.pictures import draw, facing_camera, hat_camera, upright_writing
 from ui.drawing.style import (
     BODY,
@@ -118,5 +118,5 @@ def _draw_upright(status: Status, canvas: Canvas) -> None:
 
 def _draw_words(canvas: Canvas, box: Rect, status: Status, words: str) -> None:
     link = status.parts.get("camera")
-    down = link.reason if link and not link.up else ""
+    down = as_shown(link.reason) if link and not link.up else ""
     canvas.text(down or words, box, BODY, FAULT if down else TEXT)

@@ -24,6 +24,12 @@ PICTURE_ADVICE = {
     "No hands in view": "The camera did not see your hands",
     "Hand at the edge": "Your hands left the picture. Move back",
 }
+TROUBLES = {
+    "Link lost": "The sensor stopped for a moment",
+    "No stop press": "Press again when you are done",
+    "Dropped": "You stopped it",
+    "Too short": "That was too short",
+}
 PREVIEW_WIDTH = 224
 
 
@@ -58,9 +64,10 @@ class PromptScreen:
         canvas.text("Rest, or move a little, for a few seconds" if resting else self.english, below, BODY, QUIET)
 
 
-def picture_advice(captured: Captured) -> str:
-    """If the camera's picture, and not the signing, was the trouble with that take."""
-    return PICTURE_ADVICE.get(captured.picture_fault, captured.picture_fault)
+def trouble_with(captured: Captured) -> str:
+    """What went wrong with that take, if it was the sensors or the picture and not the signing."""
+    fault = captured.trouble or captured.picture_fault
+    return (TROUBLES | PICTURE_ADVICE).get(fault, fault)
 
 
 def draw_recording(prompt: Sentence, status: Status, canvas: Canvas) -> None:

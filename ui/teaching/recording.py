@@ -15,7 +15,7 @@ from ui.conversation.messages import report
 from ui.hub.dialogue import REDO, Dialogue
 from ui.hud.icons.signs import SignIcons
 from ui.teaching.calibrating import SKIP, Wearer
-from ui.teaching.prompt_screens import PromptScreen, Verdict, draw_recording, picture_advice
+from ui.teaching.prompt_screens import PromptScreen, Verdict, draw_recording, trouble_with
 
 UNDO, FINISH = "Undo", "Finish"
 GRADED_AGAINST = 400  # of the latest takes
@@ -85,7 +85,7 @@ class Recorder:
                 verdict = _verdict(grade, advice)
 
     def _take(self, prompt: Sentence) -> tuple[Grade, str]:
-        """With what was wrong with the camera's picture, if anything."""
+        """With what was wrong with the sensors or the picture, if anything."""
         hub = self._dialogue.hub
         captured = self._dialogue.capture(partial(draw_recording, prompt, hub.status), report("signing"), prompt)
         grade, saved_as = Grade(captured.trouble, usable=False), None
@@ -105,7 +105,7 @@ class Recorder:
             if self._next_grader.done():
                 self._next_grader = self._worker.submit(self._study)
         hub.tell(report("take", id=saved_as, saved=grade.usable, problem=grade.problem))
-        return grade, picture_advice(captured) * (prompt != (NOT_SIGNING,))
+        return grade, "" if captured.frames and prompt == (NOT_SIGNING,) else trouble_with(captured)
 
     def _withdraw(self, place: int) -> Sentence:
         with self._action.change() as change:

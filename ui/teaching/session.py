@@ -95,7 +95,8 @@ class TeachingSession:
 
         What was recorded is learned even if they quit.
         """
-        with closing(Recorder(self._dialogue, self.action, self._wearer, self._meanings, self._icons)) as recorder:
+        meanings = self._meanings | ({plan.signs: plan.text} if plan and plan.text else {})
+        with closing(Recorder(self._dialogue, self.action, self._wearer, meanings, self._icons)) as recorder:
             try:
                 whole, left = self._record_with_top_up(recorder, title, prompts), False
             except Left:

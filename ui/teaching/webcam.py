@@ -5,7 +5,7 @@ from functools import partial
 
 from calibration.sensors.framing import framing_advice
 from ui.conversation.messages import report
-from ui.drawing.canvas import Canvas
+from ui.drawing.canvas import Canvas, as_shown
 from ui.drawing.pictures import draw, facing_camera, illustration, seated
 from ui.drawing.style import BODY, CAUTION, CONTENT, FAULT, GOOD, LARGE, MARGIN, QUIET, SMALL, cut_bottom, side_by_side
 from ui.hub.dialogue import Dialogue
@@ -42,7 +42,7 @@ def _draw_sitting(status: Status, canvas: Canvas) -> None:
     draw_view(canvas, view, status)
     link = status.parts.get("camera")
     if link and not link.up:
-        canvas.text(link.reason[:1].upper() + link.reason[1:], below, BODY, FAULT)
+        canvas.text(as_shown(link.reason), below, BODY, FAULT)
     elif not status.sighting:
         canvas.text("One moment", below, LARGE, QUIET)
     elif advice := framing_advice(status.sighting):

@@ -11,6 +11,7 @@ from ui.drawing.style import DRAWN, EDGE, GROUND, QUIET, TEXT
 
 OVERSAMPLING = 2  # drawn larger and then shrunk, which smooths the edges
 LARGEST = 440  # pixels, past which that would cost a frame its time
+WITH_HEAD = 140  # pixels; a smaller drawing needs its room for the hands
 THUMB = 1  # its first point
 # In shoulder widths from the nose, y downwards.
 HEAD_MIDDLE, HEAD_RADII = np.array([0, -0.06]), np.array([0.22, 0.3])
@@ -19,9 +20,9 @@ FINGER_WIDTH, BORDER = 0.042, 0.1
 
 
 def draw_moment(movement: Floats, frame: int, size: int, left_handed: bool) -> Surface:
-    """movement: (frames, 2 hands, 21, 2). It is shown as another signer would be seen, framed by the hands and nose."""
+    """movement: (frames, 2 hands, 21, 2). It is shown as another signer would be seen, framed by the hands and head."""
     movement = movement * [-1 if left_handed else 1, 1]
-    everything = np.vstack([movement.reshape(-1, 2), (0, 0)])
+    everything = np.vstack([movement.reshape(-1, 2), (0, 0 if size < WITH_HEAD else (HEAD_MIDDLE - HEAD_RADII)[1])])
     low, high = np.nanmin(everything, axis=0), np.nanmax(everything, axis=0)
     surface = clear_layer((side := min(size * OVERSAMPLING, max(size, LARGEST)), side))
     scale = side / ((high - low).max() + 2 * BORDER)
