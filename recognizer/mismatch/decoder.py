@@ -41,7 +41,7 @@ class WatchedDecoding:
             for piece in self._pieces:
                 self._decoding.push(piece)
         decoded = self._decoding.finish(wanted)
-        glove.note_verdict(decoded.doubtful)
+        glove.note_rejection(decoded.doubtful)
         return replace(decoded, doubtful=decoded.doubtful or glove.doubtful, trouble=glove.trouble)
 
     def spans(self, signs: Sequence[str]) -> list[Span]:

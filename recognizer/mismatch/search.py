@@ -81,10 +81,8 @@ def _after_slips(evidence: Evidence, mend: Mend, among_first: int | None = None)
 def _likeliest(evidence: Evidence, mends: list[Mend]) -> list[Mend]:
     if len(mends) <= UNITS_SCORED:
         return mends
-    sources, gains, offsets = map(
-        np.array, zip(*((each.sources, each.gains, each.offsets) for each in mends), strict=True)
-    )
-    return [mends[at] for at in np.argsort(-evidence.rough_scores(Mend(sources, gains, offsets)))[:UNITS_SCORED]]
+    many = Mend(*(np.array([getattr(each, part) for each in mends]) for part in ("sources", "gains", "offsets")))
+    return [mends[at] for at in np.argsort(-evidence.rough_scores(many))[:UNITS_SCORED]]
 
 
 def _pivots(evidence: Evidence, means: Floats) -> Floats:

@@ -16,6 +16,7 @@ HABIT_VARIANCE = 0.04  # that another day or another hand adds to a state's leve
 # Of a wearing's gains and offsets. Fingers differ far more from hand to hand than motion sensors do.
 LEAST_SPREADS, LEAST_INERTIAL_SPREADS = np.array([[0.3], [1.0]]), np.array([[0.15], [0.35]])
 FINGER_POSE_VARIANCE, ARM_POSE_VARIANCE = 0.09, 0.2  # of holding a pose twice
+FAR_BEYOND = 2.0  # standard deviations past the limits
 REACH = 5.0  # standard deviations: no reading counts as farther out than this
 
 
@@ -67,6 +68,12 @@ class Taught:
         """By how many standard deviations, or less than none."""
         levels = self.standardised(readings)
         return np.maximum(self.limits[0] - levels, levels - self.limits[1])
+
+    def astray(self, readings: Floats) -> tuple[str, ...]:
+        """The channels that are mostly far outside their range."""
+        beyond = self.beyond_range(readings)
+        far = 2 * (beyond > FAR_BEYOND).sum(axis=0) > (~np.isnan(beyond)).sum(axis=0)
+        return tuple(name for name, is_far in zip(self.channels, far, strict=True) if is_far)
 
     def log_densities(self, levels: Floats) -> Floats:
         """Of (..., channels) levels under each component. A missing level counts for nothing."""

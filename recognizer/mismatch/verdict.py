@@ -1,0 +1,53 @@
+"""Whether the best mend that can be found is to be believed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recognizer.mismatch.evidence import EXACT_MISFIT, Evidence, Fit
+from recognizer.mismatch.mend import Mend
+from recognizer.mismatch.search import best_fit
+
+# Of a mend over none, in natural logarithms: to be used at all, and to be trusted.
+TELLING_LEAD, SURE_LEAD = 3.5, 7.0
+LOYALTY = 4.0  # to a mend that is trusted, so that the wearer is not told one thing and then another
+# Readings that fit poorly either way, as untaught signs do, can always be made to fit somewhat better.
+CHANCE_LEAD, MOST_CHANCE_MISFIT = 6.0, 0.8  # a frame, for each unit of misfit above the exact
+AMPLE_WEIGHT = 6.0  # independent frames: one untaught sign can look like a taught one from a glove that was turned
+USUAL_MISFIT, SURE_MISFIT = 0.8, 1.25
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    mend: Mend
+    sure: bool = True
+    strays: tuple[str, ...] = ()  # channels that are far out of range even so
+    is_close: bool = False  # a mend was nearly believed
+
+
+def judged(evidence: Evidence, before: Verdict, thorough: bool) -> Verdict:
+    taught, weight = evidence.taught, evidence.weights.sum()
+    unmended = evidence.fit(Mend.none(len(taught.channels)))
+    # A sign or two that fit as they are could be made to fit in many other ways too.
+    plausible = weight < AMPLE_WEIGHT and unmended.misfit < USUAL_MISFIT and len(evidence.pose_names) < 2
+    best = unmended if plausible else best_fit(evidence, before.mend, unmended, thorough)
+    by_chance = CHANCE_LEAD * weight * np.clip(best.misfit - EXACT_MISFIT, 0, MOST_CHANCE_MISFIT)
+    if is_close := best.mend.changes_readings and best.score - unmended.score < TELLING_LEAD + by_chance:
+        best = unmended
+    if before.sure and before.mend.changes_anything:
+        held = evidence.fit(before.mend)
+        best = held if held.score + LOYALTY > best.score else best
+    mend = before.mend if best.mend.is_like(before.mend, taught.scale) else best.mend
+    strays = taught.astray(mend.values(evidence.readings))
+    return Verdict(mend, not strays and _is_sure(evidence, best, unmended, before), strays, is_close)
+
+
+def _is_sure(evidence: Evidence, best: Fit, unmended: Fit, before: Verdict) -> bool:
+    if not best.mend.changes_readings:
+        return True
+    # No untaught sign explains readings that the glove could not have given when it was taught.
+    gross = bool(evidence.taught.astray(evidence.readings))
+    if not best.mend.is_like(before.mend, evidence.taught.scale):
+        return gross and best.misfit < EXACT_MISFIT and not best.mend.fitted
+    clear = before.sure or best.score - unmended.score > SURE_LEAD
+    return clear and (gross or evidence.weights.sum() >= AMPLE_WEIGHT) and best.misfit < SURE_MISFIT
