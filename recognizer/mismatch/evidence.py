@@ -37,7 +37,7 @@ class Evidence:
     """A few frames of each take, and a reading of each pose. Repeats are told by how they look under `seen_as`."""
 
     def __init__(self, taught: Taught, takes: Sequence[Floats], poses: dict[str, Floats], seen_as: Mend) -> None:
-        self.taught, self.pose_names = taught, tuple(poses)
+        self.taught, self.pose_names, self.has_takes = taught, tuple(poses), bool(takes)
         frames = np.vstack([np.empty((0, len(taught.channels))), *takes])
         owners = np.repeat(np.arange(len(takes)), [len(take) for take in takes])
         levels = np.nan_to_num(np.clip(taught.standardised(seen_as.values(frames)), -REACH, REACH))

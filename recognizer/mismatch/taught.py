@@ -16,7 +16,9 @@ HABIT_VARIANCE = 0.04  # that another day or another hand adds to a state's leve
 # Of a wearing's gains and offsets. Fingers differ far more from hand to hand than motion sensors do.
 LEAST_SPREADS, LEAST_INERTIAL_SPREADS = np.array([[0.3], [1.0]]), np.array([[0.15], [0.35]])
 FINGER_POSE_VARIANCE, ARM_POSE_VARIANCE = 0.09, 0.2  # of holding a pose twice
-FAR_BEYOND = 2.0  # standard deviations past the limits
+# Standard deviations past the limits. A new sign may bend a finger that lay still in the few that were taught.
+FAR_BEYOND, PARTIAL_FAR_BEYOND = 2.0, 30.0
+FEW_SIGNS, FEW_TAKES = 8, 40
 REACH = 5.0  # standard deviations: no reading counts as farther out than this
 
 
@@ -32,6 +34,7 @@ class Taught:
     variances: Floats
     spreads: Floats  # (2, channels)
     poses: dict[str, Floats]
+    is_partial: bool  # much of what the wearer signs will be like nothing in it
 
     @classmethod
     def of(cls, model: Model, among: tuple[str, ...] | None) -> "Taught":
@@ -59,7 +62,9 @@ class Taught:
         }
         inertial = np.array([channel(name).inertial for name in channels], bool)
         spreads = np.maximum(levels.spreads[:, kept], np.where(inertial, LEAST_INERTIAL_SPREADS, LEAST_SPREADS))
-        return cls(channels, centre, scale, spec.limits[:, kept], merged, variances, spreads, poses)
+        signs, takes = len(model.topology.signs), sum(model.trained_on.sentences.values())
+        is_partial = signs < FEW_SIGNS or takes < FEW_TAKES or signs < len(model.signs)
+        return cls(channels, centre, scale, spec.limits[:, kept], merged, variances, spreads, poses, is_partial)
 
     def standardised(self, readings: Floats) -> Floats:
         return (readings - self.centre) / self.scale
@@ -72,7 +77,9 @@ class Taught:
     def astray(self, readings: Floats) -> tuple[str, ...]:
         """The channels that are mostly far outside their range."""
         beyond = self.beyond_range(readings)
-        far = 2 * (beyond > FAR_BEYOND).sum(axis=0) > (~np.isnan(beyond)).sum(axis=0)
+        far = 2 * (beyond > (PARTIAL_FAR_BEYOND if self.is_partial else FAR_BEYOND)).sum(axis=0) > (
+            ~np.isnan(beyond)
+        ).sum(axis=0)
         return tuple(name for name, is_far in zip(self.channels, far, strict=True) if is_far)
 
     def log_densities(self, levels: Floats) -> Floats:

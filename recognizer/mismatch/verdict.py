@@ -37,9 +37,21 @@ def judged(evidence: Evidence, before: Verdict, thorough: bool) -> Verdict:
     if before.sure and before.mend.changes_anything:
         held = evidence.fit(before.mend)
         best = held if held.score + LOYALTY > best.score else best
+    if taught.is_partial and evidence.has_takes and best.mend.changes_readings:
+        return _only_if_plain(evidence, best, unmended, before)
     mend = before.mend if best.mend.is_like(before.mend, taught.scale) else best.mend
-    strays = taught.astray(mend.values(evidence.readings))
+    strays = () if taught.is_partial and evidence.has_takes else taught.astray(mend.values(evidence.readings))
     return Verdict(mend, not strays and _is_sure(evidence, best, unmended, before), strays, is_close)
+
+
+def _only_if_plain(evidence: Evidence, best: Fit, unmended: Fit, before: Verdict) -> Verdict:
+    """To a model that knows little, a poor fit most likely means a new sign, and raises no doubt of the glove."""
+    if best.mend.is_like(before.mend, evidence.taught.scale):
+        return Verdict(before.mend, before.sure or best.misfit < SURE_MISFIT)
+    # One sign can pass for another with its fingers in another order, but not with its numbers in another sensor's.
+    ample = evidence.weights.sum() >= AMPLE_WEIGHT or len(evidence.taught.astray(evidence.readings)) > 1
+    is_plain = ample and best.misfit < USUAL_MISFIT and best.score - unmended.score > SURE_LEAD and not best.mend.fitted
+    return Verdict(best.mend if is_plain else before.mend if before.sure else unmended.mend)
 
 
 def _is_sure(evidence: Evidence, best: Fit, unmended: Fit, before: Verdict) -> bool:

@@ -10,6 +10,7 @@ from device.data.frames import Frames
 from device.simulation.signer import CHANNELS, ZERO_G_COUNTS, SimulatedSigner
 from phrasebook.translator import Translator
 from recognizer.grammars.graph import free
+from recognizer.learning import QUICK, train
 from recognizer.poses import calibrated, held_poses
 from recognizer.wearings import as_taught, fit_check_faults, signing_faults
 from tests.support.data import SENTENCES
@@ -99,3 +100,9 @@ def test_takes_are_mended_before_they_are_learned_from(model):
     assert_allclose(
         as_taught(model, changed(takes, MISMATCHES["in another order"]))[-1].frames.values, takes[-1].frames.values
     )
+
+
+def test_to_a_model_of_a_few_signs_new_ones_are_no_sign_of_another_glove():
+    few = train(signed([("HELLO",), ("PET",), ("RENT",)] * 2), recipe=QUICK)
+    assert {said for *_, said in recognised(few, signed([(f"NEW-{number}",) for number in range(7)]))} == {""}
+    assert "other units" in recognised(few, changed(signed([("PET",), ("RENT",)]), MISMATCHES["in other units"]))[-1][2]
