@@ -16,7 +16,7 @@ from device.data.takes import POSE_PREFIX, Take
 from recognizer.model import Model
 from recognizer.model_file import save_model
 from recognizer.training.pipeline import train
-from tests.support.commands import objects
+from tests.support import commands
 from tests.support.mismatches import changed, exchanged, places, reordered, scaled, swapped
 
 TAKES = 60
@@ -35,7 +35,7 @@ class Outcome:
 def main(folder: Path) -> None:
     for name in ("penslr", "dataglove", "auslan", "myo_kinect"):
         wearings = wearings_of(corpus(name))
-        known, new = wearings[1::2], wearings[::2][:5]
+        known, new = wearings[1::2], wearings[::2][:3]
         model = train([take for wearing in known for take in wearing], "glove")
         for checked in (False, True)[: 1 + bool(places(model.features.channels, "flex"))]:
             print(f"\n{name}, {len(new)} new wearings, {'with' if checked else 'without'} a fit check")
@@ -60,12 +60,15 @@ def wearings_of(takes: Sequence[Take]) -> list[list[Take]]:
 
 def measure(model: Model, wearings: list[list[Take]], checked: bool, folder: Path) -> dict[str, list[Outcome]]:
     """Through `handsay recognize`."""
+    commands.share_process = True
     model, cases = cases_of(model, wearings, checked)
     save_model(model, folder / "model")
     outcomes = defaultdict(list)
     for kind, takes in cases:
         write_table([replace(take, name=f"t{at}") for at, take in enumerate(takes)], folder / "takes.parquet")
-        results = objects("recognize", folder / "takes.parquet", "--model", folder / "model", "--grammar", "free")
+        results = commands.objects(
+            "recognize", folder / "takes.parquet", "--model", folder / "model", "--grammar", "free"
+        )
         outcomes[kind].append(outcome_of(takes, [(each["signs"], each["rejected"], each["glove"]) for each in results]))
     return outcomes
 

@@ -20,6 +20,7 @@ from recognizer.training import adaptation, pipeline
 from recognizer.training.progress import Progress
 from recognizer.training.sentences import trainable
 from recognizer.training.stills import with_stills_held
+from recognizer.wearings import as_taught
 
 QUICK = Recipe(encoders=0)
 MOST_QUICK_TAKES = 300
@@ -47,6 +48,7 @@ def adapt(model: AnyModel, takes: Sequence[Take], progress: Progress = iter, rec
     """From the base model, a glove's signs are learned from its takes, and the others are predicted from those."""
     takes = with_stills_held(takes)
     if not isinstance(model, BaseModel):
+        takes = as_taught(model, takes)
         adapted = adaptation.adapt(replace(model, borrowed=None), takes, progress)
         return with_borrowed(replace(adapted, borrowed=model.borrowed), takes) if model.borrowed else adapted
     if not (labelled := trainable(takes)) or not (model.own.labels or have_landmarks(labelled)):

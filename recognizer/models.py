@@ -14,11 +14,11 @@ from recognizer.decoder import HmmDecoder
 from recognizer.decoding import SPELLED_WORD, Decoder
 from recognizer.grammars.graph import SignGraph
 from recognizer.hands.describe import detections_in
-from recognizer.mismatch.decoder import WatchedDecoder
 from recognizer.model import Model
 from recognizer.spelling.grammar import letter_bigram
 from recognizer.spelling.letters import LETTERS, has_alphabet
 from recognizer.spelling.speller import SPELLED, Speller
+from recognizer.watched_decoder import WatchedDecoder
 
 AnyModel = Model | BaseModel
 

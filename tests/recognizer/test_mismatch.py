@@ -103,6 +103,11 @@ def test_takes_are_mended_before_they_are_learned_from(model):
 
 
 def test_to_a_model_of_a_few_signs_new_ones_are_no_sign_of_another_glove():
-    few = train(signed([("HELLO",), ("PET",), ("RENT",)] * 2), recipe=QUICK)
-    assert {said for *_, said in recognised(few, signed([(f"NEW-{number}",) for number in range(7)]))} == {""}
-    assert "other units" in recognised(few, changed(signed([("PET",), ("RENT",)]), MISMATCHES["in other units"]))[-1][2]
+    few = train(signed([("HELLO",), ("PET",), ("RENT",)] * 2, 1), recipe=QUICK)
+    assert {said for *_, said in recognised(few, signed([(f"NEW-{number}",) for number in range(7)], 1))} == {""}
+    assert (
+        "other units"
+        in recognised(
+            few, changed(signed([("PET",), ("RENT",), ("HELLO",), ("PET",)], 1), MISMATCHES["in other units"])
+        )[-1][2]
+    )
