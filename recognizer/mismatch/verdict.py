@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from device.data.channels import channel
 from recognizer.mismatch.evidence import EXACT_MISFIT, Evidence, Fit
 from recognizer.mismatch.mend import Mend
 from recognizer.mismatch.search import best_fit
@@ -14,6 +15,7 @@ LOYALTY = 4.0  # to a mend that is trusted, so that the wearer is not told one t
 # Readings that fit poorly either way, as untaught signs do, can always be made to fit somewhat better.
 CHANCE_LEAD, MOST_CHANCE_MISFIT = 6.0, 0.8  # a frame, for each unit of misfit above the exact
 AMPLE_WEIGHT = 6.0  # independent frames: one untaught sign can look like a taught one from a glove that was turned
+GROSS_LEAD = 2.0  # a reading
 USUAL_MISFIT, SURE_MISFIT = 0.8, 1.25
 
 
@@ -48,10 +50,13 @@ def _only_if_plain(evidence: Evidence, best: Fit, unmended: Fit, before: Verdict
     """To a model that knows little, a poor fit most likely means a new sign, and raises no doubt of the glove."""
     if best.mend.is_like(before.mend, evidence.taught.scale):
         return Verdict(before.mend, before.sure or best.misfit < SURE_MISFIT)
-    # One sign can pass for another with its fingers in another order, but not with its numbers in another sensor's.
-    ample = evidence.weights.sum() >= AMPLE_WEIGHT or len(evidence.taught.astray(evidence.readings)) > 1
-    is_plain = ample and best.misfit < USUAL_MISFIT and best.score - unmended.score > SURE_LEAD and not best.mend.fitted
-    return Verdict(best.mend if is_plain else before.mend if before.sure else unmended.mend)
+    mend, weight, lead = best.mend, evidence.weights.sum(), best.score - unmended.score
+    # One sign can pass for another with its fingers reordered or reversed, but not with another sensor's numbers.
+    families = np.array([channel(name).family for name in evidence.taught.channels])
+    unlike_a_sign = not len(mend.reversed) and (len(mend.rescaled) > 1 or (families != families[mend.sources]).any())
+    ample = weight >= AMPLE_WEIGHT or (unlike_a_sign and lead > GROSS_LEAD * weight * len(families))
+    is_plain = ample and best.misfit < USUAL_MISFIT and lead > SURE_LEAD and not mend.fitted
+    return Verdict(mend if is_plain else before.mend if before.sure else unmended.mend)
 
 
 def _is_sure(evidence: Evidence, best: Fit, unmended: Fit, before: Verdict) -> bool:
