@@ -7,11 +7,12 @@ from pygame import Rect
 from calibration.settings.preferences import TEXT_SIZES
 from device.controls.bindings import Control
 from device.source import ButtonPressed
+from ui.conversation.errands import Task
 from ui.conversation.menus.talking import is_big_text, is_reading
 from ui.conversation.messages import Typed
 from ui.conversation.pointing import Pointed
 from ui.conversation.state import READ_ALL, Phase, State
-from ui.drawing.canvas import Canvas
+from ui.drawing.canvas import Canvas, as_shown
 from ui.drawing.style import (
     BODY,
     BUTTONS,
@@ -53,6 +54,13 @@ KEYS = {
     Phase.UNSPOKEN: "Ctrl+R: say again   ·   Esc: close",
 }
 EDITOR_KEYS = "Enter: choose   ·   Tab: take the first word   ·   Up, Down: move   ·   Esc: close"
+# Scripts are told of "takes". A wearer need not learn that word.
+PLAIN = {
+    "That take was lost": "Your signing was lost",
+    "The take was empty or too short": "That was too short",
+    "No stop press in": "You did not press again in",
+    "that take was dropped": "I stopped",
+}
 TYPING_HEIGHT = 44
 
 
@@ -80,7 +88,7 @@ def draw(state: State, status: Status, hints: Hints, canvas: Canvas) -> None:
             _signing(canvas, draw_question(canvas, CONTENT, state.talk), state, status)
         case Phase.BROKEN:
             canvas.title("Signing lost", FAULT)
-            canvas.notice(state.notice, CONTENT)
+            canvas.notice(_plain(state.notice), CONTENT)
             canvas.buttons([("Close", Control.STOP), ("Sign again", Control.RESTART)], 0)
         case Phase.CHOOSING if is_reading(state.menus[-1]):
             draw_conversation(canvas, state.menus[-1], state.talk, size)
@@ -100,6 +108,12 @@ def draw(state: State, status: Status, hints: Hints, canvas: Canvas) -> None:
     _footer(canvas, state, status)
 
 
+def _plain(notice: str) -> str:
+    for words, plainer in PLAIN.items():
+        notice = notice.replace(words, plainer)
+    return notice
+
+
 def _footer(canvas: Canvas, state: State, status: Status) -> None:
     notes = ["Keeping notes"] * state.keeping_notes
     if not state.has_output:
@@ -110,6 +124,7 @@ def _footer(canvas: Canvas, state: State, status: Status) -> None:
         suggesting = state.menus and state.menus[-1].misspelled is not None
         can_type = "   ·   Or just type" * bool(state.menus and state.menus[-1].typing_opens)
         keys = (EDITOR_KEYS if suggesting else KEYS.get(state.phase, "") + can_type) * status.key_hints
+        keys = keys if status.link or state.link.up else keys.removeprefix("Space: sign   ·   ")
         canvas.footer("   ·   ".join(filter(None, [*notes, keys])))
 
 
@@ -139,7 +154,7 @@ def _talking(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hi
     lost_link = state.link.reason if status.link and not state.link.up else ""
     if fault := state.notice or lost_link or state.outcome * ("NOT HEARD" in state.outcome):
         top, area = cut_top(area, 56)
-        canvas.strip(fault[:1].upper() + fault[1:], top, FAULT, SMALL)
+        canvas.strip(as_shown(_plain(fault)), top, FAULT, SMALL)
     elif state.news:
         top, area = cut_top(area, 48)
         canvas.text(state.news, top, SMALL, GOOD)
@@ -157,11 +172,14 @@ def _alone(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hint
     """Until the partner has said anything."""
     middle, below = cut_bottom(area, 90 if state.text else 28)
     if state.notice:
-        canvas.notice(state.notice, middle)
+        canvas.notice(_plain(state.notice), middle)
     elif state.news:
         canvas.text(state.news, middle, LARGER)
     elif not status.link and not state.link.up:
-        canvas.text("Type, or pick a phrase", middle, LARGER)
+        words, advice = cut_bottom(middle, 56)
+        canvas.text("Type, or pick a phrase", words, LARGER)
+        can_add = Task.CHOOSE_CAMERA in state.world.tasks
+        canvas.text("To sign, set up a camera or a glove. See Menu, Sensors." * can_add, advice, SMALL, QUIET)
     elif not state.link.up:
         canvas.notice(state.link.reason, middle)
     elif hints.simulated_next:
