@@ -116,8 +116,12 @@ def test_a_header_line_reorders_the_numbers_and_a_slow_glove_is_told_to_send_fas
     backwards = Frames(("ms", *frames.channels[::-1]), frames.times, np.c_[1000 * frames.times, frames.values[:, ::-1]])
     with translator(files, f"serial:{port.path}") as session:
         session.expect("link", up=True)
+        session.send("press")
+        session.expect("signing")
+        port.play(backwards[:40])
         port.write(f"{','.join(backwards.channels)}\n".encode())
-        sign(session, port, backwards)
+        port.play(backwards[40:])
+        session.send("press")
         assert session.expect("choices", rejected=False)["phrases"][0] == "Pet allow."
         slow = Frames(backwards.channels, 0.9 * np.arange(4), backwards.values[:4] * [0, *[1] * 18])
         port.play(slow)

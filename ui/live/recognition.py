@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import cache, partial
 from math import inf
 from typing import Protocol
@@ -65,7 +66,7 @@ class LiveRecognizer:
         self._worker = ThreadPoolExecutor(1, "search")
         self._rehearsed: set[str] = set()
         self._frames: list[Frames] = []  # of the last phrase, until it is known whether to learn from it
-        self._spelling = False
+        self._book: str | None = None  # none for a spelled word
         self._turn, self._in_take, self._last_frame_at = 0, False, inf
         self._glove_times: deque[float] = deque(maxlen=FRAMES_TO_TELL_RATE)
         self._take: tuple[Translator, Decoding] | None = None  # only the worker touches it
@@ -97,7 +98,7 @@ class LiveRecognizer:
     def begin(self, turn: int, book: str | None, again: bool) -> None:
         """With no book, the take is a spelled word."""
         self._turn, self._in_take, self._last_frame_at = turn, True, inf
-        self._spelling, self._frames = not book, [] if book else self._frames
+        self._book, self._frames = book, [] if book else self._frames
         self._submit(self._begin, book)
 
     def push(self, frames: Frames) -> None:
@@ -112,7 +113,9 @@ class LiveRecognizer:
             self._post(TakeFailed(self._turn, TOO_SLOW if slow else f"the sensors fell silent for {gap:.1f} seconds"))
             self.drop()
         else:
-            self._frames += [frames] * (not self._spelling)
+            if of_glove and self._book:
+                self._rename_earlier(frames.channels)
+            self._frames += [frames] * bool(self._book)
             self._submit(self._push, frames)
 
     def finish(self) -> None:
@@ -131,6 +134,19 @@ class LiveRecognizer:
 
     def close(self) -> None:
         self._worker.shutdown()
+
+    def _rename_earlier(self, channels: tuple[str, ...]) -> None:
+        """A glove's header line may come in the middle of a take, whose numbers were named by their places so far."""
+        last = next(
+            (each.channels for each in reversed(self._frames) if source_of(each.channels[0]) == GLOVE), channels
+        )
+        if last != channels and sorted(last) == sorted(channels):
+            self._frames = [
+                replace(each, channels=channels) if each.channels == last else each for each in self._frames
+            ]
+            self._submit(self._begin, self._book)
+            for each in self._frames:
+                self._submit(self._push, each)
 
     def _is_always_slow(self) -> bool:
         """Only such a glove has a long gap among its very first frames, or several among its latest."""
