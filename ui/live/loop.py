@@ -91,7 +91,7 @@ class Conversation:
 
     def _picture(self, simulated_next: str) -> Picture:
         state, status = self._state, self._hub.status
-        status.typing, status.for_partner = state.keys_as_text, state.text
+        status.typing, status.for_partner, status.keeping_notes = state.keys_as_text, state.text, state.keeping_notes
         paint = partial(draw, state, status, replace(self._hints, simulated_next=simulated_next))
         return Picture(paint, (state, simulated_next, self._hints), is_moving(state, self._hints))
 
