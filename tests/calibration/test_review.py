@@ -42,3 +42,11 @@ def test_real_takes_with_one_sign_changed_are_caught_and_few_others(penslr):
     flagged = {take for take, _ in Review.of(takes).likely_mislabelled()}
     assert len(flagged & spoiled) >= 18
     assert len(flagged - spoiled) < 0.02 * len(takes)
+
+
+def test_a_shortlist_of_signs_finds_the_same_wrong_label(takes, monkeypatch):
+    monkeypatch.setattr("recognizer.label_fit.MANY_SIGNS", 0)
+    monkeypatch.setattr("recognizer.label_fit.SHORTLIST", 6)
+    wrong = replace(takes[0], signs=("ME", "HAVE", "PET"))
+    suspects = Review.of([wrong, *takes[1:]]).likely_mislabelled()
+    assert [(take, fit.recognised) for take, fit in suspects] == [(wrong, takes[0].signs)]
