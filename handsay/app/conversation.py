@@ -50,7 +50,7 @@ class WizardSetup:
     recognizer: PhraseSource
     notes_folder: Path
     simulated_signs: Callable[[bool], Pattern] | None
-    brief: Callable[[], None] = lambda: None  # shows the task before the conversation begins, while the voice loads
+    brief: Callable[[], None]  # shows the task before the conversation begins, while the voice loads
 
 
 @dataclass(frozen=True)
