@@ -8,9 +8,8 @@ import numpy as np
 
 from device.data.takes import base_glosses
 from handsay.study.analysis.participants import Participant
-from handsay.study.analysis.vocabulary import Use, people_in
+from handsay.study.analysis.vocabulary import Use, people_in, shown
 from phrasebook.book import Phrasebook
-from phrasebook.slots import Draft
 
 PERCENTS = (80, 90, 95)
 
@@ -43,7 +42,7 @@ def findings(book: Phrasebook, participants: Sequence[Participant], uses: Sequen
 
 
 def _phrase(use: Use) -> set[str]:
-    return {Draft.of(use.phrase).shown} - {""}
+    return {shown(use.phrase)} - {""}
 
 
 def _signs(use: Use) -> set[str]:

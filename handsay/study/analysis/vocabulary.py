@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
 
 from device.data.takes import NOT_SIGNING, POSE_PREFIX, base_glosses, glosses
@@ -22,7 +23,7 @@ class Use:
     ways: tuple[Pattern, ...] | None  # the book's, or None if it lacks the phrase
     label: Pattern  # the signs as they were noted
 
-    @property
+    @cached_property
     def signs(self) -> Pattern:
         """Variants count as their sign."""
         return () if NOT_SIGNING in self.label else base_glosses(self.label)
@@ -35,7 +36,7 @@ class Use:
     def is_new_way(self) -> bool:
         """Passing over the wizard's phrase for another says that these signs do not mean it."""
         turn = self.turn
-        other_picked = turn.meant and _shown(turn.picked) not in ("", _shown(turn.meant))
+        other_picked = turn.meant and shown(turn.picked) not in ("", shown(turn.meant))
         passed_over = other_picked and turn.seeded != "missing"
         return self.ways is not None and bool(self.signs) and self.signs not in self.ways and not passed_over
 
@@ -74,10 +75,12 @@ def _spellings(texts: Iterable[str], known: Collection[str]) -> dict[str, str]:
 
 def _loosely(text: str) -> str:
     """A question mark is kept, since a question is another phrase than its statement."""
-    return _shown(text).casefold().rstrip(".! ") or text
+    return shown(text).casefold().rstrip(".! ") or text
 
 
-def _shown(text: str) -> str:
+@cache
+def shown(text: str) -> str:
+    """With its slots as gaps."""
     return Draft.of(text).shown
 
 
