@@ -1,8 +1,10 @@
 """A sheet of every screen, at 640 x 480 and at a laptop's size, to look at. It also renews the manual's pictures."""
 
+import shutil
 from pathlib import Path
 
 import pygame
+from boltons.iterutils import chunked
 from pygame import Rect
 
 from benchmarks._screens import Paint, all_screens
@@ -11,7 +13,7 @@ from phrasebook.book import SHIPPED, read_phrasebook
 from ui.drawing.canvas import Canvas
 from ui.drawing.style import BODY, GROUND, PANEL, SIZE
 
-OUT = Path(__file__).parents[1] / "build"
+OUT = Path(__file__).parents[1] / "build" / "screens"
 WINDOWS = (SIZE, (1440, 900))
 IN_THE_MANUAL = {
     "viewing-signing": "signing",
@@ -23,17 +25,19 @@ IN_THE_MANUAL = {
     "window-typing": "typing, with the keys on the screen",
     "window-menu": "menu: main",
 }
-COLUMNS, LABEL, BORDER = 6, 44, 12
+A_PAGE, COLUMNS, LABEL, BORDER = 12, 4, 44, 12
 
 
 def main(_: Path) -> None:
     screens: dict[str, Paint] = {}
     for name, paint in all_screens(read_phrasebook(SHIPPED["apartment"])):
         screens.setdefault(name, paint)
-    OUT.mkdir(exist_ok=True)
+    shutil.rmtree(OUT, ignore_errors=True)
+    OUT.mkdir(parents=True)
     for width, height in WINDOWS:
-        pygame.image.save(_sheet(screens, width, height), path := OUT / f"screens-{width}x{height}.png")
-        print(f"  {len(screens)} screens: {path}")
+        for number, page in enumerate(chunked(screens.items(), A_PAGE), start=1):
+            pygame.image.save(_sheet(dict(page), width, height), OUT / f"{width}x{height}-{number:02}.png")
+    print(f"  {len(screens)} screens, {A_PAGE} to a page, are in {OUT}")
     for file, name in IN_THE_MANUAL.items():
         screens[name](canvas := Canvas())
         pygame.image.save(canvas.surface, DOCS / "images" / f"{file}.png")

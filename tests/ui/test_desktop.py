@@ -23,6 +23,15 @@ def sign(wearer):
     wearer.choose("Done")
 
 
+def record(wearer, *wanted):
+    taught = set()
+    while not taught.issuperset(wanted):
+        signs = wearer.expect("prompt")["signs"]
+        sign(wearer)
+        taught |= set(signs) if wearer.expect("take")["saved"] else set()
+    wearer.choose("Finish")
+
+
 def first_use(wearer, bind=None):
     wearer.shows("Which hand do you sign with most?")
     wearer.choose("Left")
@@ -34,12 +43,7 @@ def first_use(wearer, bind=None):
     wearer.choose("Skip")
     wearer.shows("Lesson 1")
     wearer.choose("Start")
-    taught = set()
-    while not taught >= {"RENT", "HELLO"}:
-        signs = wearer.expect("prompt")["signs"]
-        sign(wearer)
-        taught |= set(signs) if wearer.expect("take")["saved"] else set()
-    wearer.choose("Finish")
+    record(wearer, "RENT", "HELLO")
     wearer.shows("Ready")
     assert Profile.named().load_settings().hand == "left"
 
@@ -105,7 +109,16 @@ def test_by_keyboard_alone(setup):
 
     with desktop() as display, ByKeyboard(display, *setup) as wearer:
         first_use(wearer)
+        for row in ("Menu", "Teach", "A new phrase"):
+            wearer.choose(row)
+        wearer.write("Is it damp?")
+        wearer.choose("Teach it now")
+        wearer.shows("Fit the glove")
+        wearer.choose("Skip")
+        record(wearer, "IS-IT-DAMP")
+        wearer.shows("Learned: Is it damp?")
         viewing(wearer, amount, typed)
+    assert "IS-IT-DAMP" in Profile.named().load_model().signs
 
 
 @pytest.mark.long(seconds=60)
