@@ -51,7 +51,8 @@ class Errands:
         """What came of it, in a few words."""
         settings = self.profile.load_settings()
         # A model reads only the sensors that it was taught with, but a lesson records them all.
-        has_both = self.wanted.specs(settings.gloves) and self.wanted.camera_spec(settings.camera).source
+        has_glove = not self.wanted.is_played_back and self.wanted.specs(settings.gloves)
+        has_both = has_glove and self.wanted.camera_spec(settings.camera).source
         reopens = errand.task in CHOOSING or (errand.task in TEACHING and has_both)
         try:
             if errand.task in CHOOSING:

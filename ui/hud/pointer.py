@@ -36,9 +36,10 @@ class Pointer:
         """The event that it makes, or None."""
         target, since = self._find(point)
         repeats, near = bool(target and target.repeats), point.distance_to(self._clicked) < DOUBLE_CLICK_REACH
-        doubled = near and now - self._clicked_at < DOUBLE_CLICK_SECONDS and not (repeats and self._repeating)
+        again = repeats and self._repeating
+        doubled = near and now - self._clicked_at < DOUBLE_CLICK_SECONDS and not again
         self._clicked_at, self._clicked, self._repeating = now, point, repeats and not doubled
-        return target.does if target and not doubled and (repeats or now - since >= SEEN_SECONDS) else None
+        return target.does if target and not doubled and (again or now - since >= SEEN_SECONDS) else None
 
     def touch(self, point: Vector2) -> None:
         """A finger acts when it lifts, since it may be about to swipe."""
