@@ -97,7 +97,13 @@ class Headless:
 
     def expect(self, event, seconds=90, **fields):
         while True:
-            line = self._lines.get(timeout=seconds)
+            try:
+                line = self._lines.get(timeout=seconds)
+            except queue.Empty as silence:
+                silence.add_note(
+                    f"no {event} came, after {[each for each in self.seen if each['event'] != 'picture'][-6:]}"
+                )
+                raise
             assert line, f"it ended before {event}, after {self.seen[-5:]}"
             self.seen.append(json.loads(line))
             wanted = self.seen[-1]["event"] in ({event} if isinstance(event, str) else event)
