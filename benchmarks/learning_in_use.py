@@ -15,10 +15,11 @@ from calibration.teaching.in_use import learn_in_use
 from device.data.takes import Take
 from phrasebook.book import Phrasebook
 from phrasebook.translator import Translator
+from recognizer.learning import with_one_more
 from recognizer.models import new_session
 
-CORRECTIONS = (2, 5, 10, 15, 20, 25, 30, 40)
-TARGET_CORRECTIONS, TARGET = 30, 90
+CORRECTIONS = (3, 6, 10, 15, 20, 30)
+TARGET = 90
 TESTED = 100
 PICTURE = DOCS / "images/learning-in-use.png"
 
@@ -54,7 +55,7 @@ def main(_: Path) -> None:
         # A signer may run out of takes that need correcting.
         counts = sorted({min(count, len(steps)) for count in CORRECTIONS})
         shares = {count: in_three(steps[count - 1][0], own[:TESTED]) for count in counts}
-        count = min(TARGET_CORRECTIONS, len(steps))
+        count = len(steps)
         at_target.append(shares[count])
         show(
             f"{signer}: in the first three after {count} corrections, in {steps[count - 1][1]} turns",
@@ -62,8 +63,11 @@ def main(_: Path) -> None:
             "%",
         )
         show("  the slowest learning, in CPU time", max(seconds for *_, seconds in steps), "s")
+        first = own[TESTED : TESTED + CORRECTIONS[-1]]
+        unchosen = Translator(with_one_more(None, first, first), book_of_labels(own))
+        show("  had it learned the first 30 turns, listed or not", in_three(unchosen, own[:TESTED]), "%")
         axes.plot([0, *shares], [0, *shares.values()], marker="o", markersize=4, label=signer)
-    show(f"all signers, after at most {TARGET_CORRECTIONS} corrections", np.mean(at_target), "%", f"{TARGET}%")
+    show(f"all signers, after at most {CORRECTIONS[-1]} corrections", np.mean(at_target), "%", f"{TARGET}%")
     axes.axhline(TARGET, color="grey", linestyle=":")
     axes.set(xlabel="corrected turns, from an empty profile", ylabel="sentence in the first three (%)", ylim=(0, 101))
     axes.legend(title="PenSLR signer", loc="lower right")

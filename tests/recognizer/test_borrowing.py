@@ -17,7 +17,7 @@ from recognizer.borrowing.choosing import most_telling
 from recognizer.grammars.graph import single
 from recognizer.learning import QUICK, adapt, train
 from recognizer.model_file import load_model, save_model
-from recognizer.models import can_spell
+from recognizer.models import can_spell, new_session
 from recognizer.parts.shipped import FINGERS, columns, shipped_parts
 from tests.support.commands import objects, output
 from tests.support.data import shared
@@ -73,6 +73,14 @@ def test_examples_that_disagree_in_size_are_damage(borrowing, tmp_path):
     save_model(replace(borrowing, borrowed=replace(borrowing.borrowed, signs=("YES",))), tmp_path / "model")
     with pytest.raises(DamagedFile):
         load_model(tmp_path / "model")
+
+
+def test_a_new_sign_does_not_pass_for_another_glove_while_few_are_taught(penslr):
+    takes = [take for take in penslr if take.signer == "s2"][::40]
+    for first in takes[:4]:
+        model = train([first], recipe=QUICK)
+        translator, session = Translator(model, None), new_session(model)
+        assert not any(translator.translate(take.frames, session).glove or session.glove.is_rewired for take in takes)
 
 
 def test_the_quick_start_takes_five_minutes_and_resumes():
