@@ -2,15 +2,24 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from calibration.exchange.tables import write_table
-from calibration.history.undoing import entries
+from calibration.history.undoing import entries, undo
 from calibration.profile import Profile
+from calibration.teaching.in_use import learn_in_use
+from device.data.errors import HandsayError
+from device.data.frames import Frames
+from device.data.takes import Take
 from device.simulation.signer import SimulatedSigner
+from handsay.app.live_learning import books_to_sign
 from phrasebook.book import Phrase
 from phrasebook.slots import Draft
+from phrasebook.translator import Translator
 from phrasebook.ways import likely_ways
+from recognizer.base.model import load_base_model
+from tests.recognizer.test_base_model import filmed, made_up, signed
 from tests.support.commands import Headless
 from tests.ui.test_machine import Wearer
 from ui.conversation.events import DropTake
@@ -105,3 +114,21 @@ def test_an_empty_profile_learns_a_glove_in_one_conversation(tmp_path):
         assert session.expect("choices")["phrases"] == ["Pets?"]
     assert [take.signs for take in profile.store.takes().values()] == [("PET", "ALLOW")]
     assert [entry.undone for entry in entries(profile)] == [False, True]
+
+
+def test_the_base_model_finds_a_saved_phrase_by_meaning_and_learns_one_as_a_new_sign():
+    base, profile, text = load_base_model(), Profile.named(), "My dog needs water."
+    saved = books_to_sign({"apartment": profile.phrasebook()}, base, [text])["apartment"]
+    assert Translator(base, saved).translate(signed(base, "DOG", "NEED", "WATER")).phrases[0] == text
+    learn_in_use(profile, base, Take("", filmed(made_up(base)), ("SO-BE-IT",)), "So be it.", new_way=True)
+    again = filmed(made_up(base), rate_hz=24)
+    assert Translator(profile.load_model(), profile.phrasebook()).translate(again).phrases[0] == "So be it."
+    undo(profile)
+    assert (profile.load_model(), profile.phrases.exists(), profile.store.takes()) == (None, False, {})
+
+
+def test_a_take_without_movement_is_not_kept():
+    still = Take("", Frames(("flex",), np.arange(20) / 10, np.ones((20, 1))), ("PET",))
+    with pytest.raises(HandsayError, match="No movement"):
+        learn_in_use(Profile.named(), None, still, "Pets?", new_way=False)
+    assert not Profile.named().takes.exists()

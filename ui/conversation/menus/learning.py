@@ -16,7 +16,11 @@ def offer(state: State, phrase: Phrase, said: Draft, heading: str) -> Menu:
     rows = [Row(f"Learn it as {' '.join(way)}", Do(Learn(phrase.text, way, new_way=False))) for way in ways]
     if (whole := as_one_sign(phrase.text)) and whole not in ways:
         rows.append(Row("Learn it as one new sign", Do(Learn(phrase.text, whole, new_way=True))))
-    return Menu("LEARN IT?", (*rows, Row("No, do not keep it", Back())), heading=f"{heading}\nLearn it from what you just signed?")
+    return Menu(
+        "LEARN IT?",
+        (*rows, Row("No, do not keep it", Back())),
+        heading=f"{heading}\nLearn it from what you just signed?",
+    )
 
 
 def undo_rows(state: State) -> list[Row]:
