@@ -10,7 +10,7 @@ from recognizer.spelling.grammar import pair_weights
 from recognizer.spelling.letters import LETTERS
 
 BEAM, FAINTEST = 12, -7.0
-BIGRAM_WEIGHT, LETTER_BONUS = 0.4, 1.2
+BIGRAM_WEIGHT, LETTER_BONUS = 0.4, 3.5  # chosen on the dev signers
 
 
 def ctc_spelling(frames: Floats) -> str:

@@ -18,8 +18,8 @@ from recognizer.base.windows import linked_take
 
 TAKES_OF_A_LETTER = 3  # the newest
 LIKENESS, CLOSEST = 0.85, 0.995  # cosines: from which a hand counts as like one, and beyond which it is no more so
-WEIGHT = 7.0  # of the logarithm of how much nearer it is than that
-SWAP_LEAD = 2.5  # in log probability, for each of the two
+WEIGHT = 10.0  # of the logarithm of how much nearer it is than that
+SWAP_LEAD = 5.0  # in log probability, of the two together
 
 
 class OwnLetters:
@@ -68,7 +68,7 @@ def _held(both: Evidence) -> tuple[Floats, Floats]:
 def _swaps(fits: dict[int, Floats]) -> dict[int, int]:
     swaps: dict[int, int] = {}
     for one, other in combinations(fits, 2):
-        lead = min(fits[one][other] - fits[one][one], fits[other][one] - fits[other][other])
-        if lead > SWAP_LEAD and not {one, other} & swaps.keys():
+        leads = fits[one][other] - fits[one][one], fits[other][one] - fits[other][other]
+        if min(leads) > 0 and sum(leads) > SWAP_LEAD and not {one, other} & swaps.keys():
             swaps |= {one: other, other: one}
     return swaps
