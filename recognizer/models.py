@@ -7,8 +7,8 @@ from device.data.takes import Take
 from recognizer.adaptation.session import SessionAdaptation
 from recognizer.base.decoder import BaseDecoder
 from recognizer.base.letters.handshapes import HANDSHAPE_OF
-from recognizer.base.letters.speller import BaseSpeller
 from recognizer.base.model import BaseModel
+from recognizer.base.speller import BaseSpeller
 from recognizer.borrowing.decoder import BorrowingDecoder
 from recognizer.decoder import HmmDecoder
 from recognizer.decoding import SPELLED_WORD, Decoder

@@ -16,6 +16,7 @@ from handsay.cli.output import emit, note, progress
 if TYPE_CHECKING:
     from calibration.profile import Profile
     from handsay.app.models import Made
+    from phrasebook.lookup import Spelled
     from recognizer.recipe import Recipe
 
 
@@ -96,12 +97,14 @@ def recognize(
     """Recognise each take's signs, and rank its phrases."""
     from handsay.app.inputs import grammar_named, model_at, takes_in
     from phrasebook.translator import Translator
-    from recognizer.models import have_landmarks
+    from recognizer.models import for_grammars, have_landmarks
 
     takes = takes_in(profile, data)
     model = model_at(profile, model_path, have_landmarks(takes))
     book = profile.phrasebook(book_path) if grammar != "letters" and (book_path or not model_path) else None
-    translator = Translator(model, book, grammar_named(grammar, model.signs)(model), spelling=grammar == "letters")
+    translator = Translator(
+        model, book, grammar_named(grammar, for_grammars(model))(model), spelling=grammar == "letters"
+    )
     model.inputs.require_of(takes)
     if model.trained_on.simulated:
         note("This model was trained on simulated signing.")
@@ -119,6 +122,7 @@ def recognize(
                 alternatives=result.alternatives,
                 scores=[round(score, 3) for score in result.scores],
                 spans=[(round(start, 3), round(end, 3)) for start, end in result.spans],
+                spelled=[_described(word) for word in result.spelled],
                 phrases=result.phrases,
                 rejected=result.rejected,
                 glove=result.glove,
@@ -135,6 +139,11 @@ def forget(profile: Profile) -> None:
     from calibration.erasing import forget
 
     click.echo("\n".join(["Forgotten.", *forget(profile)]))
+
+
+def _described(word: Spelled) -> dict[str, object]:
+    span = [round(time, 3) for time in word.span]
+    return {"letters": word.letters, "words": word.glosses, "number": word.number * word.is_number, "span": span}
 
 
 def _summarise(made: Made, as_json: bool) -> None:
