@@ -15,11 +15,12 @@ from phrasebook.translator import Translator
 from recognizer.base.model import load_base_model
 from recognizer.borrowing.choosing import most_telling
 from recognizer.grammars.graph import single
-from recognizer.learning import adapt
+from recognizer.learning import QUICK, adapt
 from recognizer.models import AnyModel
+from recognizer.recipe import USUAL
 
 REPORTED = [f"s{number}" for number in range(11, 21)]  # the first ten chose the settings
-SPLITS, TAUGHT, FEW, TESTED = 3, 20, 10, 60
+SPLITS, TAUGHT, FEW, TESTED = 2, 20, 10, 60
 
 
 def places(model: AnyModel, takes: Sequence[Take], among: Sequence[str]) -> list[tuple[int, bool]]:
@@ -37,9 +38,10 @@ def trial(takes: Sequence[Take], seed: str) -> dict[str, list[tuple[int, bool]]]
     taught, others, examples = signs[:TAUGHT], signs[TAUGHT:], {take.signs[0]: take for take in takes}
     unseen = [take for take in takes if take.signs[0] in others][:TESTED]
     again = [take for take in takes if take.signs[0] in taught and take not in examples.values()][:TESTED]
+    # Where no taught sign is searched, the encoders of the usual recipe have no say.
     model, any_few, best_few = (
-        adapt(load_base_model(), [examples[sign] for sign in lesson])
-        for lesson in (taught, taught[:FEW], most_telling(taught, (), FEW))
+        adapt(load_base_model(), [examples[sign] for sign in lesson], recipe=recipe)
+        for lesson, recipe in ((taught, USUAL), (taught[:FEW], QUICK), (most_telling(taught, (), FEW), QUICK))
     )
     among_all = places(model, [take for pair in zip(unseen, again, strict=True) for take in pair], signs)
     return {
