@@ -12,7 +12,7 @@ from device.controls.bindings import BOUNCE_SECONDS
 from tests.support.commands import Headless
 from tests.support.data import program
 
-THINKING_SECONDS = 0.8  # longer than any doubled press
+THINKING_SECONDS = 1.2  # longer than any doubled press
 PATIENCE_SECONDS = 90
 
 
@@ -92,14 +92,14 @@ class ByMouse(Seated):
     def _click(self, label, clicks):
         places = [(y, x) for text, x, y, _ in self.screen["words"] if text == label]
         (y, x), (left, top) = max(places), self.screen["corner"]
-        self.do("mousemove", left + x, top + y, "click", "--repeat", clicks, "--delay", 90, 1)
+        self.do("mousemove", left + x, top + y, "click", "--repeat", clicks, "--delay", 40, 1)
 
 
 class Dialling(Seated):
     def choose(self, label, clicks=2):
         self.look()
         self._reach(label)
-        self.do("key", "--delay", 180, *["Return"] * clicks)
+        self.do("key", "--delay", 120, *["Return"] * clicks)
 
     def _reach(self, label):
         for _ in range(200):

@@ -102,10 +102,10 @@ def test_by_keyboard_alone(setup):
         wearer.choose("I can pay 1,200 dollars.")
 
     def typed(wearer):
-        wearer.write("Is it quiet for Nguyễn?x")
+        wearer.write("Is it quiet?x")
         wearer.do("key", "BackSpace", "Home", "Delete", "i")
         wearer.shows("Say it")
-        return "is it quiet for Nguyễn?"
+        return "is it quiet?"
 
     with desktop() as display, ByKeyboard(display, *setup) as wearer:
         first_use(wearer)

@@ -34,6 +34,7 @@ class Desk:
     def wait(self, seconds):
         self.hub.show(Picture(partial(self.question.paint, 0), self.question))
         self.clock[0] += seconds
+        self.hub.events()
 
     def work(self, kind, **fields):
         pygame.event.post(pygame.Event(kind, fields))
@@ -83,6 +84,12 @@ def test_a_doubled_click_and_one_at_something_not_yet_seen_do_nothing(desk):
     assert desk.click(place) == []
     desk.wait(1)
     assert desk.click(place) == [Pointed(1, "U")]
+
+
+def test_a_doubled_click_is_still_one_when_the_machine_stalls_between_its_halves(desk):
+    assert desk.click(desk.place("B")) == [Pointed(1, "B")]
+    desk.clock[0] += 2
+    assert desk.click(desk.place("B")) == []
 
 
 def test_a_tap_chooses_and_a_swipe_only_turns_the_page(desk):

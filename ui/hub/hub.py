@@ -51,7 +51,7 @@ class Hub:
         self._evdev: EvdevReader | None = None
         self._interruption: Interruption | None = None
         self._by_hand: Control | None = None  # the last control, if it was worked and not sent by a script
-        self._doubled_until = -inf
+        self._doubled_until = self._polled_before = -inf
         self._keep_mouse: Callable[[dict[str, Control]], object] = dict
         self.bind(bindings)
 
@@ -116,6 +116,7 @@ class Hub:
         arrivals = []
         with suppress(queue.Empty):
             arrivals = [self._inbox.get(timeout=self._wait), *(self._inbox.get() for _ in range(self._inbox.qsize()))]
+        self._polled_before = self.status.now  # on a busy machine, a press may be as old as that
         now = self.status.now = time.monotonic()
         if now > self._battery_due:
             self._battery_due = now + BATTERY_SECONDS
@@ -149,7 +150,9 @@ class Hub:
         action = self._bindings.action(event.control, self.status.now)
         if action is Control.QUIT:
             return self._asking(self.ask_to_quit)
-        if action is None or (action is self._by_hand and action in GO_ON and self.status.now < self._doubled_until):
+        if action is None or (
+            action is self._by_hand and action in GO_ON and self._polled_before < self._doubled_until
+        ):
             return None
         self._by_hand, self._doubled_until = action, -inf
         return action

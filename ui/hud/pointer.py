@@ -15,10 +15,15 @@ SWIPE = 40
 class Pointer:
     def __init__(self) -> None:
         self.hovering: Vector2 | None = None
+        self._earliest = self._polled_at = inf
         self._targets: Sequence[tuple[Target, float]] = ()  # each with when it appeared
         self._swipes: tuple[object, object] | None = None
         self._clicked_at, self._clicked, self._repeating = -inf, Vector2(), False
         self._touched: tuple[Vector2, Target | None] | None = None
+
+    def polled(self, now: float) -> None:
+        """Events carry no time. On a busy machine a click may be as old as the poll before, and is judged as if so."""
+        self._earliest, self._polled_at = self._polled_at, now
 
     def shown(self, canvas: Canvas, now: float) -> None:
         before = {tuple(target.box): (target.does, since) for target, since in self._targets}
@@ -36,10 +41,10 @@ class Pointer:
         """The event that it makes, or None."""
         target, since = self._find(point)
         repeats, near = bool(target and target.repeats), point.distance_to(self._clicked) < DOUBLE_CLICK_REACH
-        again = repeats and self._repeating
-        doubled = near and now - self._clicked_at < DOUBLE_CLICK_SECONDS and not again
+        again, made_at = repeats and self._repeating, min(self._earliest, now)
+        doubled = near and made_at - self._clicked_at < DOUBLE_CLICK_SECONDS and not again
         self._clicked_at, self._clicked, self._repeating = now, point, repeats and not doubled
-        return target.does if target and not doubled and (again or now - since >= SEEN_SECONDS) else None
+        return target.does if target and not doubled and (again or made_at - since >= SEEN_SECONDS) else None
 
     def touch(self, point: Vector2) -> None:
         """A finger acts when it lifts, since it may be about to swipe."""

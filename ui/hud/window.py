@@ -48,6 +48,7 @@ class Window:
     def inputs(self, busy: bool = False) -> list[Input]:
         events, now = pygame.event.get(), time.monotonic()
         inputs = self._keys.begin(self._status, now)
+        self._pointer.polled(now)
         for event in events:
             theirs = self.partner and self.partner.takes(event, self._status.own_controls)
             inputs += self.partner.worked(event, self._status) if self.partner and theirs else self._worked(event, now)
