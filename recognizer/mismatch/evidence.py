@@ -71,13 +71,19 @@ class Evidence:
         distances = np.einsum("mi,mij,mj->m", slopes, covariances, slopes) + ((means @ taught.precision) * means).sum(1)
         return np.asarray(np.log(np.maximum(np.abs(slopes) * self.spreads[sources], 0.3)).sum(axis=1) - distances / 2)
 
+    def rough_drift(self, mend: Mend) -> Floats:
+        """An offset for each channel from its mean alone, as far as there are readings enough to trust that."""
+        taught, usual = self.taught, self.taught.spreads[1] ** 2
+        means = np.clip(taught.standardised(mend.values(self.means)), -REACH, REACH) * self.is_read[mend.sources]
+        return np.array([np.ones_like(means), means * usual / (usual + MOST_WEIGHT_OF_TAKE / self.weights.sum())])
+
     def fit(self, mend: Mend, drift: Floats | None = None, rounds: int = DRIFT_ROUNDS) -> Fit:
         """With the wearing's likeliest drift, found by expectation and maximisation from this one."""
         taught = self.taught
         sent = taught.standardised(mend.values(self.readings))
         known = [] if mend.ignores_poses else [taught.poses[mend.pose_made(name)] for name in self.pose_names]
         posed = np.reshape(known, (len(known), len(taught.channels)))
-        drift = np.array([np.ones_like(taught.scale), np.zeros_like(taught.scale)]) if drift is None else drift
+        drift = self.rough_drift(mend) if drift is None else drift
         for number in range(rounds + 1):
             levels = (sent - drift[1]) / drift[0]
             densities = taught.log_densities(levels[len(posed) :])

@@ -15,7 +15,7 @@ from recognizer.mismatch.slips import Group, slips_of
 MOST_STEPS = 12
 SCORED, REFINED = 16, 3  # of the slips at each step: under the drift so far, and then each under its own
 UNITS_SCORED = 10
-MOST_GAIN_BY_DRIFT = 8.0
+MOST_GAIN_BY_DRIFT = 1.0  # a frame
 FULL_SCALES = (0, 1, 100, 255, 1023, 4095)  # a reversed sensor reads one of these less what it read before
 G = 9.80665
 # g, radians, bits of a converter, volts, prefixes, and an MPU-6050's counts to a g and to a degree a second.
@@ -46,14 +46,15 @@ def _score(fit: Fit) -> float:
 
 
 def _climbed(evidence: Evidence, fit: Fit) -> Fit:
+    within_reach = MOST_GAIN_BY_DRIFT * max(evidence.weights.sum(), 8)
     for _ in range(MOST_STEPS):
         mends = [
             *_after_slips(evidence, fit.mend),
             *_likeliest(evidence, list(_in_other_units(evidence, fit.mend))),
             *_other_poses(evidence, fit.mend),
         ]
-        scored = sorted((evidence.fit(mend, _drift_left(fit, mend), rounds=0) for mend in mends), key=_score)
-        hopeful = [each for each in scored[-REFINED:] if each.score > fit.score - MOST_GAIN_BY_DRIFT]
+        scored = sorted((evidence.fit(mend, _drift_left(evidence, fit, mend), rounds=0) for mend in mends), key=_score)
+        hopeful = [each for each in scored[-REFINED:] if each.score > fit.score - within_reach]
         better = max((evidence.fit(each.mend, each.drift) for each in hopeful), key=_score, default=fit)
         if better.score <= fit.score + 1e-3:
             break
@@ -61,10 +62,10 @@ def _climbed(evidence: Evidence, fit: Fit) -> Fit:
     return fit
 
 
-def _drift_left(fit: Fit, mend: Mend) -> Floats:
+def _drift_left(evidence: Evidence, fit: Fit, mend: Mend) -> Floats:
     """That of the channels which the other mend reads as before."""
     same = (mend.sources == fit.mend.sources) & (mend.gains == fit.mend.gains)
-    return np.where(same & (mend.swapped_poses == fit.mend.swapped_poses), fit.drift, [[1.0], [0.0]])
+    return np.where(same & (mend.swapped_poses == fit.mend.swapped_poses), fit.drift, evidence.rough_drift(mend))
 
 
 def _after_slips(evidence: Evidence, mend: Mend, among_first: int | None = None) -> Iterator[Mend]:

@@ -14,6 +14,10 @@ TELLING_LEAD, SURE_LEAD = 3.5, 7.0
 LOYALTY = 4.0  # to a mend that is trusted, so that the wearer is not told one thing and then another
 # Readings that fit poorly either way, as untaught signs do, can always be made to fit somewhat better.
 CHANCE_LEAD, MOST_CHANCE_MISFIT = 6.0, 0.8  # a frame, for each unit of misfit above the exact
+UNTAUGHT_BY_REJECTED = (
+    (0.5, 0.9),
+    (0.05, 1.0),
+)  # how far that holds, from half of the takes being rejected to nearly all
 AMPLE_WEIGHT = 6.0  # independent frames: one untaught sign can look like a taught one from a glove that was turned
 GROSS_LEAD = 2.0  # a reading
 USUAL_MISFIT, SURE_MISFIT = 0.8, 1.25
@@ -27,13 +31,15 @@ class Verdict:
     is_close: bool = False  # a mend was nearly believed
 
 
-def judged(evidence: Evidence, before: Verdict, thorough: bool) -> Verdict:
+def judged(evidence: Evidence, before: Verdict, thorough: bool, rejected: float) -> Verdict:
+    """`rejected` is the share of the latest takes that looked like no taught sign."""
     taught, weight = evidence.taught, evidence.weights.sum()
     unmended = evidence.fit(Mend.none(len(taught.channels)))
     # A sign or two that fit as they are could be made to fit in many other ways too.
     plausible = weight < AMPLE_WEIGHT and unmended.misfit < USUAL_MISFIT and len(evidence.pose_names) < 2
     best = unmended if plausible else best_fit(evidence, before.mend, unmended, thorough)
-    by_chance = CHANCE_LEAD * weight * np.clip(best.misfit - EXACT_MISFIT, 0, MOST_CHANCE_MISFIT)
+    untaught = 1 if taught.is_partial else np.interp(rejected, *UNTAUGHT_BY_REJECTED)
+    by_chance = CHANCE_LEAD * untaught * weight * np.clip(best.misfit - EXACT_MISFIT, 0, MOST_CHANCE_MISFIT)
     if is_close := best.mend.changes_readings and best.score - unmended.score < TELLING_LEAD + by_chance:
         best = unmended
     if before.sure and before.mend.changes_anything:

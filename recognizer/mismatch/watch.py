@@ -11,7 +11,7 @@ from recognizer.arrays import Floats
 from recognizer.mismatch.evidence import Evidence
 from recognizer.mismatch.mend import Mend
 from recognizer.mismatch.taught import taught_of
-from recognizer.mismatch.verdict import Verdict, judged
+from recognizer.mismatch.verdict import AMPLE_WEIGHT, Verdict, judged
 from recognizer.mismatch.wording import differences, out_of_range
 from recognizer.model import Model
 from recognizer.poses import Correction, Poses, held_poses
@@ -21,7 +21,8 @@ FRAMES_A_TAKE, KEPT_TAKES = 10, 30
 EARLY_LOOKS = (2, 4, 7, 11, 16, 23, 32)
 EAGER_TAKES = 24  # until which there is a look after every take while there is doubt
 RECENT_TAKES, MOST_REJECTED = 10, 5
-PUT_RIGHT_LEAD = 3.0  # a frame, by which a take fits better unmended once the glove itself has been put right
+# Once the glove itself is put right, so many takes fit better unmended, by so much a frame.
+PUT_RIGHT_TAKES, PUT_RIGHT_LEAD = 5, 2.0
 
 
 class GloveWatch:
@@ -110,7 +111,8 @@ class GloveWatch:
     def _look(self, thorough: bool = True) -> None:
         evidence = Evidence(self._taught, self._takes, self._known_poses(), self.mend)
         self._takes = [self._takes[at] for at in np.sort(np.argsort(evidence.novelty)[-KEPT_TAKES:])]
-        verdict = judged(evidence, self._verdict, thorough)
+        rejected = (sum(self._rejections) + 2) / (len(self._rejections) + 2)  # with few takes, assume the worst
+        verdict = judged(evidence, self._verdict, thorough, rejected)
         self._look_again = verdict.mend is not self.mend or (verdict.is_close and self._seen < EAGER_TAKES)
         self._adopt(verdict)
 
@@ -152,12 +154,18 @@ class GloveWatch:
     def _is_from_another_glove(self, readings: Floats) -> bool:
         """Whether the glove has plainly been changed, or put right, since the take before."""
         if self.mend.changes_readings and self._verdict.sure:
-            none = self._as_taught.mend
-            alone = Evidence(self._taught, [readings], {}, none)
-            unmended, mended = (alone.fit(each, rounds=0).score + alone.cost(each) for each in (none, self.mend))
-            if unmended - mended > PUT_RIGHT_LEAD * alone.weights.sum():
+            latest = [*self._takes[1 - PUT_RIGHT_TAKES :], readings]
+            if self._astray(readings) and not self._taught.astray(readings):
+                return True
+            if self._fit_unmended([readings], 0) and self._fit_unmended(latest, AMPLE_WEIGHT):
                 return True
         if self._verdict.strays:
             return not (self._astray(readings) or self._astray(self._takes[-1]))
         # One sensor may be erratic.
         return self._verdict.sure and len(self._astray(readings)) > 1 and not self._astray(self._takes[-1])
+
+    def _fit_unmended(self, takes: list[Floats], least_weight: float) -> bool:
+        none = self._as_taught.mend
+        evidence = Evidence(self._taught, takes, {}, none)
+        unmended, mended = (evidence.fit(each, rounds=0).score + evidence.cost(each) for each in (none, self.mend))
+        return bool(least_weight <= evidence.weights.sum() < (unmended - mended) / PUT_RIGHT_LEAD)
