@@ -154,18 +154,22 @@ class GloveWatch:
     def _is_from_another_glove(self, readings: Floats) -> bool:
         """Whether the glove has plainly been changed, or put right, since the take before."""
         if self.mend.changes_readings and self._verdict.sure:
-            latest = [*self._takes[1 - PUT_RIGHT_TAKES :], readings]
-            if self._astray(readings) and not self._taught.astray(readings):
+            # One sign may look like another from a glove that was put right, but not in every channel.
+            if (lead := self._lead_unmended([readings])) > len(self.channels):
                 return True
-            if self._fit_unmended([readings], 0) and self._fit_unmended(latest, AMPLE_WEIGHT):
+            if (
+                lead > 0
+                and self._lead_unmended([*self._takes[1 - PUT_RIGHT_TAKES :], readings], AMPLE_WEIGHT) > PUT_RIGHT_LEAD
+            ):
                 return True
         if self._verdict.strays:
             return not (self._astray(readings) or self._astray(self._takes[-1]))
         # One sensor may be erratic.
         return self._verdict.sure and len(self._astray(readings)) > 1 and not self._astray(self._takes[-1])
 
-    def _fit_unmended(self, takes: list[Floats], least_weight: float) -> bool:
+    def _lead_unmended(self, takes: list[Floats], least_weight: float = 0) -> float:
+        """A frame, over the mend in use. None is shown by too few frames."""
         none = self._as_taught.mend
         evidence = Evidence(self._taught, takes, {}, none)
         unmended, mended = (evidence.fit(each, rounds=0).score + evidence.cost(each) for each in (none, self.mend))
-        return bool(least_weight <= evidence.weights.sum() < (unmended - mended) / PUT_RIGHT_LEAD)
+        return (unmended - mended) / weight if (weight := float(evidence.weights.sum())) >= least_weight else 0.0
