@@ -8,7 +8,7 @@ import polars as pl
 from calibration.exchange.cells import one_spelling
 from calibration.exchange.sizing import check_take_count
 from calibration.importing.clocks import counts_rows, is_clock
-from calibration.importing.facts import ONLY_IN_COMMENTS, key_of
+from calibration.importing.facts import ONLY_IN_COMMENTS, fact_named, key_of
 from calibration.importing.log import BLOCK, Marks
 from calibration.importing.table import Table, as_text, changes_in
 
@@ -28,13 +28,15 @@ def marks_of(table: Table) -> Marks:
 
 
 def holds_examples(table: Table) -> bool:
-    """Whether each row is an example by itself: the same few labels keep coming, for a row or two each."""
+    """Whether each row is an example by itself: labels last for a row or two. Unless so named, they must recur."""
     name = next((name for name, fact in table.facts.items() if fact in LABELS), None)
     if name is None or table.others[name].has_nulls():
         return False
     runs = np.diff(np.append(np.flatnonzero(changes_in(table.others[name])), len(table)))
     recur = table.others[name].n_unique() < len(runs)
-    return bool(recur and runs.min() == 1 and np.median(runs) <= LONGEST_RUN_OF_EXAMPLES)
+    return bool(
+        (recur or fact_named(name)) and len(runs) > 2 and runs.min() == 1 and np.median(runs) <= LONGEST_RUN_OF_EXAMPLES
+    )
 
 
 def _changes(table: Table, name: str, fact: str) -> Marks:

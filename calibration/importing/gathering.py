@@ -1,5 +1,6 @@
 """Reads the files of an import, and puts together those that make one recording."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -27,6 +28,8 @@ from device.protocols.text import unnamed
 Progress = Callable[[Collection[Path]], Iterable[Path]]
 Watch = Callable[[Sequence[Path]], AbstractContextManager[Callable[[Path], Frames]]]  # from videos to their readings
 Contents = dict[Path, Log | list[Take]]
+
+SIDE_FILE = re.compile("(?i)calib|config|settings|summary|stats|meta_?data|scaler")
 
 
 def gathered(
@@ -104,6 +107,7 @@ def _unlike_the_others(logs: dict[Path, Log]) -> list[Path]:
     """Such as a calibration or a summary: the only file of its columns, beside several that share theirs."""
     kinds = Counter(log.channels for log in logs.values())
     usual = {channels for channels, count in kinds.items() if count > 1}
+    usual = usual or {log.channels for path, log in logs.items() if not SIDE_FILE.search(path.stem)}
 
     def is_like(own: tuple[str, ...], other: tuple[str, ...]) -> bool:
         if own == unnamed(len(own)) or other == unnamed(len(other)):

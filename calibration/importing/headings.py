@@ -14,6 +14,7 @@ from calibration.importing.report import Report
 SHORTEST_BLOCK = 4  # rows; lines that come more often only space the rows out
 TAKE_NUMBER = r"(take|trial|rep(etition)?|sample|example|recording|run|gesture|sign)\W*\d+(\s*(/|of)\s*\d+)?"
 DIVIDER = re.compile(rf"|{TAKE_NUMBER}|(start|begin|end|stop|done|new|next|recording)(ed|ing|ped)?\b.{{0,30}}", re.I)
+CLASS_NUMBER = re.compile(r"(?i)(?:gesture|sign)\W*(\d+)")  # or a take's, in a file that is named for its sign
 STATUS = re.compile(r"(?i).*\b(ready|calibrat|connect|init|error|warn|fail|wait|boot|batt|sensor|data|log)")
 HEADING = re.compile(r"[^\W_][\w'-]*(,? [\w'-]+){0,5}[.?!]?")
 
@@ -44,6 +45,8 @@ def marks_between(
     if rows := _spaced(sorted({line.row for line in dividers} - {row for row, _ in marks}), count):
         report.assumed(path, "a blank line, a divider or a repeated header ends a take")
         marks += [(row, {BLOCK: ""}) for row in rows]
+        classes = ((line.row, CLASS_NUMBER.fullmatch(_bare(line.text))) for line in dividers)
+        marks += [(row, {"heading": found[1]}) for row, found in classes if found]
         used |= {line.number for line in dividers}
     unread = [
         line.number for line in rest if line.number not in used and 0 < line.row < count and is_comment(line.text)

@@ -69,6 +69,9 @@ def _without_class_numbers(table: Table, report: Report) -> Table:
     if found[:1] == [1] and not (counts_rows(table.values[:, 0]) or ticks_along(table.values[:, 0])):
         found = found[1:]
     if not found or len(found) + 2 > len(table.names):
+        for place in (place for place in places[::2] if np.array_equal(np.unique(table.values[:, place]), (0, 1))):
+            advice = f"if it holds labels, give --label-column {place + 1}"
+            report.assumed(table.path, f"column {place + 1}, which is only 0 or 1, is a switch; {advice}")
         return table
     found.sort(key=lambda place: (len(np.unique(table.values[:, place])), -place))
     facts = {f"column {place + 1}": "take" for place in found}
@@ -83,17 +86,19 @@ def _without_class_numbers(table: Table, report: Report) -> Table:
 
 
 def _numbers_classes(values: Floats, place: int) -> bool:
-    """Small whole numbers, of which few are skipped. They last for many rows, or are the only whole numbers."""
+    """Small whole numbers, of which few are skipped. They last for many rows, or are the only such numbers."""
     numbers = values[:, place]
     if not (0 <= numbers.min() < numbers.max() < MOST_CLASSES) or (numbers % 1).any():
         return False
     classes, runs = len(np.unique(numbers)), 1 + np.count_nonzero(np.diff(numbers))
     if 2 * classes <= numbers.max() or 2 * classes > len(numbers) or counts_rows(numbers):
         return False
+    sample = values[:: len(values) // 100 + 1]
+    whole = ~(sample % 1).any(axis=0) & (np.ptp(sample, axis=0) > 0) & (np.abs(sample).max(axis=0) < 4 * classes)
+    if whole.sum() > 2:  # a glove whose sensors have only a few levels
+        return False
     if runs == classes:
         return bool(runs * ROWS_OF_A_CLASS <= len(numbers))
-    sample = values[:: len(values) // 100 + 1]
-    whole = ~(sample % 1).any(axis=0) & (np.ptp(sample, axis=0) > 0)
     # Two numbers that take turns may be a switch, and a coarse sensor steps to its neighbouring levels.
     leaps = np.mean(np.abs(np.diff(numbers)[np.diff(numbers) != 0]) > 1) > 0.1
     lasting = runs * ROWS_OF_A_CLASS <= len(numbers)

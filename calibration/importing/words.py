@@ -27,7 +27,7 @@ WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 CLASS = re.compile(r"gestures?|signs?|class|label|letter|num(ber)?s?|digits?", re.IGNORECASE)
 TOOL = re.compile(
     r"raw|rec|landmarks?|keypoints?|cleaned|(pre)?processed|normali[sz]ed|filtered|aug(mented)?|flip(ped)?|mirrored|"
-    r"trimmed|export(ed)?|converted|csv|json|txt|mp4|accelerometer|gyroscope|imu",
+    r"trimmed|export(ed)?|converted|csv|json|txt|mp4|accelerometer|gyroscope|imu|metawear",
     re.IGNORECASE,
 )
 FILLER = re.compile(
@@ -86,7 +86,7 @@ def labels_among(texts: Sequence[str], numbers_too: bool = False) -> list[str]:
 
 def _without_prefix(names: list[Name]) -> list[Name]:
     """Of episode_A_01 and episode_7_01, whose 7 stands where the other has its word."""
-    shared = len({name.words[:1] for name in names}) == 1 and any(name.words[1:] for name in names)
+    shared = len({name.words[:1] for name in names}) == 1 and len({bool(name.words[1:]) for name in names}) == 2
     if shared and all(name.words[1:] or (name.number and not name.lone) for name in names):
         return [replace(name, words=name.words[1:]) for name in names]
     return names

@@ -25,9 +25,11 @@ def blocks(*around, line="{},{},{}"):
         "a,b,c\n" + blocks("[hello]\n", "[bye]\n"),
         blocks("Gesture: hello\n", "Gesture: bye\n"),
         rows("a:{} b:{} c:{} label:{label}"),
+        rows("{label}: {},{},{}"),
+        rows("F: {} {} | X={} -> {label}"),
         rows('{{"a":{},"b":{},"c":{},"gesture":"{label}"}}'),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_labels_among_the_rows_are_found(tmp_path, content):
     result = imported(tmp_path, {"readings.csv": content})
@@ -117,13 +119,26 @@ def test_class_numbers_give_way_to_options_and_to_a_switch(tmp_path):
     assert imported(tmp_path, {"tea.csv": switch}).takes[0].frames.values.shape == (40, 3)
 
 
+def test_shuffled_class_numbers_are_examples_and_a_switch_is_mentioned(tmp_path):
+    lines = [f"{300 + n * 13 % 50},{500 + n * 7 % 31},{200 + n * 11 % 17}" for n in range(12)]
+    result = imported(tmp_path, {"all.csv": "\n".join(f"{n % 3},{line}" for n, line in enumerate(lines))})
+    assert summary(result) == [(label, 1) for label in "012" * 4]
+    result = imported(tmp_path, {"all.csv": "\n".join(f"{line},{n % 2}" for n, line in enumerate(lines))})
+    assert "--label-column 4" in said(result, "assumed")
+
+
+def test_a_glove_with_few_levels_has_no_class_numbers(tmp_path):
+    (take,) = imported(tmp_path, {"tea.csv": "0,2,1,0\n" * 9 + "2,0,2,1\n" * 9 + "1,1,0,2\n" * 9}).takes
+    assert (take.signs, take.frames.values.shape) == (("TEA",), (27, 4))
+
+
 def test_a_class_number_for_each_file_is_no_sensor(tmp_path):
     result = imported(tmp_path, {"tea.csv": rows("0,{},{},{}", HALVES[0]), "milk.csv": rows("1,{},{},{}", HALVES[1])})
     assert summary(result) == [("TEA", 20), ("MILK", 20)]
     assert_array_equal(readings(result.takes), VALUES)
 
 
-@pytest.mark.parametrize("labels", ["ABCABCABCABC", "AABCCAAABBCA"])
+@pytest.mark.parametrize("labels", ["ABCABCABCABC", "AABCCAAABBCA", "ABCDEFGHIJKL"])
 def test_a_row_for_each_example_keeps_every_row(tmp_path, labels):
     content = "a,b,c,sign\n" + "".join(
         f"{a},{b},{c},{label}\n" for (a, b, c), label in zip(VALUES, labels, strict=False)

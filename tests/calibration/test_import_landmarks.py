@@ -140,6 +140,14 @@ def test_folders_of_frames_are_takes(tmp_path, parts):
     check(result.takes[0], RIGHT, LEFT, body=True)
 
 
+def test_a_long_table_may_hold_many_takes(tmp_path):
+    takes = [("v1", "tea", RIGHT), ("v2", "tea", LEFT), ("v3", "milk", RIGHT)]
+    rows = [(video, label, *row) for video, label, hand in takes for row in long_rows([("right_hand", hand)])]
+    result = imported(tmp_path, {"all.csv": text(["video_id", "label", "frame", "type", "point", *"xyz"], rows)})
+    assert summary(result) == [("TEA", FRAMES), ("TEA", FRAMES), ("MILK", FRAMES)]
+    check(result.takes[1], LEFT)
+
+
 def test_zeros_are_a_hand_that_was_not_seen(tmp_path):
     (take,) = imported(tmp_path, {"tea.npy": npy(flat(POSE, LEFT * 0, RIGHT))}).takes
     check(take, RIGHT, LEFT * np.nan, body=True)

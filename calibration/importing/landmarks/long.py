@@ -86,7 +86,7 @@ def _frames_and_keys(table: Table, part: pl.Series, point: pl.Series) -> tuple[R
     rows = pl.DataFrame(
         {f"about {place}": column for place, column in enumerate(about)} | {"key": keys}
     ).with_row_index()
-    frames = rows.select(pl.col("index").min().over(pl.col("^about.*$")), "key")
+    frames = rows.select(pl.col("index").min().over(rows.columns[1:-1]), "key")
     if frames.is_duplicated().any():  # the numbers of the frames begin again, or hands are not told apart
         frames = frames.with_columns(index=pl.Series(np.any([changes_in(column) for column in about], axis=0).cumsum()))
         turn = frames.select(pl.int_range(pl.len()).over("index", "key")).to_series()

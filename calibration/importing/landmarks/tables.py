@@ -49,7 +49,7 @@ def _in_rows(table: Table, report: Report) -> Landmarks | None:
         return None
     if found := landmarks_named(table.names, table.values):
         return found
-    stems = [re.sub(r"\d+$", "", name) for name in table.names]
+    stems = [re.sub(r"\d+", "", name) for name in table.names]
     stem = Counter(stems).most_common(1)[0][0]
     numbered = [place for place, each in enumerate(stems) if each == stem and not GLOVE_WORDS.search(stem)]
     if found := landmarks_among(table.values[:, numbered], surely=table.path.suffix == ".npy"):

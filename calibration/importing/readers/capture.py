@@ -9,9 +9,10 @@ import polars as pl
 
 from calibration.exchange.cells import MAX_READING
 from calibration.importing.clocks import seconds_of_day
-from calibration.importing.facts import LABEL_WORDS, is_comment
+from calibration.importing.facts import is_comment
 from calibration.importing.headings import Line, marks_between
 from calibration.importing.log import Clock, Given, NotALog, readings_of
+from calibration.importing.readers.line_labels import label_pattern
 from calibration.importing.report import Report
 from calibration.importing.table import Table
 from device.data.errors import HandsayError
@@ -25,7 +26,6 @@ from device.protocols.text_shapes import parse_line, words_between
 
 # What the serial monitors of Arduino, PlatformIO and minicom put before each line.
 STAMP = r"^\[?(?:\d{4}-\d\d-\d\d[ T])?(\d\d?:\d\d:\d\d(?:\.\d+)?)(?:\]|\s*-?>|\s)\s*"
-LABELLED = rf"(?i)[\s,;|]*\b({LABEL_WORDS})\s*[:=]\s*(\p{{L}}[\w'-]*)"  # among a sample's values
 PLAIN_VALUE = r"(-?[0-9]{1,14}(?:\.[0-9]{1,20})?)"
 LINES_SAMPLED = 200
 LINES_FOR_BULK = 30
@@ -41,9 +41,10 @@ def read_capture(path: Path, data: bytes, given: Given, report: Report) -> Table
     if stamps.count() > len(texts) / 4:
         texts = texts.str.replace(STAMP, "")
         raw = [text.encode() for text in texts]
-    labels = texts.str.extract(LABELLED, 2) if texts.head(LINES_SAMPLED).str.contains(LABELLED).sum() > 1 else None
-    if labels is not None and labels.count() > len(texts) / 2:
-        texts = texts.str.replace(LABELLED, "")
+    others = {}
+    if pattern := label_pattern(texts):
+        report.assumed(path, "the word among each line's values is its label; if not, give --label-from or --label")
+        others["label"], texts = texts.str.extract(pattern), texts.str.replace(pattern, "")
         raw = [text.encode() for text in texts]
     if gathered := _gathered(texts):
         report.understood(path, "each sample is spread over several lines")
@@ -86,7 +87,7 @@ def read_capture(path: Path, data: bytes, given: Given, report: Report) -> Table
     report.understood(path, "lines from a glove")
     follows = np.searchsorted(rows, [row for row, _ in between]).tolist()
     lines = [Line(row + 1, follow, text) for (row, text), follow in zip(between, follows, strict=True)]
-    others = {} if labels is None or labels.count() <= len(texts) / 2 else {"label": labels.gather(rows)}
+    others = {name: column.gather(rows) for name, column in others.items()}
     marks, used = marks_between(path, lines, len(rows), bool(others), report)
     report.dropped_lines(path, "damaged lines", sorted({*damaged, *(np.flatnonzero(wild) + 1).tolist()} - used))
     report.dropped_lines(path, "lines that are not samples", [line for line in chatter if line not in used])
