@@ -82,6 +82,8 @@ def test_setup_record_teach_and_run_work_with_a_camera_alone(tmp_path, book):
         for _ in range(takes):
             if session.expect({"prompt", "recorded"})["event"] == "recorded":
                 return
+            if not any(each["event"] == "link" for each in session.seen):  # a busy machine opens the camera late
+                session.expect("link", up=True)
             pause()
             session.perform()
             assert session.expect("take")["saved"], session.seen[-8:]
