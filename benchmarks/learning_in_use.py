@@ -18,7 +18,7 @@ from phrasebook.translator import Translator
 from recognizer.learning import with_one_more
 from recognizer.models import new_session
 
-CORRECTIONS = (3, 6, 10, 15, 20, 30)
+CORRECTIONS = (5, 10, 20, 30)
 TARGET = 90
 TESTED = 100
 PICTURE = DOCS / "images/learning-in-use.png"
