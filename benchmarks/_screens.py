@@ -32,7 +32,7 @@ from ui.conversation import machine
 from ui.conversation.errands import Task
 from ui.conversation.events import Ranked
 from ui.conversation.menu import Open, Pick
-from ui.conversation.menus import filling, signed
+from ui.conversation.menus import filling, learning, signed
 from ui.conversation.menus.keyboard import vocabulary_of
 from ui.conversation.messages import Typed, report
 from ui.conversation.rules.choosing import open_menu
@@ -117,6 +117,7 @@ def _steps(book: Phrasebook, status: Status, icons: SignIcons) -> Screens:
         "fitting the glove": first(calibrating.calibrate, len, wearer, False, None),
         "a pose": partial(calibrating._pose, "Fit the glove", "FIST", wearer, status, status.now - 1, 4),
         "sensor faults": asked(calibrating._faults, [f"{name} is stuck" for name in take.frames.channels]),
+        "the quick start": asked(session._draw_lesson, replace(lesson, number=0), offers=("Finish",), go="Start"),
         "a lesson": asked(session._draw_lesson, lesson, offers=("Finish",), go="Start"),
         "a prompt": first(prompt.ask, SAID, offers),
         "a prompt, after a dark take": first(too_dark.ask, SAID, offers),
@@ -189,6 +190,9 @@ def _conversation(book: Phrasebook, status: Status, icons: SignIcons, own_icons:
     choosing, listed = replace(ready, phase=Phase.CHOOSING), machine.step(decoding, ranked, 0.0)[0]
     promise = next((each for each in phrases if COMMITS in each.tags), phrases[0])
     yield from menus(listed, listed.menus[-1].rows[-1].does)
+    yield from menus(
+        choosing, Open(learning.offer, (promise, Pick.of(promise).draft, f"Played: {Pick.of(promise).shown}"))
+    )
     yield from menus(choosing, Open(filling.confirming, (Pick.of(promise),)))
     yield from menus(choosing, Open(filling.spelled, (filling.WORD_ALONE, Spelled.reading("MAPLE", "MAPE"))))
     rent = Pick.of(Phrase("Is the rent {amount} a month?", ()))

@@ -24,7 +24,7 @@ from phrasebook.book import SHIPPED, Phrasebook
 from phrasebook.notation import Pattern
 from phrasebook.reach import for_simulation, signable
 from recognizer.base.model import BaseModel
-from recognizer.models import AnyModel
+from recognizer.models import AnyModel, without_predicted
 from ui.conversation.errands import Errand, Task
 from ui.conversation.messages import report
 from ui.conversation.state import State, World
@@ -210,11 +210,14 @@ def _to_try(taught: Phrasebook) -> str:
 
 
 def _progress(files: Recovery, model: AnyModel | None, book: Phrasebook, taught: Phrasebook) -> str:
-    if not model or len(taught.phrases) == len(book.phrases):
+    if not model or len(taught.taught(without_predicted(model)).phrases) == len(book.phrases):
         return ""
     if isinstance(model, BaseModel):
         count = len(signable(book, model).phrases)
         return f"{count} of {len(book.phrases)} phrases can be signed." if count < len(book.phrases) else ""
+    if model.borrowed:
+        count = len(book.taught(model.taught_signs).phrases)
+        return f"{count} of {len(book.phrases)} phrases taught. I guess at {len(taught.phrases) - count} more."
     own_only, store = model.trained_on.own_takes_only, files.profile.store
     lesson = files.from_takes(lambda: next_lesson(book, store)) if own_only else None
     unlocks = f" The next lesson unlocks {len(lesson.unlocks)} more." if lesson and lesson.unlocks else ""
