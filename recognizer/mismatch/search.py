@@ -71,7 +71,7 @@ def _drift_left(evidence: Evidence, fit: Fit, mend: Mend) -> Floats:
 def _after_slips(evidence: Evidence, mend: Mend, among_first: int | None = None) -> Iterator[Mend]:
     """The likeliest few."""
     slips = slips_of(evidence.taught.channels)
-    sources, gains, offsets = (part[slips.orders] for part in (mend.sources, mend.gains, mend.offsets))
+    sources, gains, offsets = mend.sources[slips.orders], mend.gains[slips.orders], mend.offsets[slips.orders]
     pivots = _pivots(evidence, evidence.means[sources] * gains + offsets)
     offsets = np.where(slips.reversals, np.where(gains == -1, 0, pivots - offsets), offsets)
     gains = np.where(slips.reversals, -gains, gains)
@@ -82,7 +82,8 @@ def _after_slips(evidence: Evidence, mend: Mend, among_first: int | None = None)
 def _likeliest(evidence: Evidence, mends: list[Mend]) -> list[Mend]:
     if len(mends) <= UNITS_SCORED:
         return mends
-    many = Mend(*(np.array([getattr(each, part) for each in mends]) for part in ("sources", "gains", "offsets")))
+    gains, offsets = np.array([each.gains for each in mends]), np.array([each.offsets for each in mends])
+    many = Mend(np.array([each.sources for each in mends]), gains, offsets)
     return [mends[at] for at in np.argsort(-evidence.rough_scores(many))[:UNITS_SCORED]]
 
 

@@ -56,7 +56,7 @@ class GloveWatch:
     @property
     def differences(self) -> list[str]:
         """In words, each way in which the glove is not as taught."""
-        return [*differences(self.mend, self.channels), *out_of_range(self._verdict.strays)]
+        return [*differences(self.mend, self.channels), *out_of_range(self._verdict.strays, self.channels)]
 
     @property
     def trouble(self) -> str:

@@ -25,13 +25,14 @@ def differences(mend: Mend, channels: tuple[str, ...]) -> list[str]:
     return found + _said(mend.rescaled.tolist(), channels, "in other units")
 
 
-def out_of_range(channels: Sequence[str]) -> list[str]:
-    return _said(range(len(channels)), channels, "far out of range")
+def out_of_range(strays: Sequence[str], channels: tuple[str, ...]) -> list[str]:
+    return _said([channels.index(name) for name in strays], channels, "far out of range")
 
 
 def _said(places: Sequence[int], channels: Sequence[str], how: str) -> list[str]:
     names = [channels[at] for at in places]
-    return [f"{some(names, NAMED)} {'is' if len(names) == 1 else 'are'} {how}"] if names else []
+    which = "all channels" if len(names) == len(channels) > NAMED else some(names, NAMED)
+    return [f"{which} {'is' if len(names) == 1 else 'are'} {how}"] if names else []
 
 
 def _is_other_hand(mend: Mend, channels: tuple[str, ...]) -> bool:

@@ -7,6 +7,7 @@ import threading
 import time
 from contextlib import ExitStack, contextmanager
 from itertools import count
+from types import SimpleNamespace
 from unittest import mock
 
 import numpy as np
@@ -301,6 +302,13 @@ def test_what_cannot_be_opened_is_an_error_only_if_it_must_exist(name, cause, tm
         camera(name, must_exist=True).start(print)
     with started(camera(name)) as events:
         assert cause in events.link(up=False).reason
+
+
+@pytest.mark.parametrize(("platform", "advice"), [("darwin", "allow it when macOS asks"), ("win32", "plugged in")])
+def test_elsewhere_a_webcam_is_opened_beside_the_window_and_tried_again(platform, advice, monkeypatch, webcam):
+    monkeypatch.setattr("device.camera.webcam.sys", SimpleNamespace(platform=platform))
+    with started(camera("7", must_exist=True)) as events:
+        assert advice in events.link(up=False).reason
 
 
 def test_a_baud_rate_must_be_a_number():
