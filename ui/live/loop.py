@@ -109,8 +109,8 @@ class Conversation:
         to_teach = self._state.preferences.to_teach
         depth = self._state.phase, len(self._state.menus)
         self._state, effects = machine.step(self._state, event, self._hub.status.now)
-        if event is Control.SELECT and depth != (self._state.phase, len(self._state.menus)):
-            self._hub.ignore_doubled_press()  # or it would close the menu that has just opened
+        if event in (Control.SELECT, Control.BUTTON) and depth != (self._state.phase, len(self._state.menus)):
+            self._hub.ignore_doubled_press()  # or it would answer the screen that has just come up
         if self._sensing.learner and (saved := set(self._state.preferences.to_teach).difference(to_teach)):
             self._sensing.learner.take_up(sorted(saved))
         for effect in effects:
