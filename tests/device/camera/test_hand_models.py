@@ -64,7 +64,7 @@ def test_a_cache_of_the_hand_models_alone_serves_offline_and_is_completed_online
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (Path.unlink, r"Cannot download .* Connect to the internet once. Or name a folder"),
+        (Path.unlink, r"Cannot download .*error 404.* Or name a folder"),
         (lambda path: path.write_bytes(path.read_bytes()[:9999]), "arrived damaged"),
         (lambda path: write_wheel(path, b"other", b"models"), "arrived damaged"),
     ],
