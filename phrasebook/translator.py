@@ -22,8 +22,7 @@ from recognizer.adaptation.session import Evidence, SessionAdaptation
 from recognizer.base.model import BaseModel
 from recognizer.decoding import SPELLED_WORD, Decoded, Decoding, Span, Stretch
 from recognizer.grammars.graph import SignGraph, favouring, free, listed
-from recognizer.grammars.ngram import bigram
-from recognizer.models import AnyModel, decoder_of, in_any_order, new_session, speller_of
+from recognizer.models import AnyModel, bigram_of, decoder_of, in_any_order, new_session, speller_of
 from recognizer.search.viterbi import Hypothesis
 from recognizer.spelling.letters import LETTERS
 from recognizer.spelling.speller import SPELLED
@@ -82,7 +81,7 @@ class Translator:
             if taught.phrases:
                 grammars[BOOK] = listed(way for _, way in taught.rows())
         if not self.spelling and (grammar or not book):
-            grammars[GIVEN] = grammar or bigram(model.trained_on.sentences, in_any_order(model))
+            grammars[GIVEN] = grammar or bigram_of(model)
         self._decoder = speller_of(model) if self.spelling else decoder_of(model, grammars)
         self._listed = SPELLED if self.spelling else next(name for name in (GIVEN, BOOK, FREE) if name in grammars)
 

@@ -1,29 +1,31 @@
 """Frames in, sign sequences out: the one path that live use, replay and evaluation all take."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice
 
 import numpy as np
 
 from device.data.frames import Frames
 from device.data.takes import NOT_SIGNING
 from recognizer.adaptation.session import Evidence, SessionAdaptation
-from recognizer.arrays import IMPOSSIBLE, Floats, Indices
+from recognizer.adaptation.stuck import Condition, without
+from recognizer.arrays import IMPOSSIBLE, Floats
 from recognizer.decoding import Decoded, Span
 from recognizer.drift import Drift
 from recognizer.features import FeatureStream
 from recognizer.grammars.graph import SignGraph
 from recognizer.model import Model
-from recognizer.search.alignment import Path, columns_of
 from recognizer.search.network import Network
-from recognizer.search.viterbi import Hypothesis, Search
+from recognizer.search.passes import Pass
+from recognizer.search.viterbi import Hypothesis
+from recognizer.sides import sides_swapped
 
 # Early in a wearing, a take tells much about the drift, and is decoded again with that, if it is cheap to.
 SECOND_PASS_TAKES, SECOND_PASS_CELLS = 10, 3_000_000
 # A pass that the wearer would wait for is not made for an eighth of the drift that the encoders are taught to ignore.
 NOTICED_CELLS, SLIGHT_DRIFT = 300_000, 0.035
+MOST_FORM_STATES = 10_000
+GUESS_LEAD = 17.0  # in score, that another guess at the drift needs over the likeliest one
 CONFIRMED_SHORTFALL = 1.5  # a frame, against the best reading: more, and the wearer signed something else
-MAX_VARIANT_SENTENCES = 8
 
 
 class HmmDecoder:
@@ -41,81 +43,119 @@ class HmmDecoding:
     """One take. The search keeps up with the frames, so little is left to do at the finish."""
 
     def __init__(self, decoder: HmmDecoder, session: SessionAdaptation) -> None:
-        self._decoder, self._model, self._session = decoder, decoder.model, session
+        self._networks, self._model, self._session = decoder.networks, decoder.model, session
         self._stream = FeatureStream(decoder.model.features)
         self._features = self._stream.finish()
         self._has_readings: list[bool] = []  # for every row of the stream: the others are left out
+        self._frames = [Frames((), np.empty(0), np.empty((0, 0)))]
         self._top: Hypothesis | None = None
-        self._restart(session.drift)
+        self._drift, self._pass = session.drift, Pass(self._networks, self._model.topology)
 
     def push(self, frames: Frames) -> None:
-        self._add(self._stream.push(self._session.correction.apply(frames)))
+        self._frames.append(self._session.correction.apply(frames))
+        self._add(self._stream.push(self._frames[-1]))
         self._advance(len(self._features) - self._model.scorer.reach)
 
     def so_far(self, grammar: str) -> Hypothesis | None:
-        return next(iter(self._searches[grammar].best(1)), None)
+        return next(iter(self._pass.searches[grammar].best(1)), None)
 
     def finish(self, wanted: int) -> Decoded:
         self._add(self._stream.finish())
         self._advance(len(self._features))
-        best = self._best_with_drift(wanted)
+        self._condition = Condition.of(Frames.joined(self._frames), self._model.features, self._model.levels.still)
+        if not len(self._features):
+            return Decoded(self._pass.best(wanted), doubtful=True)
+        self._mend_features()
+        best = self._best_with_forms(self._best_with_drift(wanted), wanted)
         self._top = top = _top(best)
         if not top:
             return Decoded(best, doubtful=True)
         topology, evidence = self._model.topology, self._evidence(top.signs)
-        resting = self._aligned(topology.sentence([NOT_SIGNING] if NOT_SIGNING in topology.signs else []))
+        resting = self._pass.aligned(topology.sentence([NOT_SIGNING] if NOT_SIGNING in topology.signs else []))
         if resting.score - topology.sign_cost > top.score:
             return Decoded(best, doubtful=True)
-        verdict = self._session.rejector.judge(evidence.observations, evidence.states, *self._scores)
+        verdict = self._session.rejector.judge(
+            evidence.observations, evidence.states, self._pass.scores, self._condition
+        )
         self._session.add(evidence, verdict.sure)
         return Decoded(best, verdict.doubtful)
 
     def spans(self, signs: Sequence[str]) -> list[Span]:
         rows = np.flatnonzero(self._has_readings)
-        return [self._stream.span_of(rows[frames]) for frames in self._best_way(signs).signs]
+        return [self._stream.span_of(rows[frames]) for frames in self._pass.way(signs).signs]
 
     def confirm(self, ways: Sequence[Sequence[str]]) -> Evidence | None:
-        if not self._top:
+        if not self._top or self._condition.faulty:
             return None
         alike = [way for way in ways if len(way) == len(self._top.signs)]
-        score, signs = max(((self._best_way(way).score, way) for way in alike), default=(IMPOSSIBLE, ()))
-        if self._best_way(self._top.signs).score - score > CONFIRMED_SHORTFALL * len(self._features):
+        score, signs = max(((self._pass.way(way).score, way) for way in alike), default=(IMPOSSIBLE, ()))
+        if self._pass.way(self._top.signs).score - score > CONFIRMED_SHORTFALL * len(self._features):
             return None
         evidence = self._evidence(signs)
         self._session.shifts.add(evidence.observations, evidence.states)
         return evidence
 
+    @property
+    def _cells(self) -> int:
+        """The work of one pass."""
+        return len(self._features) * sum(len(network.states) for network in self._networks.values())
+
+    def _mend_features(self) -> None:
+        """What only the whole take shows: sensors that are stuck, and arms under each other's names."""
+        stuck = self._condition.stuck
+        features = without(self._features, stuck) if stuck.any() else self._features
+        if self._model.sides_swap:
+            ways = (features, sides_swapped(self._model.features, features))
+            features = max(ways, key=lambda way: self._fit(way, self._drift))
+        if features is not self._features:
+            self._features = features
+            self._again(self._drift)
+
     def _best_with_drift(self, wanted: int) -> dict[str, list[Hypothesis]]:
         """After a second pass, if one is due."""
-        cells = len(self._features) * sum(len(network.states) for network in self._decoder.networks.values())
-        if self._session.takes >= SECOND_PASS_TAKES or cells >= SECOND_PASS_CELLS:
-            return self._best(wanted)
-        noticed = cells >= NOTICED_CELLS
-        first_pass = self._best(wanted if noticed else 1)
+        if self._session.takes >= SECOND_PASS_TAKES or self._cells >= SECOND_PASS_CELLS:
+            return self._pass.best(wanted)
+        noticed = self._cells >= NOTICED_CELLS
+        if not noticed and (guesses := self._session.other_drifts()):
+            fits = [self._fit(self._features, guess) for guess in guesses]
+            if max(fits) > self._fit(self._features, self._drift) + GUESS_LEAD:
+                self._again(guesses[int(np.argmax(fits))])
+        first_pass = self._pass.best(wanted if noticed else 1)
         if not (top := _top(first_pass)):
             return first_pass
         drift = self._session.drift_with(self._evidence(top.signs))
         if noticed and drift.distance(self._drift) <= SLIGHT_DRIFT:
             return first_pass
-        self._restart(drift)
-        self._advance(len(self._features))
-        return self._best(wanted)
+        self._again(drift)
+        return self._pass.best(wanted)
+
+    def _best_with_forms(self, best: dict[str, list[Hypothesis]], wanted: int) -> dict[str, list[Hypothesis]]:
+        """After a new search, if the wearer's earlier forms speak for other signs."""
+        scorer, observations = self._model.scorer, self._pass.observations
+        slow = self._cells >= SECOND_PASS_CELLS or self._model.topology.state_count > MOST_FORM_STATES
+        if slow or not scorer.encoders or self._condition.faulty or not (top := _top(best)):
+            return best
+        points = scorer.embedded(observations)[0][:, ~scorer.embedded_plain]
+        scores = self._session.forms.rescored(self._pass.way(top.signs).signs, points, self._pass.scores)
+        if scores is None:
+            return best
+        self._pass = Pass(self._networks, self._model.topology)
+        self._pass.advance(observations, scores)
+        return self._pass.best(wanted)
+
+    def _fit(self, features: Floats, drift: Drift) -> float:
+        """How well the frames fit any states at all, which needs no search."""
+        scorer = self._model.scorer
+        return float(scorer.score(scorer.observe(drift.undo(features))).max(axis=1).sum())
 
     def _evidence(self, signs: Sequence[str]) -> Evidence:
-        return Evidence(self._features, np.concatenate(self._observations), self._best_way(signs).states)
+        return Evidence(
+            without(self._features, self._condition.flat), self._pass.observations, self._pass.way(signs).states
+        )
 
-    def _best_way(self, signs: Sequence[str]) -> Path:
-        if (key := tuple(signs)) not in self._paths:
-            chains = islice(self._model.topology.sentences(signs), MAX_VARIANT_SENTENCES)
-            self._paths[key] = max(map(self._aligned, chains), key=lambda path: path.score)
-        return self._paths[key]
-
-    def _restart(self, drift: Drift) -> None:
-        self._drift, self._scored = drift, 0
-        self._searches = {name: Search(network) for name, network in self._decoder.networks.items()}
-        self._observations: list[Floats] = []
-        self._scores: list[Floats] = []
-        self._paths: dict[tuple[str, ...], Path] = {}
+    def _again(self, drift: Drift) -> None:
+        self._drift, self._pass = drift, Pass(self._networks, self._model.topology)
+        self._advance(len(self._features))
 
     def _add(self, features: Floats) -> None:
         has_readings = np.asarray(~np.isnan(features).all(axis=1))
@@ -123,24 +163,12 @@ class HmmDecoding:
         self._features = np.concatenate([self._features, features[has_readings]])
 
     def _advance(self, end: int) -> None:
-        if end <= self._scored:
+        if end <= (scored := len(self._pass)):
             return
         scorer = self._model.scorer
-        first = max(self._scored - scorer.reach, 0)
-        observations = scorer.observe(self._drift.undo(self._features[first:]), np.arange(self._scored, end) - first)
-        scores = scorer.score(observations)
-        self._session.shifts.apply(observations, scores)
-        for search in self._searches.values():
-            search.advance(scores)
-        self._observations.append(observations)
-        self._scores.append(scores)
-        self._scored = end
-
-    def _best(self, wanted: int) -> dict[str, list[Hypothesis]]:
-        return {name: search.best(wanted) for name, search in self._searches.items()}
-
-    def _aligned(self, chain: Indices) -> Path:
-        return Path.through(chain, columns_of(self._scores, chain), self._model.topology)
+        first = max(scored - scorer.reach, 0)
+        observations = scorer.observe(self._drift.undo(self._features[first:]), np.arange(scored, end) - first)
+        self._pass.advance(observations, self._session.scores(observations))
 
 
 def _top(best: dict[str, list[Hypothesis]]) -> Hypothesis | None:

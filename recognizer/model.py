@@ -44,6 +44,7 @@ class Model:
     poses: Poses = field(default_factory=dict)  # how the calibration poses read on the scale that it learned
     recipe: Recipe = USUAL
     borrowed: Examples | None = None  # from which it predicts the base model's other signs
+    sides_swap: bool = False  # in training, the sensors of the two arms often came under each other's names
 
     @cached_property
     def signs(self) -> frozenset[str]:

@@ -22,7 +22,7 @@ from recognizer.models import AnyModel
 from recognizer.scoring.encoder import Encoder, Perceptron
 from recognizer.topology import SHARED_STATES
 
-VERSION = 2  # the description's keys are the fields of a Model and its parts, so changing one changes the format
+VERSION = 3  # the description's keys are the fields of a Model and its parts, so changing one changes the format
 ENCODERS = {Perceptron.kind: Perceptron}
 MAX_BYTES = 1_000_000_000
 MAX_DESCRIPTION_BYTES = 20_000_000
@@ -110,6 +110,8 @@ def _checked(model: Model) -> Model:
     shapes = [
         ((channels,), (features.centre, features.scale)),
         ((2, channels), (features.limits, levels.spreads)),
+        ((2, channels), [] if levels.still is None else [levels.still]),
+        ((2, channels), [] if levels.wearings is None else [levels.wearings.sum(axis=0)]),
         ((states, channels), (levels.means, levels.variances)),
         ((states, 3), (topology.transitions,)),
         ((1, states), (scores,)),
@@ -126,6 +128,7 @@ def _checked(model: Model) -> Model:
         or min(model.trained_on.sentences.values(), default=1) < 1
         or len(topology.chains) != len(topology.signs)
         or not 0 < features.rate_hz < 1e4
+        or not 1 <= topology.duration_weight < 100
     ):
         raise ValueError("its parameters are not valid")
     return model

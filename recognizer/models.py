@@ -1,6 +1,8 @@
 """The two kinds of model: one trained from nothing, and the base model with a wearer's signs over it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import log
 
 from device.data.channels import Kind
 from device.data.takes import Take
@@ -13,6 +15,7 @@ from recognizer.borrowing.decoder import BorrowingDecoder
 from recognizer.decoder import HmmDecoder
 from recognizer.decoding import SPELLED_WORD, Decoder
 from recognizer.grammars.graph import SignGraph
+from recognizer.grammars.ngram import bigram
 from recognizer.hands.describe import detections_in
 from recognizer.model import Model
 from recognizer.spelling.grammar import letter_bigram
@@ -21,6 +24,7 @@ from recognizer.spelling.speller import SPELLED, Speller
 from recognizer.watched_decoder import WatchedDecoder
 
 AnyModel = Model | BaseModel
+BIGRAM_WEIGHT = 5.0
 
 
 def decoder_of(model: AnyModel, grammars: Mapping[str, SignGraph]) -> Decoder:
@@ -51,6 +55,21 @@ def without_predicted(model: AnyModel) -> frozenset[str]:
 def in_any_order(model: AnyModel) -> frozenset[str]:
     """What a take may hold where no grammar says: the model's signs, and for the shipped ones a spelled word too."""
     return model.signs | {SPELLED_WORD} if isinstance(model, BaseModel) and not model.only_own else model.signs
+
+
+def bigram_of(model: AnyModel) -> SignGraph:
+    """Of its training labels. An encoder's scores are far too sure of themselves, and would drown a plain one."""
+    graph = bigram(model.trained_on.sentences, signs := in_any_order(model))
+    if isinstance(model, BaseModel) or not model.scorer.encoders:
+        return graph
+    # The weight is on how each choice compares with an even one, so that it is no cost on signs as such.
+    even = (BIGRAM_WEIGHT - 1) * log(len(signs) + 1)
+    return replace(
+        graph,
+        entries=[(junction, node, BIGRAM_WEIGHT * weight + even) for junction, node, weight in graph.entries],
+        exits=[(node, junction, BIGRAM_WEIGHT * weight) for node, junction, weight in graph.exits],
+        endings={junction: BIGRAM_WEIGHT * weight for junction, weight in graph.endings.items()},
+    )
 
 
 def for_grammars(model: AnyModel) -> frozenset[str]:

@@ -25,45 +25,46 @@ class Recipe(Section, frozen=True, kw_only=True, repr_omit_defaults=True):
     frames_per_state: Annotated[float, Meta(ge=0.1, le=100)] = 1.7
     passes: Annotated[int, Meta(ge=0, le=100)] = 8
 
-    # Streams, beside the encoders.
-    streams: bool = True  # hand shape, position and movement apart
-    subunits: tuple[Count, Count] | None = (24, 256)  # with None, no states are tied
+    # Gaussians of the features themselves, beside the encoders.
+    streams: bool = False  # hand shape, position and movement apart
+    subunits: tuple[Count, Count] | None = None  # tied states, with a covariance for each; or else one for all
     frames_per_subunit: Count = 40
 
     # Encoders.
     encoders: Annotated[int, Meta(ge=0, le=16)] = 2  # for each source
     context: Annotated[tuple[Annotated[int, Meta(ge=-100, le=100)], ...], Meta(min_length=1)] = (
-        -9,
         -6,
         -4,
         -2,
+        -1,
         0,
+        1,
         2,
         4,
         6,
-        9,
     )
-    hidden: tuple[Size, ...] = (256, 256)
+    hidden: tuple[Size, ...] = (192, 192)
     encoded: Size = 48
     most_targets: Count = 1000  # states beyond this many share outputs
-    steps: tuple[Count, Count] = (300, 2500)
+    steps: tuple[Count, Count] = (300, 3000)
     steps_per_root_frame: Count = 18
     batch: Size = 256
-    learning_rate: Annotated[float, Meta(ge=0, le=1)] = 3e-3
-    weight_decay: Share = 0.02
-    label_smoothing: Share = 0.05
-    dropout: Share = 0.1
+    learning_rate: Annotated[float, Meta(ge=0, le=1)] = 5e-3
+    weight_decay: Share = 0.15
+    label_smoothing: Share = 0.2
+    dropout: Share = 0.0
 
     # What the encoders learn to ignore: standard deviations on features of unit variance, and then shares.
     gain: Spread = 0.12
-    offset: Spread = 0.27
+    offset: Spread = 0.2
     noise: Spread = 0.2
     crosstalk: Spread = 0.1  # channels leak into each other, as when a sensor is turned
+    variation: Spread = 0.6  # times what two takes of some other sign differ by
     tempo: Spread = 0.33
     jitter: Spread = 0.4
-    other_neighbours: Share = 0.5  # of each side's far context, swapped for another take's: any sign may follow any
+    other_neighbours: Share = 0.8  # of each side's far context, swapped for another take's: any sign may follow any
     dead_sensors: Share = 0.02
-    augmented_frames: Count = 40_000  # at least, for the encoded streams' means and covariance
+    augmented_frames: Count = 24_000  # at least, for the encoded streams' means and covariance
 
     def checked(self) -> "Recipe":
         """One made in Python has met no check yet. Its numbers may be NumPy's, as in a grid search."""

@@ -29,6 +29,7 @@ class Topology:
     lengths: Indices  # (signs,) states of each sign's own
     transitions: Floats  # (states, 3) log probabilities of STAY, STEP and SKIP
     sign_cost: float = 0.0  # taken off a sentence's score for each sign, against stray ones
+    duration_weight: float = 1.0  # an encoder's scores are so sure of themselves that they drown plain transitions
 
     @classmethod
     def empty(cls) -> "Topology":
@@ -65,6 +66,15 @@ class Topology:
         """The frames that a path stays in each state, on average."""
         return 1 / (1 - np.exp(self.transitions[:, STAY]))
 
+    @cached_property
+    def moves(self) -> Floats:
+        """What each transition scores. The weight is on how much rarer it is than the state's usual one.
+
+        So a sign at its own pace pays nothing more, and a long rest fits a resting state better than any sign.
+        """
+        usual = (np.exp(self.transitions) * np.nan_to_num(self.transitions, neginf=0)).sum(axis=1, keepdims=True)
+        return self.duration_weight * self.transitions - (self.duration_weight - 1) * usual
+
     def sentence(self, signs: Sequence[str]) -> Indices:
         return np.concatenate([START, *(self.chains[sign] for sign in signs), END])
 
@@ -75,11 +85,11 @@ class Topology:
     def with_signs(self, lengths: dict[str, int]) -> "Topology":
         """Add untrained signs. The states of the others keep their numbers."""
         untrained = _log_probabilities(np.zeros((self.state_count + sum(lengths.values()), 3)))
-        return Topology(
-            self.signs + tuple(lengths),
-            np.array([*self.lengths, *lengths.values()], np.intp),
-            np.concatenate([self.transitions, untrained[self.state_count :]]),
-            self.sign_cost,
+        return replace(
+            self,
+            signs=self.signs + tuple(lengths),
+            lengths=np.array([*self.lengths, *lengths.values()], np.intp),
+            transitions=np.concatenate([self.transitions, untrained[self.state_count :]]),
         )
 
     def with_moves(self, moves: Floats, first_state: int = 0) -> "Topology":

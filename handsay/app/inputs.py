@@ -12,9 +12,8 @@ from device.data.messages import some
 from device.data.takes import Take
 from recognizer.base.model import load_base_model
 from recognizer.grammars.graph import SignGraph, free, single
-from recognizer.grammars.ngram import bigram
 from recognizer.model_file import load_model
-from recognizer.models import AnyModel, for_grammars, in_any_order
+from recognizer.models import AnyModel, bigram_of, for_grammars, in_any_order
 
 BASE_MODEL = "asl"
 
@@ -66,7 +65,7 @@ def grammar_named(name: GrammarChoice, known_signs: Collection[str]) -> Callable
         case "letters":
             return lambda _: None  # the translator is told to spell
         case "ngram":
-            return lambda model: bigram(model.trained_on.sentences, in_any_order(model))
+            return bigram_of
     if not Path(name).is_file():
         raise HandsayError(f"the grammar {name} is not free, single, ngram, letters or a JSGF file that exists")
     from phrasebook.grammar_file import read_jsgf

@@ -33,8 +33,8 @@ class MeanShifts:
         self.sums = sums_by(owners, np.concatenate([self.sums, residuals]), len(counts)) * fading[:, None]
         self._terms = None
 
-    def apply(self, observations: Floats, scores: Floats) -> None:
-        """Change the scores, in place, to what the shifted means would have given."""
+    def apply(self, observations: Floats, scores: Floats, trusts: Floats | None = None) -> None:
+        """Change the scores, in place, to what the shifted means would have given. `trusts` are by stream."""
         if not len(self.states):
             return
         if self._terms is None:
@@ -44,19 +44,22 @@ class MeanShifts:
                 (shifts * (self._scorer.embedded_states(self.states) + shifts / 2)).T.astype(np.float32),
             )
         points, present = self._scorer.embedded(observations)
+        if trusts is not None:
+            trusted = trusts[self._scorer.embedded_streams].astype(np.float32)
+            points, present = points * trusted, present * trusted
         scores[:, self.states] += points @ self._terms[0] - present @ self._terms[1]
 
-    def bias(self, observations: Floats, states: Indices) -> float:
-        """The squared length of the frames' mean residual, as a share of one ordinary frame's."""
+    def biases(self, observations: Floats, states: Indices) -> Floats:
+        """The frames' mean residual, squared, against one ordinary frame's: in the encoders, and in the features."""
         if not len(self._variances):
-            return 0.0
+            return np.zeros(2)
         points, present = self._scorer.embedded(observations)
         residuals = points - self._scorer.embedded_states(states)
         known = np.isin(states, self.states)
         residuals[known] -= self._shifts(self.states.searchsorted(states[known]))
-        return float(
-            np.square((residuals * present).mean(axis=0)).sum() / max(present.mean(axis=0) ** 2 @ self._variances, 1e-9)
-        )
+        parts = np.array([~self._scorer.embedded_plain, self._scorer.embedded_plain])
+        usual = parts @ (present.mean(axis=0) ** 2 * self._variances)
+        return parts @ np.square((residuals * present).mean(axis=0)) / np.maximum(usual, 1e-9)
 
     def _shifts(self, rows: Indices | slice = slice(None)) -> Floats:
         return self.sums[rows] / (self.counts[rows] + PRIOR_FRAMES)[:, None]

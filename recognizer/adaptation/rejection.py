@@ -1,32 +1,41 @@
 """Whether a take is any taught sign at all.
 
 Noise scatters a sign's frames all round its states. An untaught sign, or rest, lies to one side of whichever states
-it is forced through. So the test is the size of the mean residual, eased by how clearly those states won.
+it is forced through. So the test is the size of the mean residual, eased by how clearly those states won. An encoder
+is blind to whatever did not tell the taught signs apart, so a great residual in the features themselves counts too.
 """
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log
-from statistics import median_high
+from typing import NamedTuple
 
 import numpy as np
 
 from recognizer.adaptation.mean_shifts import MeanShifts
-from recognizer.arrays import IMPOSSIBLE, Floats, Indices
+from recognizer.adaptation.stuck import Condition
+from recognizer.arrays import IMPOSSIBLE, Floats, Indices, Mask
 from recognizer.topology import SHARED_STATES, Topology
 
 LEAD_CREDIT = 0.04
-ODDNESS_LIMIT = -1.6
-ODDER_THAN_USUAL = 1.0  # a wearing whose every take is odd is judged against its own
-CLEAN_SHORTFALL = 0.3
-SURE_LEAD = 3.0
+# For the encoders, and for the features. A wearing whose every take is odd is judged against its own.
+ODDNESS_LIMITS, ODDER_THAN_USUAL = np.array([-1.8, 0.6]), np.array([0.5, 1.0])
+USUAL_QUANTILE = 0.85  # of the takes whose path kept close to the best states
+CLEAN_SHORTFALL = 0.6
+SURE_LEAD = 3.0  # of each sign that is learned from
 REMEMBERED_TAKES = 40
+USUAL_SIGNS = 3  # one untaught sign, made again and again, must not pass for the wearing's usual
 
 
 @dataclass(frozen=True)
 class Verdict:
     doubtful: bool
-    sure: bool  # enough to learn from
+    sure: Mask  # the frames that may be learned from
+
+
+class _Judged(NamedTuple):
+    signs: frozenset[int]
+    oddness: Floats
 
 
 class Rejector:
@@ -34,20 +43,30 @@ class Rejector:
 
     def __init__(self, topology: Topology, shifts: MeanShifts) -> None:
         self._topology, self._shifts = topology, shifts
-        self._usual: deque[float] = deque(maxlen=REMEMBERED_TAKES)
+        self._usual: deque[_Judged] = deque(maxlen=REMEMBERED_TAKES)
 
-    def judge(self, observations: Floats, states: Indices, *scores: Floats) -> Verdict:
-        """The scores may come in pieces, as they were made: with many signs they are too large to join."""
+    def judge(self, observations: Floats, states: Indices, scores: Sequence[Floats], glove: Condition) -> Verdict:
+        """The scores come in pieces. A take from a faulty glove sets no standard for later ones."""
         signing = states >= SHARED_STATES
         paths = np.split(states, np.cumsum([len(piece) for piece in scores])[:-1])
         margins = [_margins(self._topology, path, piece) for path, piece in zip(paths, scores, strict=True)]
-        lead, shortfall = np.hstack(margins)[:, signing].mean(axis=1).tolist()
+        leads, shortfalls = np.hstack(margins)[:, signing]
+        lead, shortfall, sure = leads.mean(), shortfalls.mean(), np.ones(len(states), bool)
+        signs = np.cumsum(np.diff(self._topology.sign_of_state[states], prepend=-1) != 0)[signing]
+        sure[signing] = np.bincount(signs, leads)[signs] > SURE_LEAD * np.bincount(signs)[signs]
         observations, states = observations[signing], states[signing]
-        oddness = log(self._shifts.bias(observations, states) + 1e-9) - LEAD_CREDIT * lead
-        limit = max(ODDNESS_LIMIT, median_high(self._usual) + ODDER_THAN_USUAL) if self._usual else ODDNESS_LIMIT
-        if shortfall < CLEAN_SHORTFALL:
-            self._usual.append(oddness)
-        return Verdict(doubtful=oddness > limit, sure=lead > SURE_LEAD)
+        biases = self._shifts.biases(observations, states) + np.array([0, np.square(glove.beyond).mean()])
+        oddness = np.log(biases + 1e-9) - [LEAD_CREDIT * lead, 0]
+        doubtful = bool((oddness > self._limits()).any())
+        if shortfall < CLEAN_SHORTFALL and not glove.faulty:
+            self._usual.append(_Judged(frozenset(self._topology.sign_of_state[states].tolist()), oddness))
+        return Verdict(doubtful, sure & (not glove.faulty and not doubtful))
+
+    def _limits(self) -> Floats:
+        if len({sign for each in self._usual for sign in each.signs}) < min(USUAL_SIGNS, len(self._topology.variants)):
+            return ODDNESS_LIMITS
+        usual = np.sort([each.oddness for each in self._usual], axis=0)[int(USUAL_QUANTILE * len(self._usual))]
+        return np.maximum(ODDNESS_LIMITS, usual + ODDER_THAN_USUAL)
 
 
 def lead_over_other_signs(topology: Topology, states: Indices, scores: Floats) -> float:

@@ -6,22 +6,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from device.data.takes import Take
+from recognizer.adaptation.forms import Forms
 from recognizer.adaptation.mean_shifts import MeanShifts
 from recognizer.adaptation.rejection import Rejector
-from recognizer.arrays import Floats, Indices
-from recognizer.drift import Drift, level_sums
+from recognizer.adaptation.reliability import Reliability
+from recognizer.arrays import Floats, Indices, Mask
+from recognizer.drift import Drift, Readings
 from recognizer.mismatch.watch import GloveWatch
 from recognizer.model import Model
 
 SETTLING_TAKES = 5  # before which the drift is too uncertain for habits to be told from it
 MEMORY = 0.997  # a take's weight after each later one, so that a glove that slips is followed
+WIDE_DOUBT, GUESS_REACH = 0.25, 1.3  # standard deviations: of the readings, and of the drift
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """A take, aligned with the signs that it is taken to hold."""
 
-    features: Floats  # before the drift is undone
+    features: Floats  # before the drift is undone, and without the channels that tell nothing of it
     observations: Floats
     states: Indices
 
@@ -41,30 +44,41 @@ class SessionAdaptation:
         if known:
             self.shifts.merge(known.states, known.counts, known.sums)
         self.rejector = Rejector(model.topology, self.shifts)
-        self._states: Indices = np.empty(0, np.intp)
-        self._totals: Floats = np.empty((0, 2 * len(model.features.channels)))  # counts, then sums
-        self.drift = self._drift(self._states, self._totals)
+        self.forms = Forms(model.topology)
+        self.reliability = Reliability(model.scorer)
+        self._readings = Readings.of(np.empty((0, 2 * len(model.features.channels))), np.empty(0, np.intp))
+        self.drift = self._drift(self._readings)
 
     def add_poses(self, takes: Iterable[Take]) -> None:
         if self.glove.add_poses(takes):
             self.begin_afresh()
 
+    def other_drifts(self) -> list[Drift]:
+        """While the drift is in much doubt, two more guesses at it: one to each side."""
+        doubt = self._model.levels.widest_doubt(self._readings)
+        wide = np.linalg.norm(doubt) > WIDE_DOUBT
+        return [self.drift.moved(side * GUESS_REACH * doubt) for side in (-1, 1) if wide]
+
     def drift_with(self, evidence: Evidence) -> Drift:
         """What the drift would be after this take."""
-        return self._drift(*self._totals_with(evidence))
+        return self._drift(self._readings_with(evidence))
 
-    def add(self, evidence: Evidence, sure: bool) -> None:
-        self._states, self._totals = self._totals_with(evidence)
-        self.drift = self._drift(self._states, self._totals)
-        if sure and self.takes >= SETTLING_TAKES:
-            self.shifts.add(evidence.observations, evidence.states)
+    def scores(self, observations: Floats) -> Floats:
+        """As the model's own, but with today's trust in each source and the wearer's habits."""
+        scores = self.reliability.scorer.score(observations)
+        self.shifts.apply(observations, scores, self.reliability.trusts)
+        return scores
+
+    def add(self, evidence: Evidence, sure: Mask) -> None:
+        self._readings = self._readings_with(evidence)
+        self.drift = self._drift(self._readings)
+        self.reliability.add(evidence.observations, evidence.states)
+        if sure.any() and self.takes >= SETTLING_TAKES:
+            self.shifts.add(evidence.observations[sure], evidence.states[sure])
         self.takes += 1
 
-    def _totals_with(self, evidence: Evidence) -> tuple[Indices, Floats]:
-        states, owners = np.unique(np.append(self._states, evidence.states), return_inverse=True)
-        totals = np.hstack(level_sums(evidence.features, owners[len(self._states) :], len(states)))
-        totals[owners[: len(self._states)]] += MEMORY * self._totals
-        return states, totals
+    def _readings_with(self, evidence: Evidence) -> Readings:
+        return Readings.of(evidence.features, evidence.states).after(self._readings, MEMORY)
 
-    def _drift(self, states: Indices, totals: Floats) -> Drift:
-        return self._model.levels.drift(states, *np.hsplit(totals, 2))
+    def _drift(self, readings: Readings) -> Drift:
+        return self._model.levels.drift(readings, self._model.features.channels)

@@ -13,6 +13,7 @@ MAX_DIMENSIONS = 64
 POOLED_SHARE = 0.3
 POOLED_FRAMES = 30.0
 VARIANCE_FLOOR = 0.02  # the projection gives unit variance
+ENDLESS_VARIANCE = 100.0
 MANY_FRAMES, FRAMES_IN_CACHE = 100, 512
 
 
@@ -49,8 +50,29 @@ class Gaussians:
         return np.where(present[:, None], rows, 0) @ self.projection, present
 
     def log_densities(self, observations: Floats, states: Indices | None = None) -> Floats:
-        """(frames, states). A frame in which the stream has dropped out scores 0 everywhere."""
+        """(frames, states). A frame that lacks some of the stream's sensors is scored on the others, or else as 0."""
         points, present = self.project(observations)
+        densities = self._log_densities(points, states)
+        if not present.all():
+            densities[~present] = self._partial_densities(observations[~present][:, self._columns], states)
+        return densities
+
+    def _partial_densities(self, rows: Floats, states: Indices | None) -> Floats:
+        """A missing reading is as one of endless variance. That is too slow for more than one covariance."""
+        missing = np.isnan(rows)
+        densities = np.zeros((len(rows), len(self.subunits if states is None else states)), np.float32)
+        if len(self.covariances) > 1:
+            return densities
+        for pattern in np.unique(missing[~missing.all(axis=1)], axis=0):
+            alike, unknown = (missing == pattern).all(axis=1), self.projection[pattern].astype(float)
+            unknown /= np.maximum(np.linalg.norm(unknown, axis=1, keepdims=True), 1e-9)
+            wide = replace(self, covariances=self.covariances + ENDLESS_VARIANCE * unknown.T @ unknown)
+            densities[alike] = wide._log_densities(
+                np.nan_to_num(rows[alike]).astype(np.float32) @ self.projection, states
+            )
+        return densities
+
+    def _log_densities(self, points: Floats, states: Indices | None) -> Floats:
         some = states is not None and len(states) < len(self.means)
         subunits: Indices | slice = self.subunits[states] if some else slice(None)
         if len(self.covariances) == 1:
@@ -64,7 +86,6 @@ class Gaussians:
             for first in range(0, len(points), FRAMES_IN_CACHE):
                 frames = slice(first, first + FRAMES_IN_CACHE)
                 densities[frames] = (coefficients @ self._products(points[frames])).T
-        densities[~present] = 0
         if some or (states is None and self._untied):
             return densities
         return densities.take(self.subunits if states is None else self.subunits[states], axis=1)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from device.data.channels import Source
-from recognizer.arrays import Floats, Indices
+from recognizer.arrays import Floats, Indices, Mask
 from recognizer.scoring.encoder import Encoder
 from recognizer.scoring.gaussians import Gaussians
 
@@ -21,7 +21,7 @@ class Stream:
     source: Source
     weight: float
     gaussians: Gaussians
-    learned: bool = False  # it is an encoder's output, and each state has a mean of its own in it
+    learned: bool = False  # each state has a mean of its own in it, which can follow the wearer
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class Scorer:
     def embedded(self, observations: Floats) -> tuple[Floats, Floats]:
         """The frames in the space where wearers are adapted to, and 1 for each of their numbers that is known.
 
-        It is the encoded streams side by side, scaled so that a score is minus half the squared distance.
+        It is the learned streams side by side, scaled so that a score is minus half the squared distance.
         """
         points, presence = [], []
         for stream in self._learned:
@@ -81,12 +81,25 @@ class Scorer:
         """How far an ordinary frame lies from its state along each axis of that space, squared."""
         return np.repeat([each.weight for each in self._learned], [each.gaussians.dimensions for each in self._learned])
 
+    @cached_property
+    def embedded_streams(self) -> Indices:
+        """Which stream each axis of that space is from."""
+        sizes = [each.gaussians.dimensions * each.learned for each in self.streams]
+        return np.arange(len(sizes)).repeat(sizes)
+
+    @cached_property
+    def embedded_plain(self) -> Mask:
+        """Which axes of that space are of the features themselves. The encoders' streams come last."""
+        return self.embedded_streams < len(self.streams) - len(self.encoders)
+
     @property
     def fingerprint(self) -> int:
         """It changes with any state, so that what was learned for one model is not applied to another."""
         return zlib.crc32(b"".join(stream.gaussians.means.tobytes() for stream in self.streams))
 
-    def adapted(self, observations: Floats, states: Indices, state_count: int, prior_frames: float) -> "Scorer":
+    def adapted(
+        self, observations: Floats, states: Indices, state_count: int, prior_frames: float | Floats
+    ) -> "Scorer":
         """Known states move towards these frames. A new state gets a mean of its own, or the nearest subunit."""
 
         def moved(stream: Stream) -> Stream:

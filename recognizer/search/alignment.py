@@ -85,7 +85,7 @@ class Path:
     @classmethod
     def through(cls, chain: Indices, scores: Floats, topology: Topology) -> "Path":
         """`scores` are those of the chain's states: (frames, states)."""
-        score, places = align_one(scores, topology.transitions[chain])
+        score, places = align_one(scores, topology.moves[chain])
         return cls(score, chain, places)
 
     @property

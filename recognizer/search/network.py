@@ -52,7 +52,7 @@ class Network:
     """Every node's chain of states, end to end in one row of slots. The last two nodes are the start and the end."""
 
     def __init__(self, graph: SignGraph, topology: Topology) -> None:
-        self.transitions = topology.transitions
+        self.transitions = topology.moves
         self.signs: list[str] = []
         self.chains: list[Indices] = []
         copies = []  # of each of the graph's nodes: one for every way of making its sign

@@ -47,7 +47,8 @@ class Speller:
             raise HandsayError("the model cannot spell: none of the letters A to Z has been taught")
         self._shapes, self._rescoring = Shapes(model), rescoring
         self._scorer = model.scorer.weighted(each.weight * SCORER_WEIGHTS[each.source] for each in model.scorer.streams)
-        self._network = Network(letter_bigram(letters), replace(model.topology, sign_cost=LETTER_COST))
+        self._topology = replace(model.topology, sign_cost=LETTER_COST, duration_weight=1.0)
+        self._network = Network(letter_bigram(letters), self._topology)
         self._chains = chains = [chain[:-1] for letter in letters for chain in model.topology.variants[letter]]
         self._letter_frames = float(np.median([model.topology.dwells[chain].sum() for chain in chains]))
 
@@ -122,7 +123,7 @@ class Speller:
 
     def _path(self, letters: Sequence[str], scores: Floats) -> Path:
         """A rough alignment picks each letter's variant, which spares trying every choice of them."""
-        topology = self._model.topology
+        topology = self._topology
         ways = [topology.variants[letter] for letter in letters]
         chosen = [each[0] for each in ways]
         pooled = scores.copy()

@@ -16,7 +16,7 @@ from recognizer.training.progress import Progress
 from recognizer.training.sentences import Sentences, require_signing, trainable, with_new_signs
 
 PASSES = 4
-PRIOR_FRAMES = 4.0
+PRIOR_FRAMES, NO_FRAMES = 4.0, 1e-6
 
 
 def adapt(model: Model, takes: Sequence[Take], progress: Progress = iter) -> Model:
@@ -28,10 +28,14 @@ def adapt(model: Model, takes: Sequence[Take], progress: Progress = iter) -> Mod
     topology, known = with_new_signs(model.topology, takes, model.features, model.recipe), model.topology.state_count
     sentences, count = Sentences(takes, model.features, topology), topology.state_count
     states, observations = sentences.even_states(), sentences.observed(model.scorer)
+    replaced = np.zeros((count, 1), bool)  # the wearer's own letters, if they are shown again
+    replaced[SHARED_STATES:, 0] = np.repeat([sign.endswith(OWN) for sign in topology.signs], topology.lengths)
 
     for number in progress(range(PASSES)):
         # Until the end only the new signs learn, so that a poor first alignment cannot harm the known ones.
-        scorer = model.scorer.adapted(observations, states, count, prior_frames=np.inf)
+        scorer = model.scorer.adapted(observations, states, count, np.where(replaced, NO_FRAMES, np.inf))
+        if model.sides_swap and sentences.sort_sides(topology, scorer):
+            observations = sentences.observed(model.scorer)
         alignment = sentences.aligned(topology, scorer, observations)
         topology, states = topology.with_moves(alignment.moves, first_state=known), alignment.states
         if number < PASSES - 1:
@@ -43,9 +47,14 @@ def adapt(model: Model, takes: Sequence[Take], progress: Progress = iter) -> Mod
         if sign.endswith(OWN):  # spelling goes by these levels, so an alphabet shown again must replace them
             shown = np.intersect1d(chain[:-1], states)
             means[shown] = new.means[shown]
+    still = model.levels.still
+    if still is not None:
+        least, most = sentences.still_ranges()
+        still = np.array([np.minimum(still[0], least), np.maximum(still[1], most)])
     levels = replace(
-        new,
+        model.levels,
         means=means,
+        still=still,
         variances=np.concatenate(
             [model.levels.variances, np.maximum(new.variances[known:], model.levels.variances.mean(axis=0))]
         ),
@@ -57,11 +66,12 @@ def adapt(model: Model, takes: Sequence[Take], progress: Progress = iter) -> Mod
         spec = replace(
             spec, centre=spec.centre + spec.scale * drift.offset, scale=spec.scale * drift.gain, limits=limits
         )
+        levels = replace(levels, still=still if still is None else (still - drift.offset) / drift.gain)
     return replace(
         model,
         features=spec,
         topology=topology,
-        scorer=model.scorer.adapted(observations, states, count, PRIOR_FRAMES),
+        scorer=model.scorer.adapted(observations, states, count, np.where(replaced, NO_FRAMES, PRIOR_FRAMES)),
         levels=levels,
         trained_on=trained_on,
         poses=poses,

@@ -9,10 +9,11 @@ from recognizer.scoring.encoder import EncoderInput
 from recognizer.training.sentences import Sentences
 
 POOL = 1 << 21
+VARIATIONS = 4096
 
 
 class Augmenter:
-    def __init__(self, sentences: Sentences, input: EncoderInput, recipe: Recipe, seed: int) -> None:
+    def __init__(self, sentences: Sentences, states: Indices, input: EncoderInput, recipe: Recipe, seed: int) -> None:
         self.input, self._recipe = input, recipe
         self._inputs = input.rows(sentences.features)
         self._firsts, self._lasts = (
@@ -22,6 +23,7 @@ class Augmenter:
         self._present = np.asarray(~np.isnan(sentences.features[:, input.columns]).all(axis=1))
         self.rng = np.random.default_rng(seed)
         self._normals = self.rng.standard_normal(POOL, np.float32)
+        self._variations = self._differences_within(states)
 
     def normal(self, *shape: int) -> Floats:
         """A slice of a ready pool, since drawing afresh would take longer than the network does."""
@@ -55,9 +57,21 @@ class Augmenter:
         leak = self.normal(channels, channels) * np.float32(recipe.crosstalk / np.sqrt(channels))
         windows += (windows.reshape(-1, channels) @ leak).reshape(windows.shape)
         windows[:, :, 0] += recipe.offset * self.normal(count, 1, channels)
+        variations = self._variations[rng.integers(VARIATIONS, size=count)].reshape(windows.shape)
+        windows += recipe.variation * self.normal(count, 1, 1, 1) * variations
         windows += recipe.noise * self.normal(*windows.shape)
         windows *= rng.random((count, 1, 1, channels), np.float32) > recipe.dead_sensors
         return windows.reshape(count, -1)
+
+    def _differences_within(self, states: Indices) -> Floats:
+        """Between the windows of two frames of one state: how signing really varies, which any sign can borrow."""
+        frames = self.rng.permutation(self.present(np.arange(len(states))))
+        frames = frames[np.argsort(states[frames], kind="stable")]
+        places = self.rng.integers(len(frames), size=VARIATIONS)
+        one, other = frames[places], frames[places - 1]
+        pairs = np.array([one, np.where(states[one] == states[other], other, one)])[..., None]
+        first, second = self._inputs[np.clip(pairs + self.input.context, self._firsts[pairs], self._lasts[pairs])]
+        return (first - second) * np.float32(0.5**0.5)
 
 
 def another_day(features: Floats, recipe: Recipe, rng: np.random.Generator) -> Floats:

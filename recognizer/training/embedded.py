@@ -1,7 +1,7 @@
 """Embedded Viterbi training: Gaussian sign models from sentences whose sign boundaries nobody marked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from recognizer.recipe import Recipe
 from recognizer.scoring.gaussians import Gaussians
 from recognizer.scoring.scorer import Scorer, Stream
 from recognizer.scoring.streams import source_columns
+from recognizer.sides import opposite_columns
 from recognizer.topology import Topology
 from recognizer.training.preparing import described
 from recognizer.training.progress import Progress
@@ -70,14 +71,26 @@ def train_embedded(
         )
 
     wide, differences = np.tile(WIDE_SPREADS, len(channels)), np.zeros((1, 2, len(channels)))
+    has_sides = undo_drift and (opposite_columns(channels) != np.arange(len(channels))).any()
     for number in progress(range(recipe.passes)):
+        if has_sides and (number == 0 or sentences.swapped.any()):
+            sentences.sort_sides(topology, estimate(shared=True))
         if undo_drift and number in DRIFT_PASSES and sentences.wearings.max():
-            drifts = sentences.undo_drift(Levels.fit(features, states, count, wide), states)
+            drifts = sentences.undo_drift(Levels.fit(features, states, count, wide), states, leaks=number > 0)
             differences = np.array([[drift.gain - 1, drift.offset] for drift in drifts])
         alignment = sentences.aligned(topology, estimate(shared=number < SHARED_PASSES), features)
         topology, states = topology.with_moves(alignment.moves), alignment.states
     levels = Levels.fit(features, states, count, np.sqrt(np.square(differences).mean(axis=0) + LEAST_SPREADS**2))
-    model = Model(spec, topology, estimate(shared=False), levels, Provenance().extended(takes), recipe=recipe)
+    levels = replace(levels, wearings=differences, still=sentences.still_ranges())
+    model = Model(
+        spec,
+        topology,
+        estimate(shared=False),
+        levels,
+        Provenance().extended(takes),
+        recipe=recipe,
+        sides_swap=bool(sentences.swapped.any()),
+    )
     return Aligned(model, sentences, states)
 
 

@@ -25,7 +25,7 @@ class PerceptronTrainer:
             for inputs, outputs in pairwise((width, *recipe.hidden, recipe.encoded, int(classes.max()) + 1))
         ]
         self._means, self._squares = ([np.zeros_like(layer) for layer in self._layers] for _ in range(2))
-        self._dropped_below = NormalDist().inv_cdf(recipe.dropout) if recipe.dropout else -np.inf
+        self._dropped_below = NormalDist().inv_cdf(recipe.dropout) if recipe.dropout else None
 
     @property
     def encoder(self) -> Perceptron:
@@ -39,14 +39,19 @@ class PerceptronTrainer:
         for _ in range(steps):
             batch = frames[cumulative.searchsorted(augmenter.rng.random(recipe.batch) * cumulative[-1])]
             windows = augmenter.windows(batch)
-            kept = (augmenter.normal(recipe.batch, size) > self._dropped_below for size in recipe.hidden)
-            masks = [each * np.float32(1 / (1 - recipe.dropout)) for each in kept]
+            masks = [self._mask(size) for size in recipe.hidden]
             self._step += 1
             rate = recipe.learning_rate * min(1, self._step / WARM_UP_STEPS) * (1 - self._step / (self._steps + 1))
             for number, gradient in enumerate(
                 gradients(self._layers, windows, masks, targets[batch], recipe.label_smoothing)
             ):
                 self._update(number, gradient, rate)
+
+    def _mask(self, size: int) -> Floats:
+        if self._dropped_below is None:
+            return np.ones(1, np.float32)
+        kept = self._augmenter.normal(self._recipe.batch, size) > self._dropped_below
+        return kept * np.float32(1 / (1 - self._recipe.dropout))
 
     def _update(self, number: int, gradient: Floats, rate: float) -> None:
         layer, mean, square = self._layers[number], self._means[number], self._squares[number]

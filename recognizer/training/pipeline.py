@@ -14,7 +14,7 @@ from recognizer.model import Model, Provenance
 from recognizer.poses import calibrated
 from recognizer.recipe import USUAL, Recipe
 from recognizer.scoring.encoder import Encoder, EncoderInput
-from recognizer.scoring.gaussians import Gaussians
+from recognizer.scoring.gaussians import MAX_DIMENSIONS, Gaussians
 from recognizer.scoring.scorer import Scorer, Stream
 from recognizer.scoring.streams import source_columns, stream_columns
 from recognizer.training.augmentation import Augmenter
@@ -29,9 +29,11 @@ from recognizer.training.weights import tuned
 THREADS = 2
 STEPS_AT_ONCE = 50
 PILOT_SHARE = 0.4  # of the steps, taken without the held-out takes
-HELD_OUT_SHARE, HELD_OUT_TAKES, HELD_OUT_STATES = 0.2, 300, 1_000_000
-STREAM_FLOOR = 0.15  # on every variance: about what the encoders are taught to put up with
-USUAL_WEIGHT, USUAL_LEARNED_WEIGHT = 0.025, 0.35
+HELD_OUT_SHARE, HELD_OUT_TAKES, HELD_OUT_STATES = 0.2, 200, 1_000_000
+STREAM_FLOOR = 0.1  # on every variance: about what the encoders are taught to put up with
+USUAL_WEIGHT, USUAL_ENCODED_WEIGHT = 0.1, 0.3  # each is shared among the sources
+DURATION_WEIGHT = 3.5
+UNTIED_DIMENSIONS = 160  # one covariance for all states can afford many
 
 
 def train(
@@ -56,18 +58,22 @@ class _Refiner:
     def __init__(self, aligned: Aligned, pretrained: Sequence[Encoder]) -> None:
         self._sentences, self._states, self.topology = aligned.sentences, aligned.states, aligned.model.topology
         self._model, self._pretrained = aligned.model, pretrained
+        if pretrained or self._model.recipe.encoders:
+            self.topology = replace(self.topology, duration_weight=DURATION_WEIGHT)
         recipe, spec, features = self._model.recipe, self._model.features, self._sentences.features
         subunit_count = self.topology.state_count
         if recipe.subunits:
             subunit_count = int(np.clip(len(features) / recipe.frames_per_subunit, *recipe.subunits))
         self._plain = []
         for columns in (stream_columns if recipe.streams else source_columns)(spec.channels):
-            blank = Gaussians.untrained(features, columns.indices)
+            blank = Gaussians.untrained(
+                features, columns.indices, MAX_DIMENSIONS if recipe.subunits else UNTIED_DIMENSIONS
+            )
             self._plain.append((columns, blank, self._tied(blank, subunit_count)))
 
         self._steps = int(np.clip(recipe.steps_per_root_frame * len(features) ** 0.5, *recipe.steps))
         self._augmenters = [
-            Augmenter(self._sentences, each.input, recipe, seed) for seed, each in enumerate(pretrained)
+            Augmenter(self._sentences, self._states, each.input, recipe, seed) for seed, each in enumerate(pretrained)
         ]
         self._trainers: list[PerceptronTrainer] = []
         for _, _, indices in source_columns(spec.channels) if recipe.encoders and not pretrained else ():
@@ -75,7 +81,7 @@ class _Refiner:
             scale = 1 / np.maximum(np.nan_to_num(features[:, indices]).std(axis=0), 0.05)
             input = EncoderInput(spec, indices, scale, np.array(recipe.context))
             for seed in range(recipe.encoders):
-                self._augmenters.append(Augmenter(self._sentences, input, recipe, seed))
+                self._augmenters.append(Augmenter(self._sentences, self._states, input, recipe, seed))
                 self._trainers.append(PerceptronTrainer(self._augmenters[-1], classes, recipe, self._steps))
 
     def scorer(self, progress: Progress) -> Scorer:
@@ -115,16 +121,17 @@ class _Refiner:
     def _fitted(self, frames: Indices) -> Scorer:
         features, states = self._sentences.features[frames], self._states[frames]
         encoders = (*self._pretrained, *(trainer.encoder for trainer in self._trainers))
-        streams = []
+        streams, untied = [], not self._model.recipe.subunits
+        weight = USUAL_WEIGHT / len(self._plain) if encoders else FRAME_WEIGHT
         for columns, blank, subunits in self._plain:
-            gaussians = blank.fitted(features, states, subunits, shared=False, floor=STREAM_FLOOR)
-            streams.append(Stream(columns.name, columns.source, USUAL_WEIGHT if encoders else FRAME_WEIGHT, gaussians))
+            gaussians = blank.fitted(features, states, subunits, shared=untied, floor=STREAM_FLOOR)
+            streams.append(Stream(columns.name, columns.source, weight, gaussians, learned=untied))
         first_column = features.shape[1]
         fitted = self._pool.map(partial(self._encoded_gaussians, frames), encoders, self._augmenters)
         for encoder, gaussians in zip(encoders, fitted, strict=True):
             source, moved = encoder.input.source, replace(gaussians, columns=gaussians.columns + first_column)
             streams.append(
-                Stream(f"{source} encoder", source, USUAL_LEARNED_WEIGHT / len(encoders), moved, learned=True)
+                Stream(f"{source} encoder", source, USUAL_ENCODED_WEIGHT / len(encoders), moved, learned=True)
             )
             first_column += len(gaussians.columns)
         return Scorer(tuple(streams), encoders)
@@ -147,4 +154,4 @@ class _Refiner:
             if taught.issuperset(signs := sentences.takes[number].signs) and NOT_SIGNING not in signs
         ]
         few = min(HELD_OUT_TAKES, HELD_OUT_STATES // self.topology.state_count)
-        return tuned(replace(self._model, scorer=pilot), examples[:few])
+        return tuned(replace(self._model, scorer=pilot, topology=self.topology), examples[:few])

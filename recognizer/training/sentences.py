@@ -2,28 +2,38 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
 
 from device.data.errors import HandsayError
 from device.data.takes import NOT_SIGNING, Take
+from recognizer.adaptation.stuck import still_ranges
 from recognizer.arrays import Floats, Indices
-from recognizer.drift import Drift, Levels
+from recognizer.drift import Drift, Levels, Readings
 from recognizer.features import FeatureSpec
 from recognizer.recipe import Recipe
 from recognizer.scoring.scorer import Scorer
 from recognizer.search.alignment import align
+from recognizer.sides import sides_swapped
 from recognizer.topology import Topology
+from recognizer.training.resting import resting_frames
 
 FRAMES_PER_BATCH = 3000
+SWAP_LEAD = 0.05  # a frame
+LEAST_SWAPPED = 0.05  # of the takes: fewer are chance
 
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
     states: Indices  # of every frame of every take, end to end
     moves: Floats  # (states, 3) how often each stayed, stepped and skipped
-    score: float
+    scores: Floats  # (takes,)
+
+    @property
+    def score(self) -> float:
+        return float(self.scores.sum())
 
 
 class Sentences:
@@ -40,7 +50,9 @@ class Sentences:
         self.frame_counts = np.array([len(rows) for rows in features])
         self.firsts = np.append(0, np.cumsum(self.frame_counts))
         self._as_read = np.concatenate(features, dtype=np.float32)
-        self.features = self._as_read.copy()
+        self.features, self._spec = self._as_read.copy(), spec
+        self._drifts: list[Drift] = []
+        self.swapped = np.zeros(len(takes), bool)  # whose arms came under each other's names
         numbers: dict[tuple[str, str], int] = {}
         self.wearings = np.array([numbers.setdefault(take.wearing, len(numbers)) for take in self.takes])
 
@@ -48,19 +60,42 @@ class Sentences:
         return by_take.repeat(self.frame_counts)
 
     def even_states(self) -> Indices:
-        """The flat start: every state of a sentence gets an equal share of its frames."""
-        pairs = zip(self._chains, self.frame_counts, strict=True)
-        return np.concatenate([chain[np.arange(count) * len(chain) // count] for chain, count in pairs])
+        """The flat start: every state of a sentence gets an equal share of the frames between its rests."""
+        features, rests = np.split(self._as_read, self.firsts[1:-1]), np.zeros((len(self.takes), 2), np.intp)
+        for wearing in range(self.wearings.max() + 1):
+            own = np.flatnonzero(self.wearings == wearing)
+            rests[own] = resting_frames([features[take] for take in own], len({self.takes[take].signs for take in own}))
+        rests[[len(take.signs) == 1 for take in self.takes]] = 0  # a lone sign gains from its way out of rest and back
+        return np.concatenate(list(map(_evenly, self._chains, self.frame_counts, rests)))
 
-    def undo_drift(self, levels: Levels, states: Indices, usable: Indices | slice = slice(None)) -> list[Drift]:
+    def still_ranges(self) -> Floats:
+        return still_ranges((take.frames for take in self.takes), self._spec)
+
+    def undo_drift(
+        self, levels: Levels, states: Indices, usable: Indices | slice = slice(None), leaks: bool = False
+    ) -> list[Drift]:
         """Bring each wearing's features onto the states' levels, judging by the `usable` frames."""
-        wearings, drifts = self.by_frame(self.wearings), []
         judged = np.zeros(len(states), bool)
         judged[usable] = True
-        for rows in np.split(np.argsort(wearings, kind="stable"), np.cumsum(np.bincount(wearings))[:-1]):
-            drifts.append(levels.drift_of(self._as_read[rows[judged[rows]]], states[rows[judged[rows]]]))
-            self.features[rows] = drifts[-1].undo(self._as_read[rows])
-        return drifts
+        by_wearing = (rows[judged[rows]] for rows in self._rows_by_wearing)
+        channels = self._spec.channels if leaks else ()
+        self._drifts = [levels.drift(Readings.of(self._as_read[rows], states[rows]), channels) for rows in by_wearing]
+        self.features[:] = self._undrifted(self._as_read)
+        return self._drifts
+
+    def sort_sides(self, topology: Topology, scorer: Scorer) -> bool:
+        """Swap the arms of the takes that fit clearly better so, and say whether any did."""
+        other_way, scores = sides_swapped(self._spec, self._as_read), []
+        for features in (other_way, self._as_read):
+            self.features[:] = self._undrifted(features)
+            scores.append(self.aligned(topology, scorer, self.observed(scorer)).scores)
+        better = scores[0] - scores[1] > SWAP_LEAD * self.frame_counts
+        if not better.any() or (self.swapped ^ better).mean() < LEAST_SWAPPED:
+            return False
+        self.swapped ^= better
+        np.copyto(self._as_read, other_way, where=better.repeat(self.frame_counts)[:, None])
+        self.features[:] = self._undrifted(self._as_read)
+        return True
 
     def observed(self, scorer: Scorer, frames: Indices | None = None) -> Floats:
         """Of those frames, or of all."""
@@ -72,7 +107,7 @@ class Sentences:
         return np.concatenate([scorer.observe(self.features, *block.T) for block in blocks])
 
     def aligned(self, topology: Topology, scorer: Scorer, observations: Floats) -> Alignment:
-        states, moves, score = [], np.zeros((topology.state_count, 3)), 0.0
+        states, moves, take_scores = [], np.zeros((topology.state_count, 3)), []
         for first, end in self._batches():
             chains, counts = np.array(self._chains[first:end]), self.frame_counts[first:end]
             used, columns = np.unique(chains, return_inverse=True)
@@ -83,8 +118,19 @@ class Sentences:
             real = frames < counts[:, None]
             states.append(chains[np.nonzero(real)[0], places[:, :-1][real]])
             np.add.at(moves, (states[-1], np.diff(places)[real]), 1)
-            score += totals.sum()
-        return Alignment(np.concatenate(states), moves, score)
+            take_scores.append(totals)
+        return Alignment(np.concatenate(states), moves, np.concatenate(take_scores))
+
+    def _undrifted(self, features: Floats) -> Floats:
+        features = features.copy()
+        for rows, drift in zip(self._rows_by_wearing, self._drifts, strict=False):
+            features[rows] = drift.undo(features[rows])
+        return features
+
+    @cached_property
+    def _rows_by_wearing(self) -> list[Indices]:
+        wearings = self.by_frame(self.wearings)
+        return np.split(np.argsort(wearings, kind="stable"), np.cumsum(np.bincount(wearings))[:-1])
 
     def _batches(self) -> Iterator[tuple[int, int]]:
         def batch_of(take: int) -> tuple[int, int]:
@@ -93,6 +139,13 @@ class Sentences:
         for _, group in groupby(range(len(self._chains)), batch_of):
             takes = list(group)
             yield takes[0], takes[-1] + 1
+
+
+def _evenly(chain: Indices, count: int, rests: Indices) -> Indices:
+    """Rest that leaves too few frames for the signs is not believed."""
+    before, after = rests if count - rests.sum() >= len(chain) // 2 else (0, 0)
+    signing = count - before - after
+    return chain[np.clip((np.arange(count) - before) * len(chain) // signing, 0, len(chain) - 1)]
 
 
 def trainable(takes: Iterable[Take]) -> list[Take]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from device.data.takes import base_glosses
 from recognizer.arrays import Floats, Mask, log_softmax
@@ -15,7 +16,11 @@ from recognizer.training.augmentation import another_day
 
 RIVALS = 5
 STEPS = 80
-SIGN_COSTS, WINNERS_A_COST_STEP = (0.0, 10.0, 20.0, 40.0), 0.7
+SIGN_COSTS = np.arange(-30.0, 41.0, 5.0)
+USUAL_COST, COST_SPREAD = 0.0, 20.0
+INSERTION_SHARE = (
+    0.5  # in use, adapting to the wearer ends most of the insertions that a pilot makes, but not deletions
+)
 SOFTNESS = 0.1  # frames are not independent, so a take is far less sure than its score says
 SOURCE_SPREAD = 2.0  # sensors differ far more than the streams of one do
 PRIOR_SPREAD = 0.35  # of a weight's logarithm about the usual one
@@ -33,11 +38,17 @@ def tuned(model: Model, examples: Iterable[tuple[tuple[str, ...], Floats]]) -> t
     ]
     if not (table := np.array([each for each in contests if each is not None])).size:
         return usual, 0.0
-    margins, more_signs = table[..., :-1], table[..., -1]
+    margins, (moves, more_signs, edits) = table[..., :-3], np.moveaxis(table[..., -3:], -1, 0)
     sources = np.array([stream.source for stream in model.scorer.streams])
     weights = _weights(margins, usual, same_source=sources[:, None] == sources)
-    winners = [((margins @ weights - cost * more_signs).argmax(axis=1) == 0).sum() for cost in SIGN_COSTS]
-    return weights, SIGN_COSTS[int(np.argmax(winners - WINNERS_A_COST_STEP * np.arange(len(SIGN_COSTS))))]
+    return weights, _sign_cost(margins @ weights + moves, more_signs, edits)
+
+
+def _sign_cost(scores: Floats, more_signs: Floats, edits: Floats) -> float:
+    """The one with the fewest errors to expect. With none either way, as among single signs, it is the usual one."""
+    shares = np.exp(log_softmax(SOFTNESS * (scores - SIGN_COSTS[:, None, None] * more_signs)))
+    errors = (shares * (edits - (1 - INSERTION_SHARE) * np.maximum(more_signs, 0))).sum(axis=(1, 2))
+    return float(SIGN_COSTS[np.argmin(errors + 0.5 * np.square((SIGN_COSTS - USUAL_COST) / COST_SPREAD))])
 
 
 def _weights(margins: Floats, usual: Floats, same_source: Mask) -> Floats:
@@ -61,9 +72,9 @@ def winners_slope(margins: Floats, weights: Floats) -> Floats:
 
 
 def _contest(model: Model, network: Network, signs: tuple[str, ...], features: Floats) -> Floats | None:
-    """How each stream scores the label and then its rivals, against the label: (1 + rivals, streams + 1).
+    """How each stream scores the label and then its rivals, against the label: (1 + rivals, streams + 3).
 
-    The last column is how many more signs each has.
+    The last columns are the score of its transitions, how many more signs it has, and how many errors.
     """
     observations, topology = model.scorer.observe(features), model.topology
     by_stream = np.array([stream.gaussians.log_densities(observations) for stream in model.scorer.streams])
@@ -75,7 +86,10 @@ def _contest(model: Model, network: Network, signs: tuple[str, ...], features: F
         return None
     totals = []
     for chain in (topology.sentence(signs), *(next(topology.sentences(rival)) for rival in rivals)):
-        _, places = align_one(scores[:, chain], topology.transitions[chain])
-        totals.append(by_stream[:, np.arange(len(scores)), chain[places]].sum(axis=1))
-    table = np.column_stack([totals, [len(each) for each in (signs, *rivals)]])
+        _, places = align_one(scores[:, chain], topology.moves[chain])
+        states = chain[places]
+        moves = topology.moves[states[:-1], np.diff(places)].sum()
+        totals.append([*by_stream[:, np.arange(len(scores)), states].sum(axis=1), moves])
+    counts = [(len(each), Levenshtein.distance(base_glosses(signs), base_glosses(each))) for each in (signs, *rivals)]
+    table = np.column_stack([totals, counts])
     return table - table[0]

@@ -116,7 +116,8 @@ def test_the_short_check_corrects_for_a_glove_that_sits_differently():
             for take, result in Translator(model, None, free(model.signs)).translate_in_turn(takes)
         )
 
-    assert right(today) >= 9 > right(today[2:])
+    assert right(today) >= 9
+    assert right(today[:5]) == 3 > right(today[2:5])  # without the check, the first takes must show what is wrong
 
 
 def test_each_fault_of_a_take_is_named():

@@ -4,8 +4,10 @@ from pathlib import Path
 
 from calibration.notes import read_notes
 from calibration.profile import Profile
+from device.simulation.signer import SimulatedSigner
 from handsay.study.record import Record
 from handsay.study.turns import turns_in
+from phrasebook.translator import Translator
 from recognizer.adaptation.lasting import LastingAdaptation
 from recognizer.model_file import load_model
 from tests.support.commands import objects, output
@@ -33,3 +35,12 @@ def test_every_first_format_opens_whole():
 def test_notes_with_captions_open_whole():
     title, lines = read_notes(Path(__file__).parent / "notes-2.jsonl")
     assert (title, [line["kind"] for line in lines]) == ("Maple Street", ["said", "caption", "reply"])
+
+
+def test_a_model_of_the_third_version_recognises():
+    translator, signer = (
+        Translator(load_model(Path(__file__).parent / "model-3.npz"), None),
+        SimulatedSigner(9),
+    )
+    labels = [("HELLO",), ("PET",), ("PET", "HELLO")] * 3
+    assert [result.signs for _, result in translator.translate_in_turn(map(signer.take, labels))] == labels

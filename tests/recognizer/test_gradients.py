@@ -52,7 +52,9 @@ def share_told_by_the_encoders(model, takes):
     observations = sentences.observed(model.scorer)
     signs = model.topology.sign_of_state
     aligned = signs[sentences.aligned(model.topology, model.scorer, observations).states]
-    encoded = replace(model.scorer, streams=tuple(each for each in model.scorer.streams if each.learned))
+    encoded = replace(
+        model.scorer, streams=tuple(each for each in model.scorer.streams if each.name.endswith("encoder"))
+    )
     return np.mean((signs[encoded.score(observations).argmax(axis=1)] == aligned)[aligned >= 0])
 
 

@@ -6,12 +6,15 @@ import numpy as np
 import pytest
 
 from device.data.frames import Frames
+from device.data.takes import Take
 from device.simulation.signer import SimulatedSigner
 from phrasebook.book import Phrasebook
 from phrasebook.translator import Translator
 from recognizer.adaptation.lasting import LastingAdaptation
 from recognizer.adaptation.session import SessionAdaptation
+from recognizer.decoder import HmmDecoder
 from recognizer.grammars.graph import free
+from recognizer.recipe import Recipe
 from recognizer.training.pipeline import train
 from tests.support.data import HASTY, SENTENCES
 
@@ -108,3 +111,62 @@ def test_what_proves_harmful_is_not_used(model, tmp_path):
     memory.add(replace(evidence, observations=evidence.observations + 10))
     memory.add(evidence)
     assert memory.shifts is None
+
+
+def test_after_a_stuck_sensor_recovers_nothing_of_it_has_been_learned(model):
+    stuck = made(SENTENCES * 2, lambda values: np.where(np.arange(18) == 4, values[:, 4].min(), values))
+    wearing, _ = worn(model, made(SENTENCES))
+    gain, habits = wearing.drift.gain[4], wearing.shifts.counts.sum()
+    _, meanwhile = worn(model, stuck, wearing)
+    assert sum(result.signs == take.signs for result, take in zip(meanwhile, stuck, strict=True)) >= 18
+    assert (wearing.drift.gain[4], wearing.shifts.counts.sum()) == (pytest.approx(gain, abs=0.02), habits)
+    _, after = worn(model, made(SENTENCES), wearing)
+    assert [(result.signs, result.rejected) for result in after] == [(signs, False) for signs in SENTENCES]
+
+
+def held(sign, fingers, turn, rng):
+    values = np.append(fingers, turn) + rng.normal(0, 4, 5) + rng.normal(0, 2, (30, 5))
+    return Take(sign, Frames(("flex_0", "flex_1", "flex_2", "pitch", "roll"), np.arange(30) / 30, values), (sign,))
+
+
+def test_taught_fingers_on_a_turned_hand_are_rejected_however_often_they_come():
+    rng, shapes = np.random.default_rng(0), {"TEA": (200, 700, 700), "MILK": (700, 700, 200), "BREAD": (200, 200, 200)}
+    taught = [held(sign, fingers, (0, 0), rng) for sign, fingers in [*shapes.items()] * 6]
+    turned = [held("TEA", shapes["TEA"], (60, 60), rng) for _ in range(6)]
+    model, doubts = train(taught[3:], recipe=HASTY), []
+    decoder, wearing = HmmDecoder(model, {"free": free(model.signs)}), SessionAdaptation(model)
+    for take in turned + taught[:3]:
+        decoding = decoder.begin(wearing)
+        decoding.push(take.frames)
+        doubts.append(decoding.finish(1).doubtful)
+    assert doubts == [True] * 6 + [False] * 3
+
+
+def renamed(takes, names):
+    return [replace(take, frames=replace(take.frames, channels=names)) for take in takes]
+
+
+def test_arms_that_come_under_each_others_names_are_told_apart_in_each_take(takes):
+    names = tuple(f"{side}_sensor_{number}" for side in ("left", "right") for number in range(9))
+
+    def mixed(takes):
+        return [renamed([take], names if number % 3 else names[9:] + names[:9])[0] for number, take in enumerate(takes)]
+
+    model = train(mixed(takes), recipe=Recipe(encoders=0))
+    assert [result.signs for result in worn(model, mixed(made(SENTENCES)))[1]] == SENTENCES
+    assert model.sides_swap
+    assert not train(renamed(takes, names), recipe=Recipe(encoders=0)).sides_swap
+
+
+def test_a_source_that_contradicts_the_other_loses_its_say(takes):
+    names = tuple(f"{'camera.' * (number >= 6)}sensor_{number}" for number in range(18))
+    model = train(renamed(takes, names), recipe=Recipe(encoders=0))
+    usual, _ = worn(model, renamed(made(SENTENCES), names))
+    assert usual.reliability.trusts.min() > 0.5
+    backwards = made(SENTENCES * 2, lambda values: np.hstack([values[::-1, :6], values[:, 6:]]))
+    wearing, results = worn(model, renamed(backwards, names))
+    trusts = {
+        stream.source: trust for stream, trust in zip(model.scorer.streams, wearing.reliability.trusts, strict=True)
+    }
+    assert trusts["glove"] < 0.1 * trusts["camera"]
+    assert [result.signs for result in results[10:]] == SENTENCES

@@ -1,0 +1,49 @@
+"""One pass over a take: its frames' scores, and a search of them under each grammar."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+
+import numpy as np
+
+from recognizer.arrays import Floats, Indices
+from recognizer.search.alignment import Path, columns_of
+from recognizer.search.network import Network
+from recognizer.search.viterbi import Hypothesis, Search
+from recognizer.topology import Topology
+
+MAX_VARIANT_SENTENCES = 8
+
+
+class Pass:
+    def __init__(self, networks: Mapping[str, Network], topology: Topology) -> None:
+        self._topology = topology
+        self.searches = {name: Search(network) for name, network in networks.items()}
+        self.scores: list[Floats] = []  # in pieces, as they were made: with many signs they are too large to join
+        self._observations: list[Floats] = []
+        self._paths: dict[tuple[str, ...], Path] = {}
+
+    def __len__(self) -> int:
+        return sum(map(len, self.scores))
+
+    @property
+    def observations(self) -> Floats:
+        return np.concatenate(self._observations)
+
+    def advance(self, observations: Floats, scores: Floats) -> None:
+        for search in self.searches.values():
+            search.advance(scores)
+        self._observations.append(observations)
+        self.scores.append(scores)
+
+    def best(self, wanted: int) -> dict[str, list[Hypothesis]]:
+        return {name: search.best(wanted) for name, search in self.searches.items()}
+
+    def way(self, signs: Sequence[str]) -> Path:
+        """The best path through any variants of these signs."""
+        if (key := tuple(signs)) not in self._paths:
+            chains = islice(self._topology.sentences(signs), MAX_VARIANT_SENTENCES)
+            self._paths[key] = max(map(self.aligned, chains), key=lambda path: path.score)
+        return self._paths[key]
+
+    def aligned(self, chain: Indices) -> Path:
+        return Path.through(chain, columns_of(self.scores, chain), self._topology)
