@@ -23,6 +23,7 @@ from tests.support.speech import joined, readings, word_error, words, write_wav
 from tests.support.wearer import wearing
 
 PAUSE_SECONDS, STEP_SECONDS = 0.5, 0.4
+LAST_TURN_SECONDS = 20  # the captions' process must still be there when its time is read
 CAMERA_TURNS = 5
 
 
@@ -47,12 +48,13 @@ def _beside_a_glove(folder: Path, sound: Path, read: list[tuple[np.ndarray, str]
         start = session.expect("captions", on=True)["at"]
         children = psutil.Process(session.process.pid).children()
         before = [sum(each.cpu_times()[:2]) for each in children]
-        while time.monotonic() < start + sum(lengths) - 15:
-            session.send("press")
+        while time.monotonic() < start + sum(lengths) - LAST_TURN_SECONDS:
+            _wait(session, "press", "signing")
             wearer.perform(rng.choice(phrases).patterns[0])
             lists.append(_wait(session, "press", {"choices", "ready"}))
             if session.seen[-1]["event"] == "ready":  # a busy machine lost the take
                 lists.pop()
+                time.sleep(1)
                 continue
             for _ in range(4):
                 time.sleep(STEP_SECONDS)
