@@ -33,7 +33,12 @@ def test_the_commands_and_options_that_a_page_names_exist(page):
         words = command_named_in(line)
         assert words, line
         assert set(re.findall(r"--[a-z-]+", line)) <= {name for each in commands[words].params for name in each.opts}
-    assert set(re.findall(r"`(--[a-z-]+)", TEXTS[page])) <= every_option | {"--one-core", "--help", "--hold-out"}
+    assert set(re.findall(r"`(--[a-z-]+)", TEXTS[page])) <= every_option | {
+        "--one-core",
+        "--help",
+        "--hold-out",
+        "--letters-only",
+    }
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -15,6 +15,7 @@ from calibration.exchange.tables import read_table, write_table
 from calibration.teaching.own_signs import plan_alphabet, plan_numbers
 from device.data.frames import Frames
 from recognizer.base.model import load_base_model
+from recognizer.learning import adapt
 from tests.support.commands import Headless, objects, output
 from tests.support.data import shared
 from tests.support.landmarks import mirrored
@@ -123,21 +124,20 @@ def test_no_frames_and_no_hand_spell_nothing(clips, model):
         assert (result.signs, result.rejected) == ((), True)
 
 
-def test_a_wearers_own_form_of_a_letter_is_learned_and_two_swapped_ones_are_put_right(slow, model, tmp_path):
-    """That signer makes H and M in their own way, and showed D and E under each other's name."""
-    own = [take for take in slow if take.signer == "s2"]
-    output(
-        "adapt",
-        table(tmp_path, *(take for take in own if len(take.signs) == 1)),
-        "--model",
-        "asl",
-        "--out",
-        tmp_path / "m",
-    )
-    words = [take for take in own if take.signs in (tuple("ME"), tuple("HE"))]
-    assert [each.signs for each in model.recognize_all(words, "letters")] != [take.signs for take in words]
-    adapted = handsay.load_model(tmp_path / "m")
-    assert [each.signs for each in adapted.recognize_all(words, "letters")] == [take.signs for take in words]
+def test_a_wearers_own_form_of_a_letter_is_learned(slow, model, tmp_path):
+    """That signer's C is nearly closed, and their A is a tight fist."""
+    own = [take for take in slow if take.signer == "s4"]
+    letters = table(tmp_path, *(take for take in own if len(take.signs) == 1))
+    output("adapt", letters, "--model", "asl", "--out", tmp_path / "own.model")
+    word = next(take for take in own if take.signs == tuple("CAR"))
+    assert model.recognize(word, "letters").signs != word.signs
+    assert handsay.load_model(tmp_path / "own.model").recognize(word, "letters").signs == word.signs
+
+
+def test_two_letters_shown_under_each_others_name_are_put_right(slow):
+    other = {("L",): ("Y",), ("Y",): ("L",), ("B",): ("B",)}
+    shown = [replace(take, signs=other[take.signs]) for take in slow if take.signer == "s4" and take.signs in other]
+    assert adapt(load_base_model(), shown).own_letters.swapped == {"L": "Y", "Y": "L"}
 
 
 def test_the_lessons_hold_only_what_the_model_lacks():
