@@ -24,6 +24,7 @@ from calibration.exchange.tables import read_table
 from device.data.takes import Take
 from phrasebook.book import SHIPPED, read_phrasebook
 from phrasebook.lookup import WordList
+from phrasebook.numbers import runs_in
 from recognizer.arrays import log_softmax
 from recognizer.base.letters.features import LETTER_HZ
 from recognizer.base.letters.handshapes import DIGITS
@@ -34,13 +35,13 @@ from recognizer.base.windows import Window, linked_take
 from recognizer.grammars.graph import single
 from tests.support.commands import output
 from tests.support.data import shared
-from training.clips import clips_of
+from training.clips import clips_of, held_still
 from training.corpora import Corpora
 from training.joining import joined_takes
 from training.signers import HELD_OUT_STILLS, SPELLING_DEV_SIGNERS, SPELLING_TEST_SIGNERS, TEST_SIGNERS
 from training.spelling.ctc import ctc_file, ctc_spelling
 
-CANDIDATES, JOININGS = 100, 4
+CANDIDATES, JOININGS, NUMBERS = 100, 4, 100
 
 
 def main(folder: Path) -> None:
@@ -65,6 +66,7 @@ def main(folder: Path) -> None:
         right = mean(take.signs == each.signs for take, each in zip(stills, results, strict=True))
         show(f"{len(stills)} still digits, among the ten", 100 * right, "%", "97")
         spotting(model, _words(fluent), signs)
+        numbers(model, stills, [take for take in wlasl if take.signs in (("RENT",), ("MONTH",), ("DOLLAR",))])
         videos(model, folder)
 
 
@@ -135,6 +137,17 @@ def spotting(model: handsay.Model, words: list[Take], signs: list[Take]) -> None
     ):
         false = mean(bool(each.spelled) for each in model.recognize_all(takes, phrasebook="apartment"))
         show(f"{len(takes)} {what} with none: a false stretch", 100 * false, "%", "5")
+
+
+def numbers(model: handsay.Model, stills: list[Take], signs: list[Take]) -> None:
+    """SIMULATED: held-out stills are held in turn, between real signs. Stills cannot show a doubled digit."""
+    gauge, rng, drift = load_base_model().weights.gauge, Random(1), np.random.default_rng(0)
+    clips = [*clips_of(signs, gauge), *(held_still(take, gauge, drift) for take in stills)]
+    amounts = [tuple(rng.sample(DIGITS, rng.randint(2, 4))) for _ in range(NUMBERS)]
+    takes = joined_takes([("RENT", "MONTH", *digits, "DOLLAR") for digits in amounts], clips, rng)
+    results = model.recognize_all(takes, phrasebook="apartment")
+    right = mean(runs_in(each.heard) == [digits] for digits, each in zip(amounts, results, strict=True))
+    show(f"{NUMBERS} amounts of joined stills in a phrase (simulated): wholly right", 100 * right, "%")
 
 
 def videos(model: handsay.Model, folder: Path) -> None:

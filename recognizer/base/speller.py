@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from device.data.frames import Frames
 from recognizer.base.letters.search import LetterGraph, best_spellings
+from recognizer.base.letters.segments import segment_scores
 from recognizer.base.letters.stream import LetterStream
 from recognizer.base.model import BaseModel
 from recognizer.base.windows import LinkStream
@@ -41,7 +42,7 @@ class BaseSpelling:
         evidence = self._letters.so_far
         if len(evidence) < 2 or not self._links.travel.saw_a_hand:
             return Decoded({name: [] for name in self._speller.graphs}, doubtful=True)
-        segments = self._reader.segments(evidence)
+        segments = segment_scores(self._reader.evidence(evidence), self._reader.crf)
         best = {name: best_spellings(segments, graph, wanted) for name, graph in self._speller.graphs.items()}
         self._stretch = self._reader.stretch(evidence, self._links.span_of)
         return Decoded(best, bool(evidence.busy.max() < LEAST_BUSY), stretches=[self._stretch])

@@ -146,3 +146,13 @@ def test_the_lessons_hold_only_what_the_model_lacks():
     numbers = plan_numbers(None, base)
     assert len(numbers.prompts) == 15 and {"ELEVEN", "TWENTY", "HUNDRED"} <= set(numbers.signs)
     assert {"ZERO", "THOUSAND", "MONDAY", "MAY"} <= set(plan_numbers(None, None).signs)
+
+
+def test_any_piece_of_a_take_gives_an_answer_whose_spans_match_its_signs(clips, model):
+    frames, rng = signed(clips, "MY bus EIGHT FIVE").frames, Random(0)
+    pieces = [frames[first : first + rng.choice([1, 2, 3, 5, 9, 20, 50])] for first in range(0, len(frames), 4)]
+    takes = [handsay.Take(str(at), piece) for at, piece in enumerate(pieces)]
+    for how in ({"phrasebook": "apartment"}, {"grammar": "letters"}, {"grammar": "free"}):
+        for result in model.recognize_all(takes, **how):
+            assert len(result.spans) == len(result.signs)
+            assert set(result.signs) <= {*model.signs, *"XYZ", "HUNDRED"}

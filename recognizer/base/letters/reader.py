@@ -5,13 +5,15 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
-from recognizer.arrays import Floats
+import numpy as np
+
+from recognizer.arrays import IMPOSSIBLE, Floats
 from recognizer.base.letters.evidence import Evidence
 from recognizer.base.letters.features import LETTER_HZ
 from recognizer.base.letters.handshapes import DIGITS
 from recognizer.base.letters.own import OwnLetters
 from recognizer.base.letters.search import LetterGraph, best_spellings, word_scores
-from recognizer.base.letters.segments import segment_scores
+from recognizer.base.letters.segments import segment_lengths, segment_scores
 from recognizer.base.letters.timing import letter_edges
 from recognizer.decoding import Span, Stretch
 from recognizer.grammars.graph import free
@@ -19,6 +21,7 @@ from recognizer.spelling.grammar import letter_bigram
 from recognizer.spelling.letters import LETTERS
 
 READINGS = 5
+SHORTEST_DIGIT = 5  # frames. Numbers are signed more slowly than words, and one stray digit makes ten times the amount
 HUNDRED = "HUNDRED"  # after a digit, ASL signs it as a C
 
 
@@ -26,21 +29,22 @@ class Reader:
     def __init__(self, crf: Floats, own: OwnLetters) -> None:
         self.crf, self._own = crf, own
 
-    def segments(self, both_hands: Evidence) -> Floats:
-        return segment_scores(self._own.added_to(both_hands.of_spelling_hand()), self.crf)
+    def evidence(self, both_hands: Evidence) -> Evidence:
+        return self._own.added_to(both_hands.of_spelling_hand())
 
     def stretch(self, both_hands: Evidence, clock: Callable[[float, float], Span]) -> Stretch:
         """`clock` turns seconds into this evidence into a span of the take."""
-        segments = self.segments(both_hands)
+        segments = segment_scores(evidence := self.evidence(both_hands), self.crf)
+        of_digits = np.where(segment_lengths(evidence)[..., None] < SHORTEST_DIGIT, IMPOSSIBLE, segments)
         letters = best_spellings(segments, self._letters, READINGS)
-        numbers = [each for each in best_spellings(segments, self._digits, READINGS) if each.signs[0] != "C"]
+        numbers = [each for each in best_spellings(of_digits, self._digits, READINGS) if each.signs[0] != "C"]
 
         def shortfalls(words: Sequence[Sequence[str]]) -> Floats:
             scores = word_scores(segments, [letters[0].signs, *words], self.crf)
             return scores[0] - scores[1:]
 
         def spans(signs: Sequence[str]) -> list[Span]:
-            edges = letter_edges(both_hands.of_spelling_hand(), ["C" if sign == HUNDRED else sign for sign in signs])
+            edges = letter_edges(evidence, ["C" if sign == HUNDRED else sign for sign in signs])
             return [clock(start, end) for start, end in pairwise(edges / LETTER_HZ)]
 
         stretch = Stretch(clock(0, len(both_hands) / LETTER_HZ), letters, shortfalls, spans)

@@ -33,8 +33,7 @@ def segment_features(evidence: Evidence, cuts: Indices) -> tuple[Floats, Floats,
     the features of each hand shape (..., HANDSHAPES, SHAPE_FEATURES), those of any (..., TIMING_FEATURES), and 0 for a
     segment that exists. Frames outside every segment are rest, which scores nothing.
     """
-    lasts = np.arange(1, len(cuts))[:, None]
-    firsts = np.maximum(lasts - 1 - np.arange(SPAN), 0)
+    firsts, lasts = _ends(cuts)
     begin, end = cuts[firsts], cuts[lasts]
     frames = (end - begin).astype(np.float32)
 
@@ -81,6 +80,17 @@ def segment_scores(evidence: Evidence, weights: Floats) -> Floats:
     shapes, timing, missing = segment_features(evidence, cuts_of(evidence))
     of_any = timing @ weights[SHAPE_FEATURES:BIGRAM] + missing
     return (shapes @ weights[:SHAPE_FEATURES] + of_any[..., None]).astype(np.float32)
+
+
+def segment_lengths(evidence: Evidence) -> Indices:
+    """(cuts - 1, SPAN), in frames."""
+    firsts, lasts = _ends(cuts := cuts_of(evidence))
+    return cuts[lasts] - cuts[firsts]
+
+
+def _ends(cuts: Indices) -> tuple[Indices, Indices]:
+    lasts = np.arange(1, len(cuts))[:, None]
+    return np.maximum(lasts - 1 - np.arange(SPAN), 0), lasts
 
 
 def _pace(busy: Floats, starts: Floats) -> float:
