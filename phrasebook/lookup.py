@@ -45,7 +45,7 @@ class WordList:
         readings = ["".join(each.signs) for each in stretch.letters]
         likeness = process.cdist(readings, self._spellings, scorer=fuzz.ratio).max(axis=0)
         near = [self._spellings[number] for number in np.argsort(-likeness, kind="stable")[:WEIGHED]]
-        shortfalls = stretch.shortfalls(near)
+        shortfalls = stretch.fit.shortfalls(near)
         slack = max(LETTER_SLACK * len(readings[0]) - LIST_COST * np.log(len(self._spellings)), 0)
         return [(self._words[near[at]], shortfalls[at] <= slack) for at in np.argsort(shortfalls, kind="stable")]
 

@@ -59,5 +59,5 @@ def rivals_as_meant(signs: Pattern, rivals: Rivals, spelled: Sequence[Spelled]) 
 def spans_as_signed(signs: Pattern, spans: Sequence[Span], spelled: Sequence[Spelled]) -> list[Span]:
     words, found = iter(spelled), list[Span]()
     for sign, span in zip(signs, spans, strict=True):
-        found += (word := next(words)).stretch.spans(word.signs) if sign == SPELLED_WORD else [span]
+        found += (word := next(words)).stretch.fit.spans(word.signs) if sign == SPELLED_WORD else [span]
     return found

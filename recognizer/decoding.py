@@ -1,7 +1,7 @@
 """What every decoder does: frames in, as they come, and scored sign sequences out."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from math import inf
 from typing import Protocol
 
@@ -26,20 +26,36 @@ class Stretch:
 
     span: Span
     letters: list[Hypothesis]  # best first
-    shortfalls: Callable[[Sequence[Sequence[str]]], Floats]  # how much worse than those letters each given word fits
-    spans: Callable[[Sequence[str]], list[Span]]  # of the letters or digits of one of its readings
+    fit: "SpellingFit" = field(compare=False, repr=False)
     digits: tuple[str, ...] = ()  # its best reading as a number
     digits_lead: float = -inf  # how much better that fits than the best letters do
     looks_like: str = ""  # a sign that it may be instead, as some signs began as spelled words
 
     @classmethod
     def of_letters(cls, letters: list[Hypothesis], span: Span = (0.0, 0.0)) -> "Stretch":
-        """Where the letters are all that is known of it, a word fits by how few of them it changes."""
+        return cls(span, letters, _ByLetters(letters[0].signs, span))
 
-        def shortfalls(words: Sequence[Sequence[str]]) -> Floats:
-            return EDIT_COST * np.array([Levenshtein.distance(tuple(word), letters[0].signs) for word in words], float)
 
-        return cls(span, letters, shortfalls, lambda signs: [span] * len(signs))
+class SpellingFit(Protocol):
+    def shortfalls(self, words: Sequence[Sequence[str]]) -> Floats:
+        """How much worse than the best letters each word fits."""
+
+    def spans(self, signs: Sequence[str]) -> list[Span]:
+        """Of the letters or digits of one reading."""
+
+
+@dataclass(frozen=True)
+class _ByLetters:
+    """Where the letters are all that is known of a stretch, a word fits by how few of them it changes."""
+
+    best: tuple[str, ...]
+    span: Span
+
+    def shortfalls(self, words: Sequence[Sequence[str]]) -> Floats:
+        return EDIT_COST * np.array([Levenshtein.distance(tuple(word), self.best) for word in words], float)
+
+    def spans(self, signs: Sequence[str]) -> list[Span]:
+        return [self.span] * len(signs)
 
 
 @dataclass(frozen=True)

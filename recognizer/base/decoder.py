@@ -137,10 +137,8 @@ class BaseDecoding:
 
     def _stretch(self, rows: Indices) -> Stretch:
         assert self._spotter
-        evidence, since = self._spotter.around(self._numbers[rows[0]], self._numbers[rows[-1]] + 1)
-        return self._decoder.reader.stretch(
-            evidence, lambda start, end: self._links.span_of(since + start, since + end)
-        )
+        evidence, seconds = self._spotter.around(self._numbers[rows[0]], self._numbers[rows[-1]] + 1)
+        return self._decoder.reader.stretch(evidence, self._links.span_of(*seconds))
 
     def _rivals(self, fits: Floats) -> dict[str, float]:
         order = np.argsort(fits)[-RIVALS:]  # the best last, so that a gloss keeps the better of its two chains

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from device.data.frames import Frames
+from recognizer.base.letters.features import LETTER_HZ
 from recognizer.base.letters.search import LetterGraph, best_spellings
 from recognizer.base.letters.segments import segment_scores
 from recognizer.base.letters.stream import LetterStream
@@ -44,11 +45,11 @@ class BaseSpelling:
             return Decoded({name: [] for name in self._speller.graphs}, doubtful=True)
         segments = segment_scores(self._reader.evidence(evidence), self._reader.crf)
         best = {name: best_spellings(segments, graph, wanted) for name, graph in self._speller.graphs.items()}
-        self._stretch = self._reader.stretch(evidence, self._links.span_of)
+        self._stretch = self._reader.stretch(evidence, self._links.span_of(0, len(evidence) / LETTER_HZ))
         return Decoded(best, bool(evidence.busy.max() < LEAST_BUSY), stretches=[self._stretch])
 
     def spans(self, signs: Sequence[str]) -> list[Span]:
-        return self._stretch.spans(signs) if self._stretch else []
+        return self._stretch.fit.spans(signs) if self._stretch else []
 
     def confirm(self, ways: Sequence[Sequence[str]]) -> None:
         """Nothing is learned from a spelled word."""

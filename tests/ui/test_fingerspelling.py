@@ -1,6 +1,7 @@
 """Real spelled words and signs, joined. The shipped model has seen these clips, so nothing here measures accuracy."""
 
 import csv
+import pickle
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -90,6 +91,7 @@ def test_the_evidence_picks_among_words_and_frames_may_come_in_pieces(clips, mod
     assert result.signs == model.recognize(take, phrasebook="apartment").signs == ("MY", "NAME", *"MARCH")
     assert result.spelled[0].among(["Marco", "Märch", "Mitch", "Li"])[0] == "Märch"
     assert result.spelled[0].among(["Thompson", "Li"]) == ()
+    assert pickle.loads(pickle.dumps(result)) == result
 
 
 @pytest.mark.long(seconds=20)

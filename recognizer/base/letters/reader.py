@@ -1,7 +1,7 @@
 """Reads a stretch of spelling: as letters, as a number, or as one of some given words."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -32,22 +32,12 @@ class Reader:
     def evidence(self, both_hands: Evidence) -> Evidence:
         return self._own.added_to(both_hands.of_spelling_hand())
 
-    def stretch(self, both_hands: Evidence, clock: Callable[[float, float], Span]) -> Stretch:
-        """`clock` turns seconds into this evidence into a span of the take."""
+    def stretch(self, both_hands: Evidence, span: Span) -> Stretch:
         segments = segment_scores(evidence := self.evidence(both_hands), self.crf)
         of_digits = np.where(segment_lengths(evidence)[..., None] < SHORTEST_DIGIT, IMPOSSIBLE, segments)
         letters = best_spellings(segments, self._letters, READINGS)
         numbers = [each for each in best_spellings(of_digits, self._digits, READINGS) if each.signs[0] != "C"]
-
-        def shortfalls(words: Sequence[Sequence[str]]) -> Floats:
-            scores = word_scores(segments, [letters[0].signs, *words], self.crf)
-            return scores[0] - scores[1:]
-
-        def spans(signs: Sequence[str]) -> list[Span]:
-            edges = letter_edges(evidence, ["C" if sign == HUNDRED else sign for sign in signs])
-            return [clock(start, end) for start, end in pairwise(edges / LETTER_HZ)]
-
-        stretch = Stretch(clock(0, len(both_hands) / LETTER_HZ), letters, shortfalls, spans)
+        stretch = Stretch(span, letters, _BySegments(evidence, segments, self.crf, letters[0].signs, span))
         if not numbers:
             return stretch
         digits = tuple(HUNDRED if sign == "C" else sign for sign in numbers[0].signs)
@@ -60,3 +50,20 @@ class Reader:
     @cached_property
     def _digits(self) -> LetterGraph:
         return LetterGraph(free([*DIGITS, "C"]), self.crf)
+
+
+@dataclass(frozen=True, eq=False)
+class _BySegments:
+    evidence: Evidence
+    segments: Floats
+    crf: Floats
+    best: tuple[str, ...]
+    span: Span
+
+    def shortfalls(self, words: Sequence[Sequence[str]]) -> Floats:
+        scores = word_scores(self.segments, [self.best, *words], self.crf)
+        return scores[0] - scores[1:]
+
+    def spans(self, signs: Sequence[str]) -> list[Span]:
+        edges = letter_edges(self.evidence, ["C" if sign == HUNDRED else sign for sign in signs])
+        return list(pairwise(np.minimum(self.span[0] + edges / LETTER_HZ, self.span[1]).tolist()))

@@ -31,7 +31,7 @@ class Spotter:
         self._odds = self._odds[wanted:]
         return np.clip(frames + LEANING, NOT_SPELLING, SUREST).reshape(steps, FRAMES_IN_A_STEP).mean(axis=1)
 
-    def around(self, first_step: int, end_step: int) -> tuple[Evidence, float]:
-        """And how many seconds into the take it starts."""
+    def around(self, first_step: int, end_step: int) -> tuple[Evidence, tuple[float, float]]:
+        """And its start and end, in seconds into the take."""
         first, end = max(first_step * FRAMES_IN_A_STEP - MARGIN, 0), end_step * FRAMES_IN_A_STEP + MARGIN
-        return self._letters.so_far[:, first:end], first / LETTER_HZ
+        return self._letters.so_far[:, first:end], (first / LETTER_HZ, end / LETTER_HZ)
