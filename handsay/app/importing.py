@@ -8,7 +8,7 @@ from calibration.history.actions import Action
 from calibration.importing.files import book_beside, files_in
 from calibration.importing.importer import Imported, import_files
 from calibration.importing.log import Given
-from calibration.importing.one_glove import check_one_glove
+from calibration.importing.one_glove import of_one_glove
 from calibration.importing.phrases import plain_phrases
 from calibration.importing.report import Report
 from calibration.importing.videos import Watcher
@@ -26,12 +26,12 @@ def import_to_profile(
     """With how many of the takes were new."""
     existing = list(profile.store.takes().values())
     result = read_logs(profile, sources, given, progress, existing)
-    check_one_glove(existing, result.takes)
+    takes = of_one_glove(existing, result.takes)
     result.phrases |= plain_phrases(result.takes, {*result.phrases, *(way for _, way in profile.phrasebook().rows())})
     with Action(profile, "import").change() as change:
         if result.phrases:
             change.add_phrases((text, signs) for signs, text in result.phrases.items())
-        added = change.add_takes(result.takes)
+        added = change.add_takes(takes)
     return result, len(added)
 
 

@@ -134,5 +134,8 @@ def test_another_gloves_logs_are_kept_out_of_the_profile(tmp_path):
     assert "is of another glove" in failure("import", tmp_path / "tea.csv", tmp_path / "bread.csv")
     output("import", tmp_path / "tea.csv")
     output("import", tmp_path / "milk.csv")  # it only lacks a sensor
+    assert objects("train")[0]["takes"] == 2
     assert "it has ax, ay, where the profile's takes have f2, f3" in failure("import", tmp_path / "bread.csv")
     output("import", tmp_path / "bread.csv", "--profile", "other")
+    output("import", tmp_path / "milk.csv", "--profile", "fewer")
+    assert "have f3, which the profile's takes lack" in failure("import", tmp_path / "tea.csv", "--profile", "fewer")
