@@ -86,7 +86,7 @@ class Spelled:
 
     @property
     def is_number(self) -> bool:
-        return bool(self.stretch.digits) and self.stretch.digits_lead > 0
+        return self.stretch.is_number
 
     @property
     def number(self) -> Pattern:
@@ -95,7 +95,7 @@ class Spelled:
 
     @property
     def signs(self) -> Pattern:
-        return self.number if self.is_number else self.stretch.letters[0].signs
+        return self.stretch.signs
 
     @property
     def meant(self) -> Pattern:

@@ -31,6 +31,14 @@ class Stretch:
     digits_lead: float = -inf  # how much better that fits than the best letters do
     looks_like: str = ""  # a sign that it may be instead, as some signs began as spelled words
 
+    @property
+    def is_number(self) -> bool:
+        return self.digits_lead > 0
+
+    @property
+    def signs(self) -> tuple[str, ...]:
+        return self.digits if self.is_number else self.letters[0].signs
+
     @classmethod
     def of_letters(cls, letters: list[Hypothesis], span: Span = (0.0, 0.0)) -> "Stretch":
         return cls(span, letters, _ByLetters(letters[0].signs, span))

@@ -11,7 +11,7 @@ from recognizer.base.doubt import LEAST_TRAVEL, Reading, is_doubtful, is_unexpec
 from recognizer.base.encoder import SIGN_PHASES, STEP_SECONDS
 from recognizer.base.letters.spotting import NOT_SPELLING, Spotter
 from recognizer.base.model import BaseModel
-from recognizer.base.states import topology_of
+from recognizer.base.states import OWN_MARK, topology_of
 from recognizer.base.stream import Steps, StepStream
 from recognizer.base.windows import Linked, LinkStream
 from recognizer.decoding import SPELLED_WORD, Decoded, Span, Stretch
@@ -22,7 +22,8 @@ from recognizer.search.viterbi import Hypothesis, Search
 from recognizer.topology import END, SHARED_STATES, START
 
 BOOK = "book"  # a grammar of this name says which signs belong to some phrase
-RIVALS, PLAIN_FIT = 30, 0.6
+RIVALS = 30
+PLAIN_FIT = 0.6  # the cosine from which a stretch that looks like spelling may well be a sign
 IDLE, IDLE_STEPS = 0.02, 12  # after so many steps that are so unlikely to be signing, more of them are passed over
 
 
@@ -76,20 +77,15 @@ class BaseDecoding:
         self._add(self._links.finish())
         self._search(self._edge, np.full(1, NOT_SPELLING), [self._count])
         best = {name: search.best(wanted if self._count > 1 else 0) for name, search in self._searches.items()}
-        firsts = [each[0] for name, each in best.items() if each and (name != BOOK or not self._spotter)]
-        if not (top := max(firsts, key=lambda each: each.score, default=None)):
+        firsts = (each[0] for each in best.values() if each)
+        if not (top := max(firsts, key=lambda each: (SPELLED_WORD in each.signs, each.score), default=None)):
             return Decoded(best, doubtful=True)
         places = self._signs_in(top.signs)
         steps = Steps.joined(self._steps)
         fits = np.array([self._states.fits(steps[rows]) for rows in places])
-        stretches, stand_ins = [], []
-        for at in (at for at, sign in enumerate(top.signs) if sign == SPELLED_WORD):
-            stretch = self._stretch(places[at])
-            is_word = len(stretch.digits if stretch.digits_lead > 0 else stretch.letters[0].signs) > 1
-            sign = str(self._states.glosses[fits[at].argmax()])
-            stretch = replace(stretch, looks_like=sign) if fits[at].max() > PLAIN_FIT and len(sign) > 1 else stretch
-            stretches += [stretch] * is_word  # one letter or digit alone is an ordinary sign
-            stand_ins.append(SPELLED_WORD if is_word else sign)
+        found = [self._read(places[at], fits[at]) for at, sign in enumerate(top.signs) if sign == SPELLED_WORD]
+        stretches = [each for each in found if isinstance(each, Stretch)]
+        stand_ins = [SPELLED_WORD if isinstance(each, Stretch) else each for each in found]
         best = {name: _with_stand_ins(each, stand_ins) for name, each in best.items()}
         top = _with_stand_ins([top], stand_ins)[0]
         rivals, still = list(map(self._rivals, fits)), self._links.travel.palms < LEAST_TRAVEL
@@ -135,10 +131,16 @@ class BaseDecoding:
     def _span(self, rows: Indices) -> Span:
         return self._links.span_of(self._numbers[rows[0]] * STEP_SECONDS, (self._numbers[rows[-1]] + 1) * STEP_SECONDS)
 
-    def _stretch(self, rows: Indices) -> Stretch:
+    def _read(self, rows: Indices, fits: Floats) -> Stretch | str:
+        """What looked like spelling is a sign after all if it is one letter or digit, or one that the wearer taught."""
         assert self._spotter
         evidence, seconds = self._spotter.around(self._numbers[rows[0]], self._numbers[rows[-1]] + 1)
-        return self._decoder.reader.stretch(evidence, self._links.span_of(*seconds))
+        stretch = self._decoder.reader.stretch(evidence, self._links.span_of(*seconds))
+        sign = str(self._states.glosses[nearest := fits.argmax()])
+        is_plain = fits[nearest] > PLAIN_FIT and len(sign) > 1
+        if len(stretch.signs) < 2 or (is_plain and self._states.topology.signs[nearest].endswith(OWN_MARK)):
+            return sign
+        return replace(stretch, looks_like=sign) if is_plain else stretch
 
     def _rivals(self, fits: Floats) -> dict[str, float]:
         order = np.argsort(fits)[-RIVALS:]  # the best last, so that a gloss keeps the better of its two chains

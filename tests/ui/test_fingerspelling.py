@@ -142,6 +142,12 @@ def test_two_letters_shown_under_each_others_name_are_put_right(slow):
     assert adapt(load_base_model(), shown).own_letters.swapped == {"L": "Y", "Y": "L"}
 
 
+def test_a_taught_sign_that_looks_like_spelling_is_that_sign(clips, model):
+    take = signed(clips, "bus")
+    assert model.recognize(take, "free").spelled
+    assert model.adapt(replace(take, signs=("MY-STOP",))).recognize(take, "free").signs == ("MY-STOP",)
+
+
 def test_the_lessons_hold_only_what_the_model_lacks():
     base = load_base_model()
     assert len(plan_alphabet(None, base).prompts) == 26 < len(plan_alphabet(None, None).prompts)
