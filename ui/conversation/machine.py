@@ -139,7 +139,7 @@ BY_PHASE: dict[Phase, dict[Control | type, Rule]] = {
         Typed: choosing.type_on,
         TakeFailed: signing.take_failed,
     },
-    Phase.BROKEN: {**IN_A_TAKE, Control.PRESS: signing.end_broken},
+    Phase.BROKEN: {**IN_A_TAKE, Control.PRESS: signing.end_broken, Control.SELECT: signing.end_broken},
     Phase.DECODING: {**IN_A_TAKE, Ranked: signing.offer_list, TakeFailed: signing.take_failed},
     Phase.CHOOSING: {
         Control.PRESS: signing.begin_unless_doubled,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import partial
+from math import inf
 
 from device.controls.bindings import DOUBLE_PRESS_SECONDS, WINDOW_DEVICES, Control
 from device.source import ButtonPressed
@@ -64,20 +65,22 @@ def bind_controls(hub: Hub, overheard: list[object] | None = None) -> dict[str, 
     """None if the wearer left before the end. The workers' events are added to `overheard`."""
     before = hub.bindings
     hub.bind(None)
-    binder, asked, began = Binder(), None, hub.status.now
+    binder, asked, began = Binder(), None, inf
     while action := binder.action:
         asking = binder.step, binder.again
         reports = [report("bind", action=action, again=binder.again)] if asking != asked else []
         asked = asking
         hub.show(Picture(partial(_draw, binder, action), asking), reports)
-        for event in hub.events():
+        earliest, events = hub.status.now, hub.events()  # when these can have been made
+        began = min(began, hub.status.now)
+        for event in events:
             if event in (Control.QUIT, Control.STOP, ButtonPressed("keyboard: q")):
                 hub.bind(before)
                 hub.put_back([Control.QUIT] * (event is Control.QUIT))
                 return None
             if isinstance(event, ButtonPressed):
                 # The press that led here may be doubled, and is not an answer.
-                if hub.status.now - began > DOUBLE_PRESS_SECONDS or not event.control.startswith(WINDOW_DEVICES):
+                if earliest - began > DOUBLE_PRESS_SECONDS or not event.control.startswith(WINDOW_DEVICES):
                     binder.note_press(event.control, hub.status.now)
             elif overheard is not None and not isinstance(event, WEARERS | SENSED):
                 overheard.append(event)
