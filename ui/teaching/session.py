@@ -153,7 +153,7 @@ def _draw_lesson(lesson: Lesson, canvas: Canvas) -> None:
     )
     gain, area = cut_top(area, 36)
     unlocks = f"Then you can sign {len(lesson.unlocks)} more phrases, such as:"
-    unlocks = unlocks if lesson.number else "From these, I try to work out all the others:"
+    unlocks = unlocks if lesson.number else "I work out other signs from these. Then try:"
     canvas.text(unlocks if lesson.unlocks else "Then you can sign phrases in more ways.", gain, BODY, QUIET)
     canvas.text("\n".join(Draft.of(phrase.text).shown for phrase in lesson.unlocks[:4]), area, LARGE)
 
