@@ -20,7 +20,7 @@ from recognizer.models import AnyModel
 from recognizer.recipe import USUAL
 
 REPORTED = [f"s{number}" for number in range(11, 21)]  # the first ten chose the settings
-SPLITS, TAUGHT, FEW, TESTED = 2, 20, 10, 60
+SPLITS, TAUGHT, FEW, TESTED = 1, 20, 10, 60
 
 
 def places(model: AnyModel, takes: Sequence[Take], among: Sequence[str]) -> list[tuple[int, bool]]:
