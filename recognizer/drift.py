@@ -151,7 +151,7 @@ def _leak_priors(channels: tuple[str, ...]) -> list[tuple[Indices, Floats]]:
     """Each group of channels, with how firmly every channel's leak into them is held to none."""
     sources = np.array([channel(name).source for name in channels])
     sensors = np.array([each.family if each.inertial else each.source for each in map(channel, channels)])
-    priors = []
+    priors: list[tuple[Indices, Floats]] = []
     for sensor in np.unique(sensors):
         columns = np.flatnonzero(sensors == sensor)
         spreads = np.where(sources == sources[columns[0]], LEAK, 1e-6)

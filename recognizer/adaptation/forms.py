@@ -19,6 +19,7 @@ from recognizer.topology import Topology
 REMEMBERED_SIGNS, REMEMBERED_DISTANCES, LEAST_DISTANCES = 300, 200, 3
 # All scores here are for one frame.
 PULL = 10.0  # of a sign's other instances, for each unit of likeness
+DOUBTING_INSTANCES = 4  # made-up ones that do not pull, since one or two say little of how a sign varies
 LIKENESS_LIMITS = (-1.5, 1.0)  # the logarithm of how much nearer two instances are than usual
 REACH = 12.0  # a sign that fits this much worse than the best is no rival
 SOFTNESS, ROUNDS = 0.5, 8
@@ -83,5 +84,5 @@ class Forms:
         fits, shares = own, np.zeros((len(group), len(signs)))
         for number in range(ROUNDS):  # a mean field, damped so that two forms do not both give way at once
             shares[cells] += (0.5 if number else 1) * (np.exp(log_softmax(fits / SOFTNESS)) - shares[cells])
-            fits = own + PULL * (likeness @ shares / (1 + shares.sum(axis=0) - shares))[cells]
+            fits = own + PULL * (likeness @ shares / (DOUBTING_INSTANCES + shares.sum(axis=0) - shares))[cells]
         return fits[-1]

@@ -6,6 +6,7 @@ from recognizer.arrays import Floats, Indices, sums_by
 from recognizer.scoring.scorer import Scorer
 
 PRIOR_FRAMES = 4.0  # of the model's own, which hold each shift back
+EXCUSED_SHARE = 0.5  # of a shift, in judging a take: it may have been learned from an untaught sign
 MAX_FRAMES = 60.0  # of a state: older ones fade
 
 
@@ -56,7 +57,7 @@ class MeanShifts:
         points, present = self._scorer.embedded(observations)
         residuals = points - self._scorer.embedded_states(states)
         known = np.isin(states, self.states)
-        residuals[known] -= self._shifts(self.states.searchsorted(states[known]))
+        residuals[known] -= EXCUSED_SHARE * self._shifts(self.states.searchsorted(states[known]))
         parts = np.array([~self._scorer.embedded_plain, self._scorer.embedded_plain])
         usual = parts @ (present.mean(axis=0) ** 2 * self._variances)
         return parts @ np.square((residuals * present).mean(axis=0)) / np.maximum(usual, 1e-9)

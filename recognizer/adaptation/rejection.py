@@ -19,9 +19,9 @@ from recognizer.topology import SHARED_STATES, Topology
 
 LEAD_CREDIT = 0.04
 # For the encoders, and for the features. A wearing whose every take is odd is judged against its own.
-ODDNESS_LIMITS, ODDER_THAN_USUAL = np.array([-1.8, 0.6]), np.array([0.5, 1.0])
-USUAL_QUANTILE = 0.85  # of the takes whose path kept close to the best states
-CLEAN_SHORTFALL = 0.6
+ODDNESS_LIMITS, ODDER_THAN_USUAL = np.array([-1.8, 0.6]), np.array([0.45, 1.0])
+USUAL_QUANTILE = 0.8  # of the takes whose path kept close to the best states
+CLEAN_SHORTFALL, CLEAN_TIMES_LOW = 0.4, 4.0  # or that many times the wearing's lower quartile
 SURE_LEAD = 3.0  # of each sign that is learned from
 REMEMBERED_TAKES = 40
 USUAL_SIGNS = 3  # one untaught sign, made again and again, must not pass for the wearing's usual
@@ -44,6 +44,7 @@ class Rejector:
     def __init__(self, topology: Topology, shifts: MeanShifts) -> None:
         self._topology, self._shifts = topology, shifts
         self._usual: deque[_Judged] = deque(maxlen=REMEMBERED_TAKES)
+        self._shortfalls: deque[float] = deque(maxlen=REMEMBERED_TAKES)
 
     def judge(self, observations: Floats, states: Indices, scores: Sequence[Floats], glove: Condition) -> Verdict:
         """The scores come in pieces. A take from a faulty glove sets no standard for later ones."""
@@ -58,9 +59,14 @@ class Rejector:
         biases = self._shifts.biases(observations, states) + np.array([0, np.square(glove.beyond).mean()])
         oddness = np.log(biases + 1e-9) - [LEAD_CREDIT * lead, 0]
         doubtful = bool((oddness > self._limits()).any())
-        if shortfall < CLEAN_SHORTFALL and not glove.faulty:
-            self._usual.append(_Judged(frozenset(self._topology.sign_of_state[states].tolist()), oddness))
+        if not glove.faulty:
+            self._remember(_Judged(frozenset(self._topology.sign_of_state[states].tolist()), oddness), shortfall)
         return Verdict(doubtful, sure & (not glove.faulty and not doubtful))
+
+    def _remember(self, take: _Judged, shortfall: float) -> None:
+        self._shortfalls.append(shortfall)
+        if shortfall < max(CLEAN_SHORTFALL, CLEAN_TIMES_LOW * sorted(self._shortfalls)[len(self._shortfalls) // 4]):
+            self._usual.append(take)
 
     def _limits(self) -> Floats:
         if len({sign for each in self._usual for sign in each.signs}) < min(USUAL_SIGNS, len(self._topology.variants)):
