@@ -20,6 +20,12 @@ from tests.support import commands
 from tests.support.mismatches import changed, exchanged, places, reordered, scaled, swapped
 
 TAKES = 60
+# The sessions that teach the model, the stride through their takes, and the new sessions.
+SPLITS = {
+    "penslr": (("s1", "s2", "s3"), 2, ("s4", "s5")),
+    "dataglove": (tuple(f"s{number:02}" for number in range(1, 13)), 4, ("s16", "s19")),
+    "auslan": (("day5", "day6", "day7"), 1, ("day3", "day4")),
+}
 AS_TAUGHT, SWAPPED_POSES = "as taught", "poses swapped"
 Change = Callable[[Floats], Floats]
 
@@ -33,12 +39,11 @@ class Outcome:
 
 
 def main(folder: Path) -> None:
-    for name in ("penslr", "dataglove", "auslan", "myo_kinect"):
-        wearings = wearings_of(corpus(name))
-        known, new = wearings[1::2], wearings[::2][:3]
-        model = train([take for wearing in known for take in wearing], "glove")
-        for checked in (False, True)[: 1 + bool(places(model.features.channels, "flex"))]:
-            print(f"\n{name}, {len(new)} new wearings, {'with' if checked else 'without'} a fit check")
+    for name, (taught_on, stride, tried_on) in SPLITS.items():
+        model = train([take for take in corpus(name) if take.session in taught_on][::stride])
+        new = wearings_of([take for take in corpus(name) if take.session in tried_on])
+        for checked in (False, True):
+            print(f"\n{name}, {'with' if checked else 'without'} a fit check")
             show(measure(model, new, checked, folder))
 
 

@@ -40,8 +40,7 @@ class Evidence:
         self.taught, self.pose_names, self.has_takes = taught, tuple(poses), bool(takes)
         frames = np.vstack([np.empty((0, len(taught.channels))), *takes])
         owners = np.repeat(np.arange(len(takes)), [len(take) for take in takes])
-        levels = np.nan_to_num(np.clip(taught.standardised(seen_as.values(frames)), -REACH, REACH))
-        likeness = _likeness(levels / np.sqrt(ALIKE_VARIANCES * taught.variances.mean(axis=0)))
+        likeness = _likeness(taught, seen_as.values(frames))
         weights, alone = 1 / likeness.sum(axis=1), 1 / (likeness * (owners[:, None] == owners)).sum(axis=1)
         take_weights = np.bincount(owners, weights, len(takes))
         self.novelty = take_weights / np.bincount(owners, alone, len(takes))  # of each take: 1 if none is like it
@@ -61,6 +60,12 @@ class Evidence:
     @property
     def is_read(self) -> NDArray[np.bool_]:
         return np.asarray(self._read_weights > 0)
+
+    def variety(self, mend: Mend) -> float:
+        """How many independent frames there are, once they are mended so."""
+        return float(
+            min(self.weights.sum(), (1 / _likeness(self.taught, mend.values(self.readings)).sum(axis=1)).sum())
+        )
 
     def rough_scores(self, mends: Mend) -> Floats:
         """Of many at once, as if the mixture were one Gaussian."""
@@ -150,8 +155,10 @@ def _log_stray_density(levels: Floats) -> Floats:
     return np.asarray(-np.nansum(2.5 * np.log1p(near * near / 4) + np.log(STRAY_SPREAD), axis=1))
 
 
-def _likeness(levels: Floats) -> Floats:
+def _likeness(taught: Taught, readings: Floats) -> Floats:
     """Of each frame to each, from 0 to 1."""
+    levels = np.nan_to_num(np.clip(taught.standardised(readings), -REACH, REACH))
+    levels /= np.sqrt(ALIKE_VARIANCES * taught.variances.mean(axis=0))
     squares = np.square(levels).sum(axis=1)
     return np.asarray(np.exp((2 * levels @ levels.T - squares[:, None] - squares) / levels.shape[1]))
 

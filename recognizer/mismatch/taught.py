@@ -9,6 +9,7 @@ from device.data.channels import Kind, channel
 from recognizer.arrays import Floats, sums_by
 from recognizer.model import Model
 from recognizer.parts.mapping import untaught_readings
+from recognizer.sides import opposite_columns
 
 MOST_COMPONENTS = 200
 SIGNS_THAT_SPAN = 100  # with fewer, a predicted sign may look like a taught one from a glove that was turned
@@ -46,6 +47,10 @@ class Taught:
         ]
         channels, centre, scale = tuple(spec.channels[at] for at in kept), spec.centre[kept], spec.scale[kept]
         means, variances = levels.means[:, kept], levels.variances[:, kept]
+        if model.sides_swap:  # the decoder tells the arms apart in each take, so either way round is as taught
+            other = opposite_columns(channels)
+            means = np.vstack([means, ((centre + scale * means)[:, other] - centre) / scale])
+            variances = np.vstack([variances, (variances * scale**2)[:, other] / scale**2])
         # Neighbouring states are alike, so a large model's are merged.
         count = min(len(means), MOST_COMPONENTS)
         groups = np.arange(len(means)) * count // len(means)

@@ -56,11 +56,9 @@ def _only_if_plain(evidence: Evidence, best: Fit, unmended: Fit, before: Verdict
     """To a model that knows little, a poor fit most likely means a new sign, and raises no doubt of the glove."""
     if best.mend.is_like(before.mend, evidence.taught.scale):
         return Verdict(before.mend, before.sure or best.misfit < SURE_MISFIT)
-    mend, weight, lead = best.mend, evidence.weights.sum(), best.score - unmended.score
-    # One sign can pass for another with its fingers reordered or reversed, but not with another sensor's numbers.
-    families = np.array([channel(name).family for name in evidence.taught.channels])
-    unlike_a_sign = not len(mend.reversed) and (len(mend.rescaled) > 1 or (families != families[mend.sources]).any())
-    ample = weight >= AMPLE_WEIGHT or (unlike_a_sign and lead > GROSS_LEAD * weight * len(families))
+    mend, lead = best.mend, best.score - unmended.score
+    gross = _is_unlike_a_sign(evidence, mend) and lead > GROSS_LEAD * evidence.weights.sum() * len(mend.sources)
+    ample = gross or evidence.variety(mend) >= AMPLE_WEIGHT
     is_plain = ample and best.misfit < USUAL_MISFIT and lead > SURE_LEAD and not mend.fitted
     return Verdict(mend if is_plain else before.mend if before.sure else unmended.mend)
 
@@ -68,9 +66,15 @@ def _only_if_plain(evidence: Evidence, best: Fit, unmended: Fit, before: Verdict
 def _is_sure(evidence: Evidence, best: Fit, unmended: Fit, before: Verdict) -> bool:
     if not best.mend.changes_readings:
         return True
-    # No untaught sign explains readings that the glove could not have given when it was taught.
-    gross = bool(evidence.taught.astray(evidence.readings))
+    gross = _is_unlike_a_sign(evidence, best.mend) and bool(evidence.taught.astray(evidence.readings))
     if not best.mend.is_like(before.mend, evidence.taught.scale):
         return gross and best.misfit < EXACT_MISFIT and not best.mend.fitted
     clear = before.sure or best.score - unmended.score > SURE_LEAD
-    return clear and (gross or evidence.weights.sum() >= AMPLE_WEIGHT) and best.misfit < SURE_MISFIT
+    return clear and (gross or evidence.variety(best.mend) >= AMPLE_WEIGHT) and best.misfit < SURE_MISFIT
+
+
+def _is_unlike_a_sign(evidence: Evidence, mend: Mend) -> bool:
+    """One sign can pass for another with its fingers reordered or its turn rescaled but hardly more."""
+    families = np.array([channel(name).family for name in evidence.taught.channels])
+    crossed = (families != families[mend.sources]).any()
+    return not len(mend.reversed) and bool(crossed or 2 * len(mend.rescaled) > len(families))

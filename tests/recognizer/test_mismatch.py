@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from device.data.frames import Frames
+from device.data.takes import Take
 from device.simulation.signer import CHANNELS, ZERO_G_COUNTS, SimulatedSigner
 from phrasebook.translator import Translator
 from recognizer.grammars.graph import free
@@ -111,3 +112,15 @@ def test_to_a_model_of_a_few_signs_new_ones_are_no_sign_of_another_glove():
             few, changed(signed([("PET",), ("RENT",), ("HELLO",), ("PET",)], 1), MISMATCHES["in other units"])
         )[-1][2]
     )
+
+
+def test_one_untaught_shape_made_again_and_again_is_not_mended_into_a_taught_one():
+    rng, channels = np.random.default_rng(0), ("flex_0", "flex_1", "flex_2", "pitch", "roll")
+
+    def shape(sign, *levels):
+        values = rng.normal(levels, 4) + rng.normal(0, 2, (30, 5))
+        return Take(sign, Frames(channels, np.arange(30) / 30, values), (sign,))
+
+    fingers = {"TEA": (200, 700, 700), "MILK": (700, 700, 200), "BREAD": (200, 200, 200)}
+    few = train([shape(sign, *levels, 0, 0) for sign, levels in [*fingers.items()] * 5], recipe=QUICK)
+    assert {said for *_, said in recognised(few, [shape("TEA", *fingers["TEA"], 60, 60) for _ in range(5)])} == {""}
