@@ -15,7 +15,8 @@ OUTSIDE = 3  # rows that belong to no sign: before the first, after the last, an
 BEFORE, AFTER, BETWEEN = range(OUTSIDE)
 REACH = 4
 STILL = 0.15  # in a channel's standard deviations: less unrest than this is noise
-SMOOTHING = 1.0
+SMOOTHING = 1.0  # frames
+MOST_SENSED = 1e4  # far beyond any standardised reading
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,8 @@ class Examples:
             and 0 < self.features.rate_hz < 1e4
             and self.sums.shape == self.squares.shape == (rows, 2 * len(self.features.channels))
             and len(self.shipped[0]) > 1
-            and bool((self.counts >= 0).all() and self.counts[OUTSIDE:].all() and np.isfinite(self.variances).all())
+            and bool((self.counts >= 0).all() and self.counts[OUTSIDE:].all() and self.features.scale.all())
+            and all(bool((np.abs(each) < MOST_SENSED).all()) for each in (self.means, self.variances))
         )
 
     @cached_property

@@ -69,10 +69,12 @@ def test_signs_that_are_not_made_as_in_asl_borrow_nothing():
     assert train(takes, recipe=QUICK, shipped_signs=True).signs == set(TAUGHT)
 
 
-def test_examples_that_disagree_in_size_are_damage(borrowing, tmp_path):
-    save_model(replace(borrowing, borrowed=replace(borrowing.borrowed, signs=("YES",))), tmp_path / "model")
-    with pytest.raises(DamagedFile):
-        load_model(tmp_path / "model")
+def test_examples_that_cannot_be_right_are_damage(borrowing, tmp_path):
+    examples = borrowing.borrowed
+    for damaged in replace(examples, signs=("YES",)), replace(examples, sums=examples.sums * 1e200):
+        save_model(replace(borrowing, borrowed=damaged), tmp_path / "model")
+        with pytest.raises(DamagedFile):
+            load_model(tmp_path / "model")
 
 
 def test_a_new_sign_does_not_pass_for_another_glove_while_few_are_taught(penslr):
