@@ -28,7 +28,7 @@ SHORT_FORMS = {
 WEIGHED, OFFERED = 200, 3  # the words nearest to the best letters, whose evidence is weighed; and those kept
 # A word may fit worse than the best letters do by so much a letter, less a cost for the length of its list.
 LETTER_SLACK, LIST_COST = 2.2, 0.6
-NUMBER_SLACK = 4.0  # by which the digits may fit worse than the letters, and still fill a slot for a number
+NUMBER_SLACK = 4.0  # by which digits may fit worse than letters, or letters than digits, and still be offered
 
 
 class WordList:
@@ -87,6 +87,10 @@ class Spelled:
     @property
     def is_number(self) -> bool:
         return self.stretch.is_number
+
+    @property
+    def may_be_word(self) -> bool:
+        return self.stretch.digits_lead < NUMBER_SLACK
 
     @property
     def number(self) -> Pattern:

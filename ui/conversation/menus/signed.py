@@ -27,7 +27,7 @@ def rows_for(state: State, phrases: Sequence[Phrase], result: Translation) -> tu
         choices = tuple(row for value, row in mendable if bool(value.digits) == is_number)
         if choices:
             mends.append(Row(label, choices[0].does if len(choices) == 1 else Open(which_phrase, (choices,))))
-    for word in result.spelled:
+    for word in (each for each in result.spelled if each.may_be_word):
         mends.append(
             Row(f"Only the letters {'-'.join(word.letters[0])}", Open(filling.mending, (filling.WORD_ALONE, word)))
         )
@@ -58,7 +58,9 @@ def digit_choices(state: State, into: Pick, value: Value, signs: Sequence[str], 
     rows = [becoming(other, before + other + after) for other in DIGITS]
     rows += [becoming("Double it", before + 2 * digit + after)] * bool(digit)
     rows += [becoming("Delete it", before + after)] * bool(digit and before + after)
-    return Menu.of("DIGIT", *rows, heading=_marked(value.digits, place))
+    return Menu.of(
+        "DIGIT", *rows, heading=_marked(value.digits, place), typing_opens=Open(filling.type_anything, (into,))
+    )
 
 
 def _marked(digits: str, place: int) -> str:

@@ -93,7 +93,7 @@ def offer_list(state: State, ranked: Ranked, now: float) -> Step:
     by_text = {phrase.text: phrase for phrase in state.book.phrases}
     phrases = [by_text.get(text) or Phrase(text, ()) for text in result.phrases]  # a wizard may write one
     rows, mends = signed.rows_for(state, phrases, result)
-    sure = Menu("CHOOSE", (*rows, NONE_OF_THESE, *mends))
+    sure = Menu("CHOOSE", (*rows, *mends, NONE_OF_THESE))
     menu = Menu("NOT SURE", (NONE_OF_THESE, *rows, *mends)) if result.rejected else sure
     menu = replace(menu, typing_opens=Open(filling.type_anything))
     return showing(choosing, menu, report("choices", phrases=[row.label for row in rows], rejected=result.rejected))
