@@ -6,6 +6,7 @@ import numpy as np
 
 from device.data.frames import Frames
 from device.data.takes import NOT_SIGNING
+from recognizer.adaptation.forms import Instance
 from recognizer.adaptation.session import Evidence, SessionAdaptation
 from recognizer.adaptation.stuck import Condition, without
 from recognizer.arrays import IMPOSSIBLE, Floats
@@ -48,6 +49,7 @@ class HmmDecoding:
         self._features = self._stream.finish()
         self._has_readings: list[bool] = []  # for every row of the stream: the others are left out
         self._frames = [Frames((), np.empty(0), np.empty((0, 0)))]
+        self._instances: list[Instance] = []
         self._top: Hypothesis | None = None
         self._drift, self._pass = session.drift, Pass(self._networks, self._model.topology)
 
@@ -78,6 +80,8 @@ class HmmDecoding:
             evidence.observations, evidence.states, self._pass.scores, self._condition
         )
         self._session.add(evidence, verdict.sure)
+        for instance in () if verdict.doubtful else self._instances:
+            self._session.forms.add(instance)
         return Decoded(best, verdict.doubtful)
 
     def spans(self, signs: Sequence[str]) -> list[Span]:
@@ -136,7 +140,9 @@ class HmmDecoding:
         if slow or not scorer.encoders or self._condition.faulty or not (top := _top(best)):
             return best
         points = scorer.embedded(observations)[0][:, ~scorer.embedded_plain]
-        scores = self._session.forms.rescored(self._pass.way(top.signs).signs, points, self._pass.scores)
+        self._instances, scores = self._session.forms.rescored(
+            self._pass.way(top.signs).signs, points, self._pass.scores
+        )
         if scores is None:
             return best
         self._pass = Pass(self._networks, self._model.topology)
@@ -150,7 +156,7 @@ class HmmDecoding:
 
     def _evidence(self, signs: Sequence[str]) -> Evidence:
         return Evidence(
-            without(self._features, self._condition.flat), self._pass.observations, self._pass.way(signs).states
+            without(self._features, self._condition.mute), self._pass.observations, self._pass.way(signs).states
         )
 
     def _again(self, drift: Drift) -> None:

@@ -43,9 +43,11 @@ class Forms:
         self._seen: deque[Instance] = deque(maxlen=REMEMBERED_SIGNS)
         self._distances: deque[float] = deque(maxlen=REMEMBERED_DISTANCES)  # between instances of one sign
 
-    def rescored(self, spans: Sequence[Indices], points: Floats, pieces: Sequence[Floats]) -> Floats | None:
-        """Meet a take's signs, given the frames of each. If any should give way, return scores under which it does."""
-        topology, changed = self._topology, False
+    def rescored(
+        self, spans: Sequence[Indices], points: Floats, pieces: Sequence[Floats]
+    ) -> tuple[list[Instance], Floats | None]:
+        """A take's signs, given the frames of each. If any should give way, also scores under which it does."""
+        topology, instances, changed = self._topology, [], False
         scores = np.concatenate(pieces)
         starts, ends = [0, *(span[-1] + 1 for span in spans[:-1])], [*(span[0] for span in spans[1:]), len(scores)]
         for span, start, end in zip(spans, starts, ends, strict=True):
@@ -56,14 +58,15 @@ class Forms:
                 points[span].mean(axis=0), rivals, np.maximum((totals - totals[0]) / (end - start), HOPELESS)
             )
             gains = (fits := self.fits(new)) - new.fits
-            self.add(new)
+            instances.append(new)
             if winner := fits.argmax():
                 states = topology.chains[topology.signs[rivals[winner]]][:-1]
                 scores[np.ix_(span, states)] += (gains[winner] - gains[0]) * (end - start) / len(span)
                 changed = True
-        return scores if changed else None
+        return instances, scores if changed else None
 
     def add(self, new: Instance) -> None:
+        """Never from a doubtful take: an untaught sign would drive the real one out of its place."""
         alike = [each.form for each in self._seen if each.rivals[0] == new.rivals[0]][-4:]
         self._distances.extend(float(np.square(form - new.form).sum()) for form in alike)
         self._seen.append(new)

@@ -11,7 +11,7 @@ from recognizer.scoring.scorer import Scorer
 
 MEMORY = 0.85
 USUAL_SHORTFALL = 5.0  # a frame, for a weight of 1. A wearing begins as if one take had it.
-TOLERATED = 1.5  # times the least of the sources' shortfalls
+TOLERATED = 1.1  # times the least of the sources' shortfalls
 
 
 class Reliability:

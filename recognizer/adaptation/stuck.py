@@ -11,6 +11,7 @@ from recognizer.features import FeatureSpec
 
 FLAT = 0.01  # standard deviations, from a take's least reading to its greatest
 NEAR = 0.4  # to a level at which training saw the channel still
+FAR_BEYOND = 2.0
 NEVER = [[1e3], [-1e3]]
 LEAST_READINGS = 6
 
@@ -19,9 +20,9 @@ LEAST_READINGS = 6
 class Condition:
     """Of the glove's channels in one take."""
 
-    flat: Mask  # stuck or at the end of its range, so that it tells nothing of its gain or offset
+    mute: Mask  # flat or far out of range, so that it tells nothing of its gain or offset
     stuck: Mask
-    faulty: bool  # some sensor is stuck or dead, so that the take shows nothing of the wearer's habits
+    faulty: bool  # a sensor is stuck or dead and no camera makes up for it, so the take shows nothing of habits
     beyond: Floats  # how far a live channel mostly lay beyond its limits, which clipping hides in the features
 
     @classmethod
@@ -36,7 +37,12 @@ class Condition:
         least, most = (-np.inf, np.inf) if still is None or not live else still
         stuck = of_glove & ((levels < least - NEAR) | (levels > most + NEAR))
         beyond = np.median(np.nan_to_num(readings - np.clip(readings, *spec.limits)), axis=0) * (of_glove & ~flat)
-        return cls(flat, stuck, bool(live and (stuck | dead).any()), beyond)
+        return cls(
+            flat | (np.abs(beyond) > FAR_BEYOND),
+            stuck,
+            bool(live and (stuck | dead).any() and not spec.has_camera),
+            beyond,
+        )
 
 
 def still_ranges(takes: Iterable[Frames], spec: FeatureSpec) -> Floats:

@@ -22,7 +22,7 @@ INSERTION_SHARE = (
     0.5  # in use, adapting to the wearer ends most of the insertions that a pilot makes, but not deletions
 )
 SOFTNESS = 0.1  # frames are not independent, so a take is far less sure than its score says
-SOURCE_SPREAD = 2.0  # sensors differ far more than the streams of one do
+SOURCE_SPREAD = 0.3  # of a source's weight about what its merit gives it
 PRIOR_SPREAD = 0.35  # of a weight's logarithm about the usual one
 
 
@@ -40,8 +40,18 @@ def tuned(model: Model, examples: Iterable[tuple[tuple[str, ...], Floats]]) -> t
         return usual, 0.0
     margins, (moves, more_signs, edits) = table[..., :-3], np.moveaxis(table[..., -3:], -1, 0)
     sources = np.array([stream.source for stream in model.scorer.streams])
-    weights = _weights(margins, usual, same_source=sources[:, None] == sources)
+    same_source = sources[:, None] == sources
+    weights = _weights(margins, _by_merit(margins, usual, same_source), same_source)
     return weights, _sign_cost(margins @ weights + moves, more_signs, edits)
+
+
+def _by_merit(margins: Floats, usual: Floats, same_source: Mask) -> Floats:
+    """The usual weights, shared among the sources against the errors that each makes alone.
+
+    The few held-out wearings would otherwise speak for a source that happened to sit well in them.
+    """
+    errors = 1 + ((margins @ (usual[:, None] * same_source)).argmax(axis=1) != 0).sum(axis=0)
+    return np.asarray(usual / errors * usual.sum() / (usual / errors).sum())
 
 
 def _sign_cost(scores: Floats, more_signs: Floats, edits: Floats) -> float:
