@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from device.data.frames import Frames
 from device.data.takes import Take
-from recognizer.arrays import Floats, Indices
+from recognizer.arrays import Floats, Indices, Mask
 from recognizer.hands.describe import describe
 from recognizer.inputs import Inputs
 
@@ -44,6 +45,11 @@ class FeatureSpec(Inputs):
         # A channel that never moved in training is pinned to zero: nothing is known of its other values.
         limits = ((bounds - centre) / scale + [[-SPIKE_MARGIN], [SPIKE_MARGIN]]) * varies
         return cls(channels, float(sensor_hz), rate_hz, centre, scale, limits)
+
+    @cached_property
+    def of_glove(self) -> Mask:
+        """Which channels are the glove's, and moved in training."""
+        return np.isin(self.channels, self.glove_channels) & (self.limits[1] > self.limits[0])
 
     @property
     def oversampling(self) -> int:

@@ -8,6 +8,7 @@ often a sign is made. Only a summary of each recent sign is kept, in memory, and
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import median
 
 import numpy as np
@@ -33,6 +34,10 @@ class Instance:
     form: Floats  # its frames' mean, in the encoders' space
     rivals: Indices  # the signs that it may be, best first, as numbers in the topology
     fits: Floats  # of each, against the best
+
+    @cached_property
+    def likeliest(self) -> list[int]:
+        return [int(sign) for sign in self.rivals[:2]]
 
 
 class Forms:
@@ -67,7 +72,7 @@ class Forms:
 
     def add(self, new: Instance) -> None:
         """Never from a doubtful take: an untaught sign would drive the real one out of its place."""
-        alike = [each.form for each in self._seen if each.rivals[0] == new.rivals[0]][-4:]
+        alike = [each.form for each in self._seen if each.likeliest[0] == new.likeliest[0]][-4:]
         self._distances.extend(float(np.square(form - new.form).sum()) for form in alike)
         self._seen.append(new)
 
@@ -76,7 +81,7 @@ class Forms:
         near = set(new.rivals[new.fits > -REACH].tolist())
         if len(near) < 2 or len(self._distances) < LEAST_DISTANCES:
             return new.fits
-        group = [*(each for each in self._seen if not near.isdisjoint(each.rivals[:2].tolist())), new]
+        group = [*(each for each in self._seen if not near.isdisjoint(each.likeliest)), new]
         forms, own = np.array([each.form for each in group]), np.array([each.fits for each in group])
         squares = np.square(forms).sum(axis=1)
         distances = np.maximum(squares[:, None] + squares - 2 * forms @ forms.T, 1e-9)

@@ -18,7 +18,7 @@ class MeanShifts:
         self.states: Indices = np.empty(0, np.intp)  # those seen so far, in order
         self.counts: Floats = np.empty(0)
         self.sums: Floats = np.empty((0, len(self._variances)))
-        self._terms: tuple[Floats, Floats] | None = None
+        self._terms: Floats = np.empty((0, 2 * len(self._variances)), np.float32)  # of each one's change of score
 
     def add(self, observations: Floats, states: Indices) -> None:
         if not len(self._variances):
@@ -27,28 +27,29 @@ class MeanShifts:
         self.merge(states, np.ones(len(states)), (points - self._scorer.embedded_states(states)) * present)
 
     def merge(self, states: Indices, counts: Floats, residuals: Floats) -> None:
-        self.states, owners = np.unique(np.append(self.states, states), return_inverse=True)
-        counts = sums_by(owners, np.append(self.counts, counts)[:, None], len(self.states))[:, 0]
-        fading = np.minimum(1, MAX_FRAMES / counts)
-        self.counts = counts * fading
-        self.sums = sums_by(owners, np.concatenate([self.sums, residuals]), len(counts)) * fading[:, None]
-        self._terms = None
+        seen, owners = np.unique(states, return_inverse=True)
+        if len(new := np.setdiff1d(seen, self.states, assume_unique=True)):
+            places = self.states.searchsorted(new)
+            self.states, self.counts = np.insert(self.states, places, new), np.insert(self.counts, places, 0)
+            self.sums, self._terms = (np.insert(each, places, 0, axis=0) for each in (self.sums, self._terms))
+        rows = self.states.searchsorted(seen)
+        totals = self.counts[rows] + np.bincount(owners, counts, len(seen))
+        fading = np.minimum(1, MAX_FRAMES / totals)
+        self.counts[rows] = totals * fading
+        self.sums[rows] = (self.sums[rows] + sums_by(owners, residuals, len(seen))) * fading[:, None]
+        if len(rows):
+            shifts = self._shifts(rows)
+            self._terms[rows] = np.hstack([shifts, -shifts * (self._scorer.embedded_states(seen) + shifts / 2)])
 
     def apply(self, observations: Floats, scores: Floats, trusts: Floats | None = None) -> None:
         """Change the scores, in place, to what the shifted means would have given. `trusts` are by stream."""
         if not len(self.states):
             return
-        if self._terms is None:
-            shifts = self._shifts()
-            self._terms = (
-                shifts.T.astype(np.float32),
-                (shifts * (self._scorer.embedded_states(self.states) + shifts / 2)).T.astype(np.float32),
-            )
         points, present = self._scorer.embedded(observations)
         if trusts is not None:
             trusted = trusts[self._scorer.embedded_streams].astype(np.float32)
             points, present = points * trusted, present * trusted
-        scores[:, self.states] += points @ self._terms[0] - present @ self._terms[1]
+        scores[:, self.states] += np.hstack([points, present]) @ self._terms.T
 
     def biases(self, observations: Floats, states: Indices) -> Floats:
         """The frames' mean residual, squared, against one ordinary frame's: in the encoders, and in the features."""
@@ -62,5 +63,5 @@ class MeanShifts:
         usual = parts @ (present.mean(axis=0) ** 2 * self._variances)
         return parts @ np.square((residuals * present).mean(axis=0)) / np.maximum(usual, 1e-9)
 
-    def _shifts(self, rows: Indices | slice = slice(None)) -> Floats:
+    def _shifts(self, rows: Indices) -> Floats:
         return self.sums[rows] / (self.counts[rows] + PRIOR_FRAMES)[:, None]

@@ -16,6 +16,7 @@ from recognizer.mismatch.watch import GloveWatch
 from recognizer.model import Model
 
 SETTLING_TAKES = 5  # before which the drift is too uncertain for habits to be told from it
+SETTLED_TAKES, SETTLED_PACE = 40, 5  # after which one take hardly moves it, and it is found anew less often
 MEMORY = 0.997  # a take's weight after each later one, so that a glove that slips is followed
 WIDE_DOUBT, GUESS_REACH = 0.25, 1.3  # standard deviations: of the readings, and of the drift
 
@@ -71,7 +72,8 @@ class SessionAdaptation:
 
     def add(self, evidence: Evidence, sure: Mask) -> None:
         self._readings = self._readings_with(evidence)
-        self.drift = self._drift(self._readings)
+        if self.takes < SETTLED_TAKES or self.takes % SETTLED_PACE == 0:
+            self.drift = self._drift(self._readings)
         self.reliability.add(evidence.observations, evidence.states)
         if sure.any() and self.takes >= SETTLING_TAKES:
             self.shifts.add(evidence.observations[sure], evidence.states[sure])

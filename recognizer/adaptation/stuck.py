@@ -28,15 +28,15 @@ class Condition:
     @classmethod
     def of(cls, frames: Frames, spec: FeatureSpec, still: Floats | None) -> "Condition":
         """Nothing counts as stuck in a glove that lies idle, or without `still` ranges, which older models lack."""
-        levels, of_glove = _flat_levels(frames, spec), np.isin(spec.channels, spec.glove_channels)
-        of_glove &= spec.limits[1] > spec.limits[0]  # a channel that never moved in training is ignored anyway
+        levels, of_glove = _flat_levels(frames, spec), spec.of_glove
         flat = ~np.isnan(levels)
         readings = (frames.select(spec.channels) - spec.centre) / spec.scale
         dead = np.isnan(readings).all(axis=0) & of_glove
         live = (of_glove & ~flat & ~dead).any()
         least, most = (-np.inf, np.inf) if still is None or not live else still
         stuck = of_glove & ((levels < least - NEAR) | (levels > most + NEAR))
-        beyond = np.median(np.nan_to_num(readings - np.clip(readings, *spec.limits)), axis=0) * (of_glove & ~flat)
+        excess = np.fmax(readings - spec.limits[1], 0) + np.fmin(readings - spec.limits[0], 0)
+        beyond = (np.median(excess, axis=0) if excess.any() else excess[0]) * (of_glove & ~flat)
         return cls(
             flat | (np.abs(beyond) > FAR_BEYOND),
             stuck,
@@ -63,4 +63,4 @@ def _flat_levels(frames: Frames, spec: FeatureSpec) -> Floats:
     readings = frames.select(spec.channels)
     least, most = np.fmin.reduce(readings, initial=np.nan), np.fmax.reduce(readings, initial=np.nan)
     flat = (most - least < FLAT * spec.scale) & ((~np.isnan(readings)).sum(axis=0) >= LEAST_READINGS)
-    return np.where(flat & np.isin(spec.channels, spec.glove_channels), (least - spec.centre) / spec.scale, np.nan)
+    return np.where(flat & spec.of_glove, (least - spec.centre) / spec.scale, np.nan)

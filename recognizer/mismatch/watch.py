@@ -20,6 +20,7 @@ FRAMES_A_TAKE, KEPT_TAKES = 10, 30
 # A look costs as much as a few takes do, so they grow rarer: after so many takes, and then whenever that doubles.
 EARLY_LOOKS = (2, 4, 7, 11, 16, 23, 32)
 EAGER_TAKES = 24  # until which there is a look after every take while there is doubt
+TRUSTED_TAKES = 16
 RECENT_TAKES, MOST_REJECTED = 10, 5
 # Once the glove itself is put right, so many takes fit better unmended, by so much a frame.
 PUT_RIGHT_TAKES, PUT_RIGHT_LEAD = 5, 2.0
@@ -90,7 +91,11 @@ class GloveWatch:
         self._takes.append(readings)
         seen = self._seen = self._seen + 1
         regular = seen in EARLY_LOOKS or (seen > EARLY_LOOKS[-1] and seen.bit_count() == 1)
-        if regular or (self._verdict.sure and self._astray(readings)) or (self.doubtful and seen % 16 == 8):
+        if (
+            (regular and not self._is_plainly_as_taught)
+            or (self._verdict.sure and self._astray(readings))
+            or (self.doubtful and seen % 16 == 8)
+        ):
             self._look()
         elif self._look_again or (self.doubtful and (seen <= EAGER_TAKES or seen % 4 == 0)):
             self._look(thorough=False)
@@ -107,6 +112,12 @@ class GloveWatch:
 
     def note_rejection(self, rejected: bool) -> None:
         self._rejections.append(rejected)
+
+    @property
+    def _is_plainly_as_taught(self) -> bool:
+        """The early looks found nothing, and its takes are being recognised, so a regular look can be spared."""
+        found = self._verdict.is_close or self.mend.changes_anything or not self._verdict.sure
+        return self._seen > TRUSTED_TAKES and not found and sum(self._rejections) <= 1
 
     def _look(self, thorough: bool = True) -> None:
         evidence = Evidence(self._taught, self._takes, self._known_poses(), self.mend)

@@ -45,7 +45,9 @@ class Scorer:
             return features[rows]
         parts, lasts = [here := features[rows]], (len(features) if ends is None else ends) - 1
         for encoder in self.encoders:
-            around = encoder.input.rows(features[np.clip(rows + encoder.input.context[:, None], firsts, lasts).T])
+            places = np.clip(rows + encoder.input.context[:, None], firsts, lasts).T
+            few = len(features) < places.size  # as in one take, whose windows overlap
+            around = encoder.input.rows(features)[places] if few else encoder.input.rows(features[places])
             parts.append(encoder.encode(around.reshape(len(rows), np.prod(around.shape[1:]))))
             parts[-1][np.isnan(here[:, encoder.input.columns]).all(axis=1)] = np.nan  # its whole source is missing
         return np.hstack(parts, dtype=np.float32)
@@ -67,14 +69,17 @@ class Scorer:
         for stream in self._learned:
             projected, present = stream.gaussians.project(observations)
             points.append(projected @ stream.gaussians.whitening * stream.weight**0.5)
-            presence.append(np.broadcast_to(present[:, None], projected.shape))
+            presence.append(present[:, None].repeat(projected.shape[1], axis=1))
         return np.hstack(points), np.hstack(presence, dtype=np.float32)
 
     def embedded_states(self, states: Indices) -> Floats:
         """Their means in that space."""
-        return np.hstack(
-            [each.gaussians.means[states] @ each.gaussians.whitening * each.weight**0.5 for each in self._learned]
-        )
+        return self._embedded_means[states]
+
+    @cached_property
+    def _embedded_means(self) -> Floats:
+        parts = [each.gaussians.means @ each.gaussians.whitening * each.weight**0.5 for each in self._learned]
+        return np.hstack(parts, dtype=np.float32)
 
     @cached_property
     def embedded_variances(self) -> Floats:
