@@ -1,11 +1,25 @@
-"""Measures the default recipe on the real glove corpora, and rewrites docs/accuracy.md."""
+"""Measures the default recipe on the real glove corpora, and rewrites docs/accuracy.md.
 
+`python -m benchmarks.accuracy NAME...` runs only those tests. The others keep the figures in pages/accuracy.json.
+"""
+
+import json
+import sys
+import tempfile
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean, median
 
 import numpy as np
 
+from benchmarks._glove_folds import (
+    fixed_sentence_folds,
+    fresh_starts,
+    little_teaching_folds,
+    long_sentences,
+    two_take_folds,
+    untaught_folds,
+)
 from benchmarks._trials import (
     Figures,
     corpus,
@@ -17,11 +31,11 @@ from benchmarks._trials import (
     shuffled,
     write_page,
 )
-from calibration.evaluation.splits import Fold, split
-from calibration.evaluation.tally import Tally
+from calibration.evaluation.splits import split
+from calibration.evaluation.tally import FIRST_TAKES, Tally
 from calibration.evaluation.trials import book_of_labels, try_takes
 from calibration.exchange.tables import read_table
-from device.data.frames import Frames
+from device.data.channels import CAMERA, GLOVE
 from device.data.takes import NOT_SIGNING, Take
 from recognizer.grammars.graph import free, listed
 from recognizer.recipe import Recipe
@@ -30,86 +44,109 @@ from recognizer.training.pipeline import train
 from tests.support.commands import output
 from tests.support.data import shared
 
-
-def main(folder: Path) -> None:
-    figures = Figures()
-    for measure in (new_signer, little_teaching, new_day, new_hands, untaught_signs, classic_protocol, what_parts_gain):
-        measure(figures)
-    echosign(figures, folder)
-    write_page("accuracy.md", figures)
+MEASURED = Path(__file__).parent / "pages" / "accuracy.json"
+STUCK_TAKES = 30
 
 
-def new_signer(figures: Figures) -> None:
-    trials, long, before, after = [], [], [], []
+def penslr(figures: Figures) -> None:
+    trials, long = [], []
     for fold in folds("penslr", "signer"):
         model = train(fold.training)
         trials += try_takes(model, fold.test, book_of_labels(corpus("penslr")), free(model.signs))
-        long += freely(model, eight_sign_sentences(fold.test))
-        lesson = [take for take in fold.test if len(take.signs) > 1][:20]
-        others = [take for take in fold.test if take not in lesson]
-        before += freely(model, others)
-        after += freely(adapt(model, lesson), others)
+        long += freely(model, list(long_sentences(fold.test)))
     figures["penslr"], figures["penslr_first"] = error_with_interval(trials), first_takes(trials)
     figures["penslr_top_3"] = f"{Tally.of(trials).summary()['phrase_top_3']:.1%}"
     figures["penslr_rejected"] = f"{Tally.of(trials).summary()['rejected']:.1%}"
-    figures["penslr_long"] = error(long)
-    for name, results in (("unadapted", before), ("adapted", after)):
-        figures[name], figures[f"{name}_early"] = error(results), error(each for each in results if each.turn < 50)
-
-
-def eight_sign_sentences(takes: list[Take]) -> list[Take]:
-    threes, twos = ([take for take in takes if len(take.signs) == length] for length in (3, 2))
-    sentences = []
-    for parts in zip(threes[::2], twos, threes[1::2], strict=False):
-        frames = Frames.joined([part.frames for part in parts])
-        frames = replace(frames, times=np.arange(len(frames)) * np.diff(parts[0].frames.times).mean())
-        sentences.append(replace(parts[0], frames=frames, signs=tuple(sign for part in parts for sign in part.signs)))
-    return sentences
-
-
-def little_teaching_folds() -> list[Fold]:
-    result = []
-    for fold in folds("penslr", "signer"):
-        singles = list({take.signs: take for take in fold.test if len(take.signs) == 1}.values())
-        phrases = [take for take in fold.test if len(take.signs) > 1]
-        result.append(Fold(fold.name, singles + phrases[:32], phrases[32:]))
-    return result
+    figures["penslr_long"], figures["penslr_long_first"] = error_with_interval(long), first_takes(long)
 
 
 def little_teaching(figures: Figures) -> None:
-    trials = [trial for fold in little_teaching_folds() for trial in freely(train(fold.training), fold.test)]
+    trials = [
+        trial
+        for fold in little_teaching_folds()
+        for trial in freely(train(fold.training), list(long_sentences(fold.test)))
+    ]
     figures["few"], figures["few_first"] = error_with_interval(trials), first_takes(trials)
 
 
-def new_day(figures: Figures) -> None:
+def auslan(figures: Figures) -> None:
     days = [freely(train(fold.training), fold.test) for fold in folds("auslan", "session")]
     trials, errors = [trial for day in days for trial in day], [Tally.of(day).sign_error for day in days]
     figures["auslan"], figures["auslan_first"] = error_with_interval(trials), first_takes(trials)
     figures["auslan_typical"], figures["auslan_worst"] = f"{median(errors):.2%}", f"{max(errors):.1%}"
 
 
-def new_hands(figures: Figures) -> None:
-    trials, single = [], []
+def dataglove(figures: Figures) -> None:
+    trials, starts = [], []
     for fold in folds("dataglove", "signer", 5):
         model = train(fold.training)
         trials += freely(model, fold.test)
-        single += try_takes(model, fold.test, None, listed((sign,) for sign in model.signs))
-    figures["dataglove"], figures["dataglove_first"] = error_with_interval(trials), first_takes(trials)
-    figures["dataglove_single"] = error(single)
+        starts += freely(model, fresh_starts(fold.test))
+    figures["dataglove"], figures["dataglove_first"] = error_with_interval(trials), first_takes(starts)
     figures["dataglove_words"] = error(trial for trial in trials if len(trial.take.signs[0]) > 1)
     figures["dataglove_letters"] = error(trial for trial in trials if len(trial.take.signs[0]) == 1)
 
 
-def untaught_signs(figures: Figures) -> None:
-    signs, rejected = sorted({take.signs for take in corpus("auslan")}), {True: [], False: []}
-    for number, fold in enumerate(folds("auslan", "session")):
-        untaught = set(signs[number % 5 :: 5])
-        for trial in freely(train([take for take in fold.training if take.signs not in untaught]), fold.test):
-            rejected[trial.take.signs in untaught].append(trial.translation.rejected)
-    figures["untaught_rejected"], figures["taught_rejected"] = (f"{mean(rejected[kind]):.1%}" for kind in (True, False))
+def fixed_sentences(figures: Figures) -> None:
+    for name, with_rest in (("fixed", False), ("rested", True)):
+        trials, with_bigram = [], []
+        for fold in fixed_sentence_folds(with_rest):
+            model = train(fold.training)
+            trials += freely(model, fold.test)
+            with_bigram += try_takes(model, fold.test, None, None)
+        tally = Tally.of(trials)
+        figures[name], figures[f"{name}_bigram"] = error(trials), error(with_bigram)
+        figures[f"{name}_kinds"] = f"{tally.deletions}, {tally.substitutions} and {tally.insertions} of {tally.signs}"
 
 
-def classic_protocol(figures: Figures) -> None:
+def untaught(figures: Figures) -> None:
+    rejected = {True: [], False: []}
+    for fold in untaught_folds():
+        model = train(fold.training)
+        for trial in freely(model, fold.test):
+            rejected[model.signs.issuperset(trial.take.signs)].append(trial.translation.rejected)
+    figures["taught_rejected"], figures["untaught_rejected"] = (f"{mean(rejected[kind]):.1%}" for kind in (True, False))
+
+
+def fusion(figures: Figures) -> None:
+    for name, source in (("fused", None), ("camera", CAMERA), ("armbands", GLOVE)):
+        halves = folds("myo_kinect", "signer", 2)
+        figures[name] = error(trial for fold in halves for trial in freely(train(fold.training, source), fold.test))
+
+
+def stuck_sensor(figures: Figures) -> None:
+    """Each finger in turn sticks at its greatest reading for a while. The same takes follow with and without that."""
+    results = {"usual": [], "while": [], "after": []}
+    for finger, fold in enumerate(folds("penslr", "signer")):
+        model, column = train(fold.training), fold.test[0].frames.channels.index(f"flex_{finger}")
+        takes = fold.test[: STUCK_TAKES + 2 * FIRST_TAKES]
+        reading = np.quantile(np.concatenate([take.frames.values[:, column] for take in takes]), 0.99)
+        stuck = [_stuck(take, column, reading) for take in takes[FIRST_TAKES:-FIRST_TAKES]]
+        trials = freely(model, [*takes[:FIRST_TAKES], *stuck, *takes[-FIRST_TAKES:]])
+        results["usual"] += freely(model, takes)[-FIRST_TAKES:]
+        results["while"] += trials[FIRST_TAKES:-FIRST_TAKES]
+        results["after"] += trials[-FIRST_TAKES:]
+    for name, trials in results.items():
+        figures[f"stuck_{name}"] = f"{Tally.of(trials).right_sentences} of {len(trials)}"
+
+
+def _stuck(take: Take, column: int, reading: float) -> Take:
+    values = take.frames.values.copy()
+    values[:, column] = reading
+    return replace(take, frames=replace(take.frames, values=values))
+
+
+def adapting(figures: Figures) -> None:
+    before, after = [], []
+    for fold in folds("penslr", "signer"):
+        model, lesson = train(fold.training), [take for take in fold.test if len(take.signs) > 1][:20]
+        others = [take for take in fold.test if take not in lesson][:50]
+        before += freely(model, others)
+        after += freely(adapt(model, lesson), others)
+    figures["unadapted"], figures["adapted"] = error(before), error(after)
+
+
+def classic(figures: Figures) -> None:
     takes = [take for take in corpus("penslr") if take.signer == "s1"]
     grammar, constrained, unconstrained = listed({take.signs for take in takes}), [], []
     for fold in split(takes, "random", repeats=21, seed=0):
@@ -121,14 +158,9 @@ def classic_protocol(figures: Figures) -> None:
         figures[name] = f"{1 - Tally.of(trials).sign_error:.2%}"
 
 
-def what_parts_gain(figures: Figures) -> None:
-    recipes = {
-        "one": Recipe(encoders=0, streams=False, subunits=None),
-        "streams": Recipe(encoders=0, subunits=None),
-        "subunits": Recipe(encoders=0),
-        "encoders": Recipe(streams=False, subunits=None),
-        "all": Recipe(),
-    }
+def parts(figures: Figures) -> None:
+    tied = {"streams": True, "subunits": (24, 256)}
+    recipes = {"one": Recipe(encoders=0), "tied": Recipe(encoders=0, **tied), "usual": Recipe(), "all": Recipe(**tied)}
     tests = {
         "few": [replace(fold, test=fold.test[:200]) for fold in little_teaching_folds()],
         "auslan": two_take_folds(),
@@ -139,27 +171,43 @@ def what_parts_gain(figures: Figures) -> None:
             figures[f"{test}_{name}"] = error(trials)
 
 
-def two_take_folds() -> list[Fold]:
-    days = folds("auslan", "session")
-    return [
-        Fold(
-            day.name, [take for each in others for take in {take.signs: take for take in each.test}.values()], day.test
-        )
-        for day, others in ((days[2], days[3:5]), (days[5], days[1:3]))
-    ]
-
-
-def echosign(figures: Figures, folder: Path) -> None:
-    output("import", shared("logs/echosign/phrases"), "--out", folder / "echosign.csv")
-    takes = shuffled(read_table(folder / "echosign.csv"))
+def echosign(figures: Figures) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        output("import", shared("logs/echosign/phrases"), "--out", table := Path(folder) / "echosign.csv")
+        takes = shuffled(read_table(table))
     rest = [take for take in takes if take.signs == (NOT_SIGNING,)]
     signing, trials = [take for take in takes if take not in rest], []
     for first in range(5):
         test = signing[first::5]
         trials += freely(train([take for take in signing if take not in test]), shuffled(test + rest[first::5]))
     result = Tally.of(trials).summary()
-    figures["echosign"], figures["echosign_rest"] = (
-        f"{result['sentence_accuracy']:.1%}",
-        f"{result['not_signing_rejected']:.0%}",
-    )
+    figures["echosign"] = f"{result['sentence_accuracy']:.1%}"
+    figures["echosign_rest"] = f"{result['not_signing_rejected']:.0%}"
     figures["echosign_rejected"] = f"{result['rejected']:.1%}"
+
+
+TESTS = {
+    test.__name__: test
+    for test in (
+        *(penslr, little_teaching, auslan, dataglove, fixed_sentences, untaught, fusion),
+        *(stuck_sensor, adapting, classic, parts, echosign),
+    )
+}
+
+
+def measure(names: list[str]) -> None:
+    if unknown := set(names) - set(TESTS):
+        sys.exit(f"No test is named {unknown.pop()}. There are: {', '.join(TESTS)}")
+    for name in names or TESTS:
+        TESTS[name](figures := Figures())
+        figures = json.loads(MEASURED.read_text(encoding="utf-8")) | figures
+        MEASURED.write_text(json.dumps(figures, indent=1, sort_keys=True) + "\n", encoding="utf-8")
+        write_page("accuracy.md", figures)
+
+
+def main(_: Path) -> None:
+    measure([])
+
+
+if __name__ == "__main__":
+    measure(sys.argv[1:])
