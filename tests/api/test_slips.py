@@ -17,7 +17,7 @@ UNUSABLE = {
     "is a folder": lambda *_: handsay.read_takes("."),
     "no file was named": lambda *_: handsay.read_takes([]),
     "Doctor is not airport": lambda *_: handsay.read_phrasebook("Doctor"),
-    "rate_hz and take_seconds": lambda *_: handsay.import_logs(".", rate_hz=0),
+    "rate_hz, take_seconds": lambda *_: handsay.import_logs(".", rate_hz=0),
     "label_from must be": lambda *_: handsay.import_logs(".", label_from="file"),
     "nothing to learn": lambda *_: handsay.train([]),
     "there are no takes": lambda *_: handsay.write_takes([], "takes.csv"),

@@ -64,7 +64,7 @@ def lay_out_files(page, folder, takes):
         pictures = [picture[::2, ::2] for picture in pictures_of(shared("video/words/BUY.mp4"))[20:26]]
         for name in ("signs/WHERE.mp4", "letters/a.mp4", "words/cat.mp4"):
             write_video(folder / name, pictures[len(name) % 3 :])
-    elif page == "cameras.md":
+    elif page == "spelling.md":
         write_table(letters := simulated_takes(["A", "B", "AB"], wearers=2), folder / "words.csv")
         save_model(train_gaussians(letters), folder / "letters.model")
     elif page == "studies.md":

@@ -89,6 +89,7 @@ def test_every_command_can_be_tapped_on_a_phone(browser, console, sitting):
         page.get_by_text("I pay ___.").tap()
         assert sitting.next() == ("answer", 7, 3, PAY)
         page.fill("#line", "how much")
+        page.wait_for_timeout(600)  # two quick taps in one place are a double tap, which counts once
         page.locator("#found li", has_text=DEPOSIT).tap()
         assert sitting.next() == ("answer", 7, 3, DEPOSIT)
         for first, text, last, wanted in [

@@ -10,7 +10,7 @@ import handsay
 from calibration.exchange.tables import read_table, write_table
 from calibration.profile import Profile
 from recognizer.base.model import BaseModel, load_base_model
-from recognizer.base.weights import save_weights
+from recognizer.base.weights import letters_file, save_weights
 from recognizer.model_file import load_model
 from recognizer.models import can_spell
 from tests.support.commands import Headless, failure, objects, output
@@ -77,6 +77,7 @@ def test_one_take_teaches_a_sign_that_outlasts_an_upgrade_of_the_weights(filmed,
 
     weights = load_base_model().weights
     save_weights(replace(weights, prototypes=weights.prototypes * 0.99), newer := tmp_path / "newer.npz")
+    save_weights(load_base_model().letters, letters_file(newer))
     monkeypatch.setenv("HANDSAY_BASE_WEIGHTS", str(newer))
     assert load_base_model().weights.fingerprint != weights.fingerprint
     assert read(tmp_path, filmed["WATER"]) == ["MOAT"]
