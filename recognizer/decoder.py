@@ -56,9 +56,11 @@ class HmmDecoding:
     def push(self, frames: Frames) -> None:
         self._frames.append(self._session.correction.apply(frames))
         self._add(self._stream.push(self._frames[-1]))
-        self._advance(len(self._features) - self._model.scorer.reach)
+        if len(self._frames) > 2:  # the first push may be the whole take, which is quicker to score in one piece
+            self._advance(len(self._features) - self._model.scorer.reach)
 
     def so_far(self, grammar: str) -> Hypothesis | None:
+        self._advance(len(self._features) - self._model.scorer.reach)
         return next(iter(self._pass.searches[grammar].best(1)), None)
 
     def finish(self, wanted: int) -> Decoded:

@@ -49,7 +49,7 @@ class MeanShifts:
         if trusts is not None:
             trusted = trusts[self._scorer.embedded_streams].astype(np.float32)
             points, present = points * trusted, present * trusted
-        scores[:, self.states] += np.hstack([points, present]) @ self._terms.T
+        scores[:, self.states] = scores.take(self.states, axis=1) + np.hstack([points, present]) @ self._terms.T
 
     def biases(self, observations: Floats, states: Indices) -> Floats:
         """The frames' mean residual, squared, against one ordinary frame's: in the encoders, and in the features."""
