@@ -36,4 +36,4 @@ def digits_of(run: Run) -> str:
             digits = digits[:-1] + str(NUMBERS[sign])
         else:
             digits += str(NUMBERS[sign])
-    return str(thousands + hundreds + int(digits or 0)) if thousands or hundreds else digits
+    return str(thousands + hundreds + int(digits or 0)) if POWERS.keys() & run else digits

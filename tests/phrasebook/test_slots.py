@@ -1,10 +1,11 @@
 from datetime import date
+from itertools import product
 
 import pytest
 from hypothesis import given, strategies as st
 
 from phrasebook.lookup import Spelled
-from phrasebook.numbers import NUMBERS
+from phrasebook.numbers import NUMBERS, digits_of
 from phrasebook.signed_values import FILLING_SIGNS, signed_values
 from phrasebook.slots import KINDS, Draft, dial_values
 
@@ -27,6 +28,7 @@ def filled(text, signs, *spelled, own=()):
         ("amount", "THOUSAND", "1,000 dollars"),
         ("amount", "ONE HUNDRED TWENTY FIVE THOUSAND", "125,000 dollars"),
         ("amount", "RENT", "___"),
+        ("amount", "ZERO HUNDRED", "___"),
         ("count", "EIGHTEEN MONTH", "18"),
         ("count", "THIRTY SIX", "36"),
         ("my_phone", "FIVE FIVE FIVE ZERO ONE FOUR TWO", "555-0142"),
@@ -65,6 +67,10 @@ def test_any_signs_fill_each_slot_at_most_once_with_some_text(signs):
     values = signed_values(KINDS, signs)
     assert len({value.slot for value in values}) == len(values)
     assert all(value.text for value in values)
+
+
+def test_every_short_run_of_number_signs_has_digits():
+    assert all(digits_of(run).isdigit() for length in (1, 2, 3) for run in product(NUMBERS, repeat=length))
 
 
 def test_a_saved_detail_is_only_text():
