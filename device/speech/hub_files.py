@@ -45,6 +45,7 @@ class HubFiles:
 
         class Progress(tqdm):  # type: ignore[type-arg]
             def __init__(self, *args: Any, **options: Any) -> None:
+                options.pop("name", None)  # which older releases of the library pass, and tqdm refuses
                 options.update(disable=False, leave=False, mininterval=0.5)
                 super().__init__(*args, **options)
 

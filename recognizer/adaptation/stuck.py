@@ -36,7 +36,7 @@ class Condition:
         least, most = (-np.inf, np.inf) if still is None or not live else still
         stuck = of_glove & ((levels < least - NEAR) | (levels > most + NEAR))
         excess = np.fmax(readings - spec.limits[1], 0) + np.fmin(readings - spec.limits[0], 0)
-        beyond = (np.median(excess, axis=0) if excess.any() else excess[0]) * (of_glove & ~flat)
+        beyond = (np.median(excess, axis=0) if excess.any() else 0.0) * (of_glove & ~flat)
         return cls(
             flat | (np.abs(beyond) > FAR_BEYOND),
             stuck,

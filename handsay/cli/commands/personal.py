@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def _dollars(typed: str) -> int:
     if not (number := re.fullmatch(r"\$?(\d{1,3}(,\d{3})+|\d{1,12})( dollars)?", typed.strip())):
-        raise ValueError("give whole dollars, such as 1400")
+        raise click.BadParameter("give whole dollars, such as 1400")
     return int(number[1].replace(",", ""))
 
 
