@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import inf
+from math import inf, log
 
 from device.data.frames import Frames
 from device.data.takes import Take
@@ -21,7 +21,7 @@ from phrasebook.spelled_phrases import as_meant, as_signed, rivals_as_meant, spa
 from recognizer.adaptation.session import Evidence, SessionAdaptation
 from recognizer.base.model import BaseModel
 from recognizer.decoding import SPELLED_WORD, Decoded, Decoding, Span, Stretch
-from recognizer.grammars.graph import SignGraph, favouring, free, listed
+from recognizer.grammars.graph import BEGINNING, SignGraph, favouring, free, listed
 from recognizer.models import AnyModel, bigram_of, decoder_of, in_any_order, new_session, speller_of
 from recognizer.search.viterbi import Hypothesis
 from recognizer.spelling.letters import LETTERS
@@ -32,6 +32,7 @@ SEARCHED = 8  # more than are listed: several ways of signing may be one phrase
 MIN_CLOSENESS = 0.45  # under half of the signs in common
 MIN_GIST = 0.65  # for signs that no pattern has
 BOOK_SHARE = 0.9  # of what a wearer signs, against the base model's other signs
+SPELLED_SHARE = 0.002
 FREE, BOOK, GIVEN = "free", "book", "given"
 
 
@@ -179,7 +180,10 @@ def _any_signs(model: AnyModel, book: Phrasebook) -> SignGraph:
     if not book.phrases:
         return free(signs)
     slots = {slot for phrase in book.phrases for slot in SLOT.findall(phrase.text)}
-    favoured = book.signs.union([SPELLED_WORD], *(FILLING_SIGNS.get(slot, ()) for slot in slots))
+    favoured = book.signs.union(*(FILLING_SIGNS.get(slot, ()) for slot in slots))
     if not isinstance(model, BaseModel):  # a glove cannot tell all of the signs that it predicts apart
         return free(model.taught_signs | (favoured & signs))
-    return favouring(signs, favoured & signs, BOOK_SHARE)
+    graph = favouring(model.signs, favoured & model.signs, BOOK_SHARE)
+    if SPELLED_WORD in signs:  # no likelier for a small book, as a favoured sign would be
+        graph.entries.append((BEGINNING, graph.add_node(SPELLED_WORD, leads_to=BEGINNING), log(SPELLED_SHARE)))
+    return graph
