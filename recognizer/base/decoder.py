@@ -23,6 +23,7 @@ from recognizer.topology import END, SHARED_STATES, START
 
 BOOK = "book"  # a grammar of this name says which signs belong to some phrase
 RIVALS = 30
+SHAKEN_LETTERS = 3  # the most different letters that one shaken hand shape is read as
 PLAIN_FIT = 0.6  # the cosine from which a stretch that looks like spelling may well be a sign
 IDLE, IDLE_STEPS = 0.02, 12  # after so many steps that are so unlikely to be signing, more of them are passed over
 
@@ -132,13 +133,18 @@ class BaseDecoding:
         return self._links.span_of(self._numbers[rows[0]] * STEP_SECONDS, (self._numbers[rows[-1]] + 1) * STEP_SECONDS)
 
     def _read(self, rows: Indices, fits: Floats) -> Stretch | str:
-        """What looked like spelling is a sign after all if it is one letter or digit, or one that the wearer taught."""
+        """What looked like spelling is a sign after all if it is one letter or digit, one that the wearer taught, or a
+        shaken hand shape, as in BATHROOM, which reads as a few letters over and over.
+        """
         assert self._spotter
         evidence, seconds = self._spotter.around(self._numbers[rows[0]], self._numbers[rows[-1]] + 1)
         stretch = self._decoder.reader.stretch(evidence, self._links.span_of(*seconds))
         sign = str(self._states.glosses[nearest := fits.argmax()])
         is_plain = fits[nearest] > PLAIN_FIT and len(sign) > 1
-        if len(stretch.signs) < 2 or (is_plain and self._states.topology.signs[nearest].endswith(OWN_MARK)):
+        is_own = self._states.topology.signs[nearest].endswith(OWN_MARK)
+        repeats = len(set(stretch.signs)) < min(len(stretch.signs), SHAKEN_LETTERS + 1)
+        is_shaken = repeats and not stretch.is_number and "".join(stretch.signs[:2]) != sign[:2]
+        if len(stretch.signs) < 2 or (is_plain and (is_own or is_shaken)):
             return sign
         return replace(stretch, looks_like=sign) if is_plain else stretch
 

@@ -148,6 +148,13 @@ def test_a_taught_sign_that_looks_like_spelling_is_that_sign(clips, model):
     assert model.adapt(replace(take, signs=("MY-STOP",))).recognize(take, "free").signs == ("MY-STOP",)
 
 
+def test_a_shaken_letter_is_its_sign_even_when_pictures_are_lost(model):
+    frames, rng = handsay.import_logs(shared("video/signs/BATHROOM.mp4"))[0].frames, np.random.default_rng(0)
+    takes = [handsay.Take("", frames[np.flatnonzero(rng.random(len(frames)) > 0.25)]) for _ in range(8)]
+    for result in model.recognize_all(takes, phrasebook="apartment"):
+        assert not result.spelled and result.heard[0] == "BATHROOM"
+
+
 def test_the_lessons_hold_only_what_the_model_lacks():
     base = load_base_model()
     assert len(plan_alphabet(None, base).prompts) == 26 < len(plan_alphabet(None, None).prompts)
