@@ -74,10 +74,14 @@ def with_camera(signer, signs):
 
 
 class MjpegServer:
-    """Serves from the moment it is made until `close`, or the end of a `with` block."""
+    """Serves from the moment it is made until `close`, or the end of a `with` block.
 
-    def __init__(self):
+    `picture` gives the JPEG to send now. By default it is of the simulated signer.
+    """
+
+    def __init__(self, picture=None):
         self._camera, self._cut = SimulatedCamera(), False
+        self._picture = picture or (lambda: jpeg(draw_picture(self._camera.pose_at(time.monotonic()))))
         self.perform = self._camera.perform
         self.frozen = None  # a picture to send instead, over and over
         self.logins = []
@@ -110,7 +114,7 @@ class MjpegServer:
         request.send_header("Content-Type", "multipart/x-mixed-replace; boundary=next" if is_stream else "text/html")
         request.end_headers()
         while is_stream and not self._cut:
-            data = jpeg(draw_picture(self._camera.pose_at(time.monotonic())) if self.frozen is None else self.frozen)
+            data = self._picture() if self.frozen is None else jpeg(self.frozen)
             try:
                 request.wfile.write(b"--next\r\nContent-Type: image/jpeg\r\n\r\n" + data + b"\r\n")
             except OSError:

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from unittest import mock
 
 COMMAND = [sys.executable, "-m", "handsay"]
@@ -116,10 +117,11 @@ class Headless:
         self.expect("performed")
         self.send("press")
 
-    def go_to(self, *rows):
-        """From the ready screen, through the menu's rows that begin so."""
+    def go_to(self, *rows, pause=0):
+        """From the ready screen, through the menu's rows that begin so. A window's keys need a `pause`."""
         for row in ("Menu", *rows):
             for _ in range(500):
+                time.sleep(pause)
                 self.send("next")
                 if self.expect("highlight")["text"].startswith(row):
                     break
