@@ -64,6 +64,12 @@ def is_condemned(path: Path) -> bool:
     return (origin := origin_of(path.resolve())).command == CONDEMNED and origin.digest == digest_of(path)
 
 
+def forget(path: Path) -> None:
+    """Leaves no trace of that file's name here, not even in the database's free space."""
+    _query("DELETE FROM files WHERE ? IN (path, copy_of)", [bytes(path.resolve())])
+    _query("VACUUM", [])
+
+
 def kept_copies(of: Path | None = None) -> list[KeptCopy]:
     """Those that still exist, of that output or of all."""
     query = "SELECT path, copy_of, command, profile, digest FROM files WHERE copy_of = coalesce(?, copy_of)"

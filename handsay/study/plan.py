@@ -54,12 +54,12 @@ class Study(Section, frozen=True):
     conditions: list[Condition] = field(default_factory=lambda: [Condition("wizard")])
 
     def schedule(self, place: int) -> list[tuple[Task, Condition]]:
-        """For the participant at this place. Tasks keep their order, and conditions follow a balanced Latin square."""
+        """Tasks keep their order. Conditions follow the row of a balanced Latin square that `place` names."""
         count = len(self.conditions)
         order = list(range(count))
         if self.order == "counterbalanced":
             order = [(place + ((step + 1) // 2 if step % 2 else -step // 2)) % count for step in order]
-            # With an odd count, balancing what follows what takes each row backwards too.
+            # An odd number of conditions is balanced only if every row is also used backwards.
             order = order[::-1] if count % 2 and place // count % 2 else order
         return [
             (task, self.conditions[order[number * count // len(self.tasks)]]) for number, task in enumerate(self.tasks)
@@ -67,8 +67,8 @@ class Study(Section, frozen=True):
 
 
 def read_study(path: Path) -> Study:
-    """`demo` names the sample."""
-    path = SAMPLE if str(path) == "demo" else path
+    """`demo` names the sample, unless the user has a file of that name."""
+    path = SAMPLE if str(path) == "demo" and not path.is_file() else path
     try:
         study = validated(read_toml(path, MAX_BYTES), Study)
         _check(study)

@@ -96,10 +96,11 @@ class Record:
     def events(self) -> list[Event]:
         """In the order written."""
         rows = self._rows("SELECT time, kind, data FROM events ORDER BY rowid")
-        return [Event(time, kind, json.loads(data)) for time, kind, data in rows]
+        details = json.loads(f"[{','.join(data for _, _, data in rows)}]")  # one call is much quicker than one a row
+        return [Event(time, kind, data) for (time, kind, _), data in zip(rows, details, strict=True)]
 
     def frames(self, turn: int, start: float = 0.0, stop: float = inf) -> Frames | None:
-        """In old records, a sitting that kept no events shares turn numbers with the next. Then the times tell."""
+        """In early records, two sittings can share a turn number. `start` and `stop` then tell which turn is meant."""
         rows = self._rows("SELECT channels, times, readings FROM frames WHERE turn = ? ORDER BY rowid DESC", [turn])
         found = [unpacked(*row) for row in rows]
         if len(found) > 1 or self._rows(EVENTS_REFUSED):

@@ -6,13 +6,15 @@ import time
 from collections import Counter
 from contextlib import closing
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
 from device.data.errors import HandsayError
 from device.simulation.signer import SimulatedSigner
 from device.speech.synthesiser import Synthesiser
-from handsay.study.plan import SAMPLE, Condition, Task
+from handsay.study.enrolment import next_enrolment
+from handsay.study.plan import SAMPLE, Condition, Notice, Task, read_study
 from handsay.study.record import Event
 from handsay.study.session.journal import Journal
 from handsay.study.turns import turns_in
@@ -208,3 +210,35 @@ def test_a_bad_study_file_names_its_fault(tmp_path, old, new, message):
     output("study", "new", path := tmp_path / "pilot.toml")
     path.write_text(path.read_text().replace(old, new))
     assert message in failure("study", "run", path, "P01", "--headless")
+
+
+def test_a_long_consent_text_comes_whole_on_pages_that_can_be_turned_back():
+    text = " ".join(f"This is point {number} of what we ask you to agree to." for number in range(20))
+    with sitting(STUDY.changed(consent=Notice(text))) as participant:
+        pages = [participant.expect("consent")]
+        while len(pages) < pages[0]["pages"]:
+            participant.send("select")
+            pages.append(participant.expect("consent"))
+        participant.send("next", "select")
+        assert participant.expect("consent") == pages[-2]
+    assert " ".join(page["text"] for page in pages) == text
+    assert all(page["text"].endswith(".") and len(page["text"]) < 600 for page in pages)
+
+
+def test_a_pseudonym_that_is_mistyped_or_finished_is_refused():
+    finished = Sitting("P01").start("costs").end().start("rules").end()
+    finished.note("debriefed")
+    finished.save()
+    assert "already has P01" in failure("study", "run", "demo", "p01", "--headless")
+    assert "already finished" in failure("study", "run", "demo", "P01", "--headless")
+
+
+def test_a_rehearsal_takes_no_row_of_the_latin_square_from_a_real_participant():
+    records = [Sitting("P01").save().record, Sitting("simulated-1", 1, simulated=True).save().record]
+    assert next_enrolment(records, simulated=False).place == 1
+
+
+def test_a_users_own_file_named_demo_comes_before_the_sample(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("demo").write_text(SAMPLE.read_text().replace("seed = 1", "seed = 7"))
+    assert read_study(Path("demo")).seed == 7

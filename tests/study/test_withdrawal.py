@@ -115,7 +115,7 @@ def test_the_copies_that_outputs_kept_lose_them_too(tmp_path, monkeypatch):
     assert stored(Profile.named("restored")) == ["Sancho-1"]
 
 
-def test_writing_results_again_leaves_nothing_of_them_but_a_researchers_own_work(tmp_path, monkeypatch):
+def test_writing_results_again_leaves_nothing_of_them_but_a_researchers_own_work(home, tmp_path, monkeypatch):
     (work := tmp_path / "work").mkdir()
     monkeypatch.chdir(work)
     commands = ["study export demo --out export", "study report demo --out report.html"]
@@ -126,13 +126,14 @@ def test_writing_results_again_leaves_nothing_of_them_but_a_researchers_own_work
         output(*command.split())
     with (annotated := work / "export" / "Dulcinea.eaf").open("a") as file:
         file.write("<!-- a day's work -->")
-    for name in (LEAVER, "Dulcinea"):
-        output("study", "withdraw", "demo", name)
+    withdrawals = "".join(output("study", "withdraw", "demo", name) for name in (LEAVER, "Dulcinea"))
+    assert [path.name for path in work.rglob("*.mp4*")] == ["Sancho-hat.mp4"]
+    assert f"Not deleted: {annotated}" in withdrawals
+    assert holding(home, [LEAVER.encode()]) == []
 
     told = "".join(run(*command.split()).stderr for command in commands)
 
     assert holding(work, [LEAVER.encode(), b"windmill", b"Dulcinea"]) == [annotated]
-    assert [path.name for path in work.rglob("*.mp4*")] == ["Sancho-hat.mp4"]
     assert "Dulcinea.eaf is of nobody in the study" in told
 
 

@@ -70,6 +70,7 @@ def run(
     from handsay.app.inputs import model_named
     from handsay.app.sensors import SensorOptions
     from handsay.app.wiring import Display
+    from handsay.study.enrolment import check_may_sit
     from handsay.study.plan import read_study
     from handsay.study.record import Record
     from handsay.study.session.sitting import sit
@@ -77,12 +78,19 @@ def run(
     from handsay.study.staging import StudyOptions, staged
 
     plan = read_study(study_path)
-    Record.of(profile, plan.name, participant)
+    record = Record.of(profile, plan.name, participant)
+    check_may_sit(record, Record.all_of(profile, plan.name), plan)
+    if record.folder.exists():
+        note(f"{participant} has had a sitting before, and this one continues it.")
     asked = StudyOptions(SensorOptions(**sensors), face_camera, port, lan, voice, Display(headless, fullscreen))
     with_landmarks = asked.sensors.give_landmarks(Recovery(profile).settings)
     model = model_named(model_path) if model_path else shadow_model(profile, with_landmarks)
     with staged(profile, plan, asked, lambda: model, partial(_announce, note)) as run:
-        note("Done." if sit(run, participant) else "Left early. The same command resumes it.")
+        finished = False
+        try:
+            finished = sit(run, participant)
+        finally:  # after Ctrl+C too
+            note("Done." if finished else "The sitting stopped before the debrief ended. The same command resumes it.")
 
 
 @study.command()

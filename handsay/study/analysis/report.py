@@ -27,7 +27,7 @@ def page(figures: Figures) -> str:
 
 def ticks(most: float, whole: bool = False) -> list[float]:
     """Round numbers from zero, the last of them at least `most`."""
-    rough = max(most / MOST_TICKS, 1 if whole else 0.01)
+    rough = max(most / MOST_TICKS, 1 if whole or not most else 0.01)
     power = 10 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
     return [number * step for number in range(max(1, math.ceil(most / step - 1e-9)) + 1)]

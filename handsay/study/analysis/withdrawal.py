@@ -10,7 +10,7 @@ from calibration.erasing import erase_habits
 from calibration.history.scrubbing import drop_models
 from calibration.outputs.copies import backup_cleaner, clean_copies, table_cleaner
 from calibration.outputs.kinds import Kind, kind_of
-from calibration.outputs.register import KeptCopy, condemn, kept_copies, origin_of
+from calibration.outputs.register import KeptCopy, condemn, forget, is_condemned, kept_copies, origin_of
 from calibration.profile import Profile
 from calibration.recovery import DAMAGED
 from device.data.errors import HandsayError
@@ -22,19 +22,19 @@ from handsay.study.analysis.tables import TABLE_NAMES
 from handsay.study.record import Record
 
 ELSEWHERE = (
-    "Beyond its reach too, if there are any: backups, your own copies of those files, takes tables and models"
-    " kept elsewhere, and takes imported under another signer's name."
+    "A withdrawal cannot reach backups, files that you copied, takes tables and models outside a profile, or takes"
+    " that were imported under another signer's name. Delete any of those yourself."
 )
 
 
 def withdraw(profile: Profile, study: str, participant: str) -> Iterator[str]:
-    """Tells of each thing as it is done."""
+    """Yields a line for the researcher as each step is done."""
     record = Record.of(profile, study, participant)
     profiles = Profile.all()
     namesakes = {each: _signer(each) for each in (Record.of(own, study, participant) for own in profiles)}
     if signer := namesakes.get(record):
         signers = {signer}
-    else:  # the record is damaged or gone, so theirs is whatever bears the pseudonym and is nobody else's
+    else:  # the record is damaged or gone, so take every signer with this pseudonym that has no other record
         signers = {name for own in profiles for name in _traces(own, record)} - set(namesakes.values())
     # A restore can leave a copy of the record in another profile.
     records = [each for each, name in namesakes.items() if name in signers and each != record]
@@ -45,19 +45,30 @@ def withdraw(profile: Profile, study: str, participant: str) -> Iterator[str]:
     for own in profiles:
         yield from (f"Profile {own.name}: {done}" for done in _cleared(own, record, signers))
     for copy in dict.fromkeys(copy for each in records for copy in copies_of(each)):
-        for path in _files_of(Path(copy), participant):
-            condemn(path)
-        yield f"Not deleted: {copy} was written from their data. Delete it, or write it again to take them out of it."
+        yield from _clear_output(Path(copy), participant)
     for each in records:
         shutil.rmtree(each.folder)
         yield f"Deleted the record of {participant}{' (simulated)' * _simulated(signers)} in {each.folder.parent}."
     yield ELSEWHERE
 
 
-def _files_of(output: Path, participant: str) -> list[Path]:
-    """Those that hold their data, unless some other command has written there since."""
-    inside = [output / name for name in (*TABLE_NAMES, *file_names(participant))]
-    return [path for path in (output, *inside) if path.is_file() and "study" in origin_of(path).command]
+def _clear_output(output: Path, participant: str) -> Iterator[str]:
+    """Deletes their own videos and ELAN file, unless edited. A file that others are in too is only named."""
+    own = [output / name for name in file_names(participant)]
+    for path in (output, *own, *(output / name for name in TABLE_NAMES)):
+        if path.is_file() and "study" in origin_of(path).command:  # another command may have written there since
+            condemn(path)
+    for path in own:
+        if path.is_file() and is_condemned(path):
+            path.unlink()
+            yield f"Deleted {path}."
+        if path.exists():
+            yield f"Not deleted: {path} may hold your own work. Delete it yourself."
+        else:
+            forget(path)  # its name has their pseudonym
+    if output.exists():
+        holder = f"the tables in {output} hold" if output.is_dir() else f"{output} holds"
+        yield f"Not deleted: {holder} their data. Delete that, and write it again if you still need it."
 
 
 def _cleared(profile: Profile, record: Record, signers: set[str]) -> Iterator[str]:
@@ -88,7 +99,7 @@ def _cleared(profile: Profile, record: Record, signers: set[str]) -> Iterator[st
 def _clean_kept_copies(
     profiles: Sequence[Profile], records: Sequence[Record], record: Record, signers: set[str]
 ) -> Iterator[str]:
-    """The earlier files that outputs have kept. Nobody asked for those, so they are not left to the researcher."""
+    """Takes them out of the NAME.kept-1 files. Nobody asked for those, so they are not left to the researcher."""
     ways = {way for profile in profiles for way in given_only_by(profile, signers)}
 
     def clear_backup(inside: Profile) -> bool:
@@ -143,7 +154,7 @@ def _traces(profile: Profile, record: Record) -> set[str]:
 
 
 def _models(profile: Profile) -> list[Path]:
-    """Those set aside as damaged or left half written too."""
+    """Including those that were set aside as damaged, or left half written."""
     return sorted(path for path in profile.folder.rglob("*.model*") if path.is_file())
 
 

@@ -1,10 +1,12 @@
 """What the participant reads, watches and answers between the tasks."""
 
+import re
 from collections.abc import Collection
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
+
+from pygame import Rect
 
 from device.camera.source import Camera
 from device.camera.view import Mounting, View
@@ -12,6 +14,7 @@ from handsay.study.plan import Notice, Task
 from ui.conversation.messages import report
 from ui.drawing.canvas import Canvas
 from ui.drawing.style import BODY, CONTENT, LARGE, cut_left
+from ui.drawing.typesetting import text_height
 from ui.hub.dialogue import Dialogue
 from ui.hub.frontend import Status
 from ui.hud.camera_view import draw_view
@@ -23,25 +26,40 @@ QUESTIONS = {
     ("partner", "events"): "Hearing partner: may we keep a log of this talk?",
     ("partner", "video"): "Hearing partner: may we keep video that shows you?",
 }
-NO, YES = "No", "Yes"
+NO, YES, BACK = "No", "Yes", "Back"
+SENTENCE = re.compile(r".+?(?:[.!?]\s+|\n\s*|$)", re.DOTALL)  # with the space after it
+VIDEO, BESIDE_VIDEO = cut_left(CONTENT, 380)
 SCALE = ("1: not at all", "2", "3", "4", "5: very")
 
 
 def tell(dialogue: Dialogue, title: str, notice: Notice | Task) -> None:
-    """With its signed video, which plays round and round, if it has one."""
-    film = Status(parts={})
+    """A long text is shown a page at a time. A signed video, if there is one, plays in a loop beside it."""
+    film = Status(parts={}) if notice.video else None
 
     def seen(event: object) -> None:
-        if isinstance(event, View):
+        if film and isinstance(event, View):
             film.view = replace(event, image=event.image if event.detailed is None else event.detailed, warning="")
 
+    pages, place = pages_of(notice.text, BESIDE_VIDEO if film else CONTENT), 0
     with ExitStack() as parts:
-        if notice.video:
-            parts.enter_context(closing(Camera(str(Path(notice.video)), Mounting(), None, must_exist=True))).start(seen)
-        paint = partial(_draw, title, notice.text, film if notice.video else None)
-        dialogue.ask(
-            paint, report(title.lower(), text=notice.text, video=bool(notice.video)), moving=bool(notice.video)
-        )
+        if film:
+            parts.enter_context(closing(Camera(notice.video, Mounting(), None, must_exist=True))).start(seen)
+        while place < len(pages):
+            heading = title.capitalize() + (f", {place + 1} of {len(pages)}" if len(pages) > 1 else "")
+            said = report(title.lower(), text=pages[place], video=bool(film), page=place + 1, pages=len(pages))
+            offers = [BACK] if place else []
+            chosen = dialogue.ask(partial(_draw, heading, pages[place], film), said, offers, moving=bool(film))
+            place += -1 if chosen == BACK else 1
+
+
+def pages_of(text: str, box: Rect) -> list[str]:
+    """Each page has as many whole sentences as fit in the box at a size that is easy to read."""
+    pages = [""]
+    for sentence in SENTENCE.findall(text):
+        if pages[-1] and text_height((pages[-1] + sentence).strip(), box.width, BODY) > box.height:
+            pages.append("")
+        pages[-1] += sentence
+    return [page.strip() for page in pages]
 
 
 def ask_consent(dialogue: Dialogue, kinds: Collection[str]) -> dict[tuple[str, str], bool]:
@@ -57,11 +75,10 @@ def rate(dialogue: Dialogue, question: str) -> int:
     return 1 + SCALE.index(dialogue.pick("RATING", question, report("rating", question=question), SCALE))
 
 
-def _draw(title: str, text: str, film: Status | None, canvas: Canvas) -> None:
-    canvas.title(title.capitalize())
+def _draw(heading: str, text: str, film: Status | None, canvas: Canvas) -> None:
+    canvas.title(heading)
     if film:
-        video, beside = cut_left(CONTENT, 380)
-        draw_view(canvas, video, film)
-        canvas.text(text, beside, BODY)
+        draw_view(canvas, VIDEO, film)
+        canvas.text(text, BESIDE_VIDEO, BODY)
     else:
         canvas.text(text, CONTENT, LARGE)

@@ -47,7 +47,8 @@ function lane({ label, points }) {
   const [low, high] = [Math.min(...readings), Math.max(...readings)];
   const strokes = points.map(([moment, reading], index) => {
     const joined = index && moment - points[index - 1][0] < GAP_SECONDS;
-    return `${joined ? "L" : "M"}${shareOf(moment)} ${0.95 - (0.9 * (reading - low)) / (high - low || 1)}`;
+    const point = `${shareOf(moment)} ${0.95 - (0.9 * (reading - low)) / (high - low || 1)}`;
+    return joined ? `L${point}` : `M${point}h0`; // h0 makes a lone reading show as a dot
   });
   const [plot, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
   plot.setAttribute("viewBox", "0 0 1 1");
