@@ -137,8 +137,13 @@ def closest(book: Phrasebook, signs: Pattern = (), text: str | None = None) -> l
     found = search(book.phrases, text) if text else list(book.phrases)
     if not signs:
         return found
-    wanted = set(found)
-    return [match.phrase for match in Ranker(book).rank([Hypothesis(signs, 0.0)]) if match.phrase in wanted]
+    wanted = {phrase: phrase for phrase in found}  # the ranker may hold those of an equal book
+    return [wanted[match.phrase] for match in _ranker(book).rank([Hypothesis(signs, 0.0)]) if match.phrase in wanted]
+
+
+@lru_cache(maxsize=2)  # a script ranks the same book many times
+def _ranker(book: Phrasebook) -> Ranker:
+    return Ranker(book)
 
 
 def search(phrases: Sequence[Phrase], text: str) -> list[Phrase]:

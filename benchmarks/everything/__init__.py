@@ -1,8 +1,8 @@
-"""The waits that a wearer feels, then every HUD screen and every command, at two sizes. All signing is SIMULATED."""
+"""The waits that a wearer feels, then every command, screen and Python call at two sizes. All signing is SIMULATED."""
 
 from pathlib import Path
 
-from benchmarks.everything import commands, screens, wearing
+from benchmarks.everything import api, commands, screens, wearing
 from benchmarks.everything.inputs import prepare
 
 
@@ -11,3 +11,4 @@ def main(folder: Path) -> None:
     sizes = [prepare(folder, "small"), prepare(folder, "tenfold")]
     commands.measure(sizes)
     screens.measure(sizes)
+    api.measure(sizes)

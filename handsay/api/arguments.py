@@ -39,7 +39,7 @@ def takes_of(takes: Take | Iterable[Take]) -> list[Take]:
 
 
 def take_of(take: Take) -> Take:
-    """One that was made or changed by hand is held to what a table's are. A sound one is returned itself."""
+    """Checks a take as a table's would be checked. If nothing needs tidying, the same object is returned."""
     expect(take, Take, "one Take, such as take_from_array gives")
     frames, signs = frames_of(take.frames, f"take {take.name}"), signs_of(take.signs)
     if frames.seconds > MAX_TAKE_SECONDS:

@@ -59,7 +59,7 @@ class SignClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _sentences_for(classes: NDArray[Any]) -> list[tuple[str, ...]]:
-    """Each gloss is given a number, since a label may be any text, even one that means something to the recognizer."""
+    """Glosses are replaced by numbered ones, since a label such as NOT-SIGNING means something to the recognizer."""
     labels = [signs_of(str(label)) for label in classes]
     if len(set(labels)) < len(labels) or not all(labels):  # they differ only in letter case, or one is empty
         labels = [(str(number),) for number in range(len(labels))]

@@ -35,3 +35,9 @@ def file_to_read(name: FileName) -> Path:
     if not path.exists():
         raise HandsayError(f"there is no file {path.absolute()}")
     return path
+
+
+def contents_of(path: Path, max_bytes: int) -> bytes:
+    """For telling whether a file has changed. One that is over the limit is refused when it is parsed."""
+    with path.open("rb") as file:
+        return file.read(max_bytes + 1)

@@ -1,19 +1,21 @@
 """Training, recognising and adapting."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from calibration.outputs.kinds import Kind
 from device.data.errors import HandsayError
 from device.data.takes import Take, base_glosses
 from handsay.api.arguments import Signs, expect, recipe_of, signs_of, take_of, takes_of
-from handsay.api.files import WRITER, FileName, file_to_read, path_of
-from handsay.api.grammars import Grammar, grammar_choice
+from handsay.api.files import WRITER, FileName, contents_of, file_to_read, path_of
+from handsay.api.grammars import grammar_choice
 from handsay.api.phrasebooks import PhrasebookChoice, book_of
 from handsay.api.streaming import Stream
 from handsay.app.inputs import GrammarChoice, grammar_named, names_base_model
-from phrasebook.book import Phrasebook
+from phrasebook import grammar_file
 from phrasebook.translator import Translation, Translator
 from recognizer import learning, model, model_file
 from recognizer.arrays import Floats
@@ -29,11 +31,11 @@ if TYPE_CHECKING:
 
 
 class Model:
-    """Trained signs. With no grammar, they follow the phrasebook's, or else a bigram of the training labels."""
+    """A trained model. Given no grammar, it uses the phrasebook's, or else a bigram of the training labels."""
 
     def __init__(self, parts: AnyModel) -> None:
         self._parts = parts
-        self._last_translator: tuple[tuple[Phrasebook | None, Grammar | None, bool], Translator] | None = None
+        self._last_translator: tuple[object, Translator] | None = None  # with what it was built from
 
     def __repr__(self) -> str:
         return f"<handsay.Model of {len(self.signs)} {'simulated ' * self.simulated}signs>"
@@ -52,30 +54,30 @@ class Model:
 
     @property
     def simulated(self) -> bool:
-        """Whether any take that it learned from was."""
+        """Whether it learned from any simulated take."""
         return self._parts.trained_on.simulated
 
     def save(self, path: FileName) -> None:
-        """A model that was there is kept beside it."""
+        """If a model is already there, it is kept as NAME.kept-1."""
         with WRITER.output(path_of(path), Kind.MODEL).writing() as new:
             model_file.save_model(self._parts, new)
 
     def recognize(
         self, take: Take, grammar: GrammarChoice = None, phrasebook: PhrasebookChoice | None = None
     ) -> Translation:
-        """As the first take of a session."""
+        """Recognises one take by itself, as if it were the first of its session."""
         expect(take, Take, "one Take (recognize_all takes a list, and take_from_array an array)")
         return self.recognize_all([take], grammar, phrasebook)[0]
 
     def recognize_all(
         self, takes: Iterable[Take], grammar: GrammarChoice = None, phrasebook: PhrasebookChoice | None = None
     ) -> list[Translation]:
-        """In order, as the device would: each take profits from the earlier ones of its session."""
+        """Recognises takes in order, and adapts to each session as it goes, as the device does."""
         self._parts.inputs.require_of(takes := takes_of(takes))
         return [result for _, result in self._translator(grammar, phrasebook).translate_in_turn(takes)]
 
     def stream(self, grammar: GrammarChoice = None, phrasebook: PhrasebookChoice | None = None) -> Stream:
-        """For one session's takes, as their frames arrive."""
+        """Recognises one session's takes while their frames arrive."""
         return Stream(self._translator(grammar, phrasebook))
 
     def align(self, take: Take, signs: Signs | None = None) -> Translation:
@@ -116,11 +118,14 @@ class Model:
         )
 
     def _translator(self, grammar: GrammarChoice, book: PhrasebookChoice | None) -> Translator:
-        """The last is kept, since a loop over takes asks for the same one each time. A file may have changed."""
-        graph = grammar_named(grammar_choice(grammar), for_grammars(self._parts))(self._parts)
-        wanted = book_of(book) if book else None, graph, grammar == "letters"
+        """A loop over takes asks for the same one each time, so it is built again only if something has changed."""
+        grammar, phrases = grammar_choice(grammar), book_of(book) if book else None
+        in_file = isinstance(grammar, str) and Path(grammar).is_file()
+        wanted = phrases, grammar, contents_of(Path(str(grammar)), grammar_file.MAX_BYTES) if in_file else b""
         if not self._last_translator or self._last_translator[0] != wanted:
-            self._last_translator = wanted, Translator(self._parts, *wanted)
+            graph = grammar_named(grammar, for_grammars(self._parts))(self._parts)
+            translator = Translator(self._parts, phrases, graph, spelling=grammar == "letters")
+            self._last_translator = (phrases, deepcopy(grammar), wanted[2]), translator  # a Grammar can be edited
         return self._last_translator[1]
 
 
@@ -131,7 +136,7 @@ def train(
     source: Literal["glove", "camera"] | None = None,
     encoders_from: Model | None = None,
 ) -> Model:
-    """From labelled takes. With `encoders_from`, that model's encoders are used as they are, and none is trained."""
+    """Trains on labelled takes. With `encoders_from`, it reuses that model's encoders and trains none."""
     expect(encoders_from, Model | None, "a Model, such as load_model gives")
     if not encoders_from:
         return Model(learning.train(takes_of(takes), source, recipe=recipe_of(recipe)))
@@ -140,7 +145,7 @@ def train(
     if source and {encoder.input.source for encoder in encoders} != {source}:
         raise HandsayError(f"that model's encoders are not for the {source} alone")
     parts = pipeline.train(takes_of(takes), source, recipe=recipe_of(recipe), pretrained=encoders)
-    # It holds what the encoders learned, so it is as simulated as they are, and owes as much to their signers.
+    # The encoders bring their own data with them, so their signers and any simulation count for this model too.
     own, lent = parts.trained_on, encoders_from._parts.trained_on
     both = replace(own, signers=tuple(sorted({*own.signers, *lent.signers})), simulated=own.simulated or lent.simulated)
     return Model(replace(parts, trained_on=both))

@@ -1,8 +1,11 @@
 """Phrases, and ranking them without a model."""
 
+from functools import lru_cache
+from pathlib import Path
+
 from device.data.errors import HandsayError
 from handsay.api.arguments import Signs, signs_of
-from handsay.api.files import FileName, path_of
+from handsay.api.files import FileName, contents_of, path_of
 from phrasebook import book
 from phrasebook.book import SHIPPED, Phrase, Phrasebook
 from phrasebook.ranking import closest
@@ -15,6 +18,11 @@ def read_phrasebook(name: FileName = "apartment") -> Phrasebook:
     path = SHIPPED.get(str(name)) or path_of(name)
     if not path.is_file():
         raise HandsayError(f"the phrasebook {name} is not {', '.join(SHIPPED)} or a file that exists")
+    return _parsed(path, contents_of(path, book.MAX_BYTES))
+
+
+@lru_cache(maxsize=2)  # a loop over takes names the same file each time
+def _parsed(path: Path, _contents: bytes) -> Phrasebook:
     return book.read_phrasebook(path)
 
 

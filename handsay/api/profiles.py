@@ -37,7 +37,7 @@ class Profile:
         return Model(parts)
 
     def phrasebook(self) -> Phrasebook:
-        """The book in use, under the wearer's own phrases."""
+        """The book in use, with the wearer's own phrases added."""
         return self._files.phrasebook()
 
     def add_takes(self, takes: Take | Iterable[Take]) -> int:

@@ -29,7 +29,7 @@ class Stream:
 
     @property
     def signs(self) -> tuple[str, ...]:
-        """The best signs so far, which later frames may change. With a camera, only the base model has any."""
+        """The best signs so far, which later frames may change. From a camera, only the base model gives any."""
         return self._translator.so_far(self._decoding)
 
     def finish(self) -> Translation:

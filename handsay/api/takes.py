@@ -95,7 +95,7 @@ def column_names(values: object) -> tuple[str, ...]:
 
 
 def as_in_a_table(takes: Take | Iterable[Take]) -> list[Take]:
-    """A table tells takes apart by their names."""
+    """A table tells takes apart by their names, so takes that share a name are renamed."""
     if not (named := distinctly_named(dict(enumerate(takes_of(takes), start=1)))):
         raise HandsayError("there are no takes")
     return named

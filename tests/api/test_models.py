@@ -130,3 +130,14 @@ def test_saving_destroys_no_file(signs, unseen, caplog):
     signs.adapt(unseen).save("signs.model")
     assert Path("signs.model.kept-1").read_bytes() == earlier
     assert "signs.model.kept-1" in caplog.text
+
+
+def test_a_book_file_or_a_grammar_that_was_edited_between_calls_is_used_as_it_now_is(signs, unseen):
+    grammar = handsay.grammar_of("PET")
+    for sign in "PET", "HELLO":
+        grammar.signs[0] = sign
+        assert signs.recognize(unseen[0], grammar).signs == (sign,)
+    for text in "One.", "Two.":
+        Path("book.csv").write_text(f"text,signs\n{text},RENT HOW MUCH\n")
+        assert signs.recognize(unseen[0], phrasebook="book.csv").phrases == (text,)
+        assert [each.text for each in handsay.rank_phrases("RENT", "book.csv")] == [text]
