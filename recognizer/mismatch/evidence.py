@@ -11,17 +11,17 @@ from recognizer.mismatch.mend import Mend
 from recognizer.mismatch.slips import key_of, slips_of
 from recognizer.mismatch.taught import REACH, Taught
 
-ALIKE_VARIANCES = 0.5  # frames this close, in a state's variances a channel, tell the same thing
-MOST_WEIGHT_OF_TAKE = 3.0  # independent frames
+ALIKE_VARIANCES = 0.5  # frames count as repeats if each channel differs by about this share of a state's variance
+MOST_WEIGHT_OF_TAKE = 3.0  # one take counts as at most this many independent frames
 MOST_FRAMES = 150
-POSE_TAILS = 4.0  # degrees of freedom: one finger may be out of place
+POSE_TAILS = 4.0  # the degrees of freedom of a pose's errors, whose tails are heavy: one finger may be out of place
 STRAY_SHARE, STRAY_SPREAD = 0.03, 1.1  # frames that are like no taught state: other signs, and erratic sensors
-EXACT_MISFIT = 0.6  # about that of the signing that taught the model
+EXACT_MISFIT = 0.6  # the signing that taught the model has about this misfit
 DRIFT_ROUNDS = 4
 # In natural logarithms, as are the scores: what a mend must gain to be believed.
 COST_OF_KIND, COST_OF_CHANNELS, COST_OF_FITTED = 4.5, 2.0, 2.0
-CHANNELS_OF_ONE_SLIP = 5  # however many it changes, it costs no more than so many would
-COST_A_FRAME = 0.1  # for each kind of change: no mixture is exact, and its small errors add up
+CHANNELS_OF_ONE_SLIP = 5  # a single slip is charged for at most this many channels
+COST_A_FRAME = 0.1  # for each kind of change, since the mixture's own small errors add up over many frames
 COST_OF_SWAPPED_POSES, COST_OF_IGNORED_POSES = 3.0, 8.0
 
 
@@ -29,32 +29,34 @@ COST_OF_SWAPPED_POSES, COST_OF_IGNORED_POSES = 3.0, 8.0
 class Fit:
     mend: Mend
     score: float
-    misfit: float  # the mean squared distance of a level from its component's, in variances
+    misfit: float  # the mean squared distance from a level to the nearest component, in variances
     drift: Floats  # (2, channels): the gains and offsets that it still needs
 
 
 class Evidence:
-    """A few frames of each take, and a reading of each pose. Repeats are told by how they look under `seen_as`."""
+    """A few frames of each take, and one reading of each pose.
+
+    Frames that look alike under the mend `seen_as` share their weight, so repeating a sign adds little evidence.
+    """
 
     def __init__(self, taught: Taught, takes: Sequence[Floats], poses: dict[str, Floats], seen_as: Mend) -> None:
         self.taught, self.pose_names, self.has_takes = taught, tuple(poses), bool(takes)
         frames = np.vstack([np.empty((0, len(taught.channels))), *takes])
         owners = np.repeat(np.arange(len(takes)), [len(take) for take in takes])
         likeness = _likeness(taught, seen_as.values(frames))
-        weights, alone = 1 / likeness.sum(axis=1), 1 / (likeness * (owners[:, None] == owners)).sum(axis=1)
+        weights = 1 / likeness.sum(axis=1)
+        weights_within_take = 1 / (likeness * (owners[:, None] == owners)).sum(axis=1)
         take_weights = np.bincount(owners, weights, len(takes))
-        self.novelty = take_weights / np.bincount(owners, alone, len(takes))  # of each take: 1 if none is like it
+        self.novelty = take_weights / np.bincount(owners, weights_within_take, len(takes))  # 1 if no take is like it
         rows, weights = _fewer(weights * np.minimum(MOST_WEIGHT_OF_TAKE / take_weights, 1)[owners])
-        self.readings, self.weights = (
-            np.vstack([*poses.values(), frames[rows]]),
-            np.append(np.ones(len(poses)), weights),
-        )
+        self.readings = np.vstack([*poses.values(), frames[rows]])
+        self.weights = np.append(np.ones(len(poses)), weights)
         read = ~np.isnan(self.readings)
         self._read_weights = self.weights @ read
         shares = self.weights[:, None] * read / np.maximum(self._read_weights, 1e-9)
         self.means = (shares * np.nan_to_num(self.readings)).sum(axis=0)
         deviations = np.nan_to_num(self.readings - self.means)
-        self.spreads = 1.25 * (shares * np.abs(deviations)).sum(axis=0)  # as a standard deviation, but for spikes
+        self.spreads = 1.25 * (shares * np.abs(deviations)).sum(axis=0)  # a standard deviation that resists spikes
         self.covariance = (deviations.T * self.weights) @ deviations / self.weights.sum()
 
     @property
@@ -68,7 +70,7 @@ class Evidence:
         )
 
     def rough_scores(self, mends: Mend) -> Floats:
-        """Of many at once, as if the mixture were one Gaussian."""
+        """Scores many mends quickly, by treating the mixture as one Gaussian."""
         taught, sources = self.taught, mends.sources
         slopes = mends.gains / taught.scale
         means = taught.standardised(self.means[sources] * mends.gains + mends.offsets) * self.is_read[sources]
@@ -77,13 +79,13 @@ class Evidence:
         return np.asarray(np.log(np.maximum(np.abs(slopes) * self.spreads[sources], 0.3)).sum(axis=1) - distances / 2)
 
     def rough_drift(self, mend: Mend) -> Floats:
-        """An offset for each channel from its mean alone, as far as there are readings enough to trust that."""
+        """Guesses each channel's offset from its mean. With few readings, the guess is shrunk towards zero."""
         taught, usual = self.taught, self.taught.spreads[1] ** 2
         means = np.clip(taught.standardised(mend.values(self.means)), -REACH, REACH) * self.is_read[mend.sources]
         return np.array([np.ones_like(means), means * usual / (usual + MOST_WEIGHT_OF_TAKE / self.weights.sum())])
 
     def fit(self, mend: Mend, drift: Floats | None = None, rounds: int = DRIFT_ROUNDS) -> Fit:
-        """With the wearing's likeliest drift, found by expectation and maximisation from this one."""
+        """Scores a mend under the wearing's likeliest drift, which is found by EM starting from `drift`."""
         taught = self.taught
         sent = taught.standardised(mend.values(self.readings))
         known = [] if mend.ignores_poses else [taught.poses[mend.pose_made(name)] for name in self.pose_names]
@@ -112,6 +114,7 @@ class Evidence:
         return Fit(mend, float(score) - self.cost(mend), self._misfit(levels, densities, pose_errors), drift)
 
     def cost(self, mend: Mend) -> float:
+        """The penalty for how much the mend changes."""
         counts = [len(changed) for changed in (mend.moved, mend.reversed) if len(changed)]
         if counts and key_of(mend.sources, mend.gains < 0) in slips_of(self.taught.channels).known:
             counts = [min(sum(counts), CHANNELS_OF_ONE_SLIP)]
@@ -150,13 +153,13 @@ class Evidence:
 
 
 def _log_stray_density(levels: Floats) -> Floats:
-    """Student's, with four degrees of freedom, on the scale of the mixture's densities."""
+    """Student's t with four degrees of freedom, on the scale of the mixture's densities."""
     near = np.clip(levels, -REACH, REACH) / STRAY_SPREAD
     return np.asarray(-np.nansum(2.5 * np.log1p(near * near / 4) + np.log(STRAY_SPREAD), axis=1))
 
 
 def _likeness(taught: Taught, readings: Floats) -> Floats:
-    """Of each frame to each, from 0 to 1."""
+    """(frames, frames): how alike each pair is, from 0 to 1."""
     levels = np.nan_to_num(np.clip(taught.standardised(readings), -REACH, REACH))
     levels /= np.sqrt(ALIKE_VARIANCES * taught.variances.mean(axis=0))
     squares = np.square(levels).sum(axis=1)

@@ -11,7 +11,10 @@ from recognizer.poses import Poses
 
 @dataclass(frozen=True, eq=False)
 class Mend:
-    """Each channel is the column `sources`, times its gain, plus its offset. With rows, it is many mends."""
+    """Channel i is today's column `sources[i]`, times `gains[i]`, plus `offsets[i]`.
+
+    The search also holds many mends in one, with a row of each array for each.
+    """
 
     sources: Indices
     gains: Floats
@@ -57,7 +60,7 @@ class Mend:
         return readings[..., self.sources] * self.gains + self.offsets
 
     def frames(self, frames: Frames, channels: tuple[str, ...]) -> Frames:
-        """`channels` are the ones that it is about. Any others pass unchanged."""
+        """Mends the columns named in `channels`. Any others pass unchanged."""
         if not self.changes_readings or not set(channels).issubset(frames.channels):
             return frames
         values = frames.values.copy()

@@ -13,12 +13,14 @@ from recognizer.mismatch.mend import Mend
 from recognizer.mismatch.slips import Group, slips_of
 
 MOST_STEPS = 12
-SCORED, REFINED = 16, 3  # of the slips at each step: under the drift so far, and then each under its own
+# At each step, so many slips are scored under the drift so far, and the best few are given a drift of their own.
+SCORED, REFINED = 16, 3
 UNITS_SCORED = 10
-MOST_GAIN_BY_DRIFT = 1.0  # a frame
+MOST_GAIN_BY_DRIFT = 1.0  # the most that refitting the drift is expected to add to the score, for each frame
 FULL_SCALES = (0, 1, 100, 255, 1023, 4095)  # a reversed sensor reads one of these less what it read before
 G = 9.80665
-# g, radians, bits of a converter, volts, prefixes, and an MPU-6050's counts to a g and to a degree a second.
+# Ratios between common units: g, radians, bits of a converter, volts, prefixes,
+# and an MPU-6050's counts to a g and to a degree a second.
 UNITS = np.log(
     [G, 57.2958, 2, 4, 16, 100, 1000, 1023, 4095, 1023 / 5, 4095 / 3.3, 1000 / G, 16384, 16384 / G, 131, 7506]
 )
@@ -27,16 +29,14 @@ OTHER_UNIT, OUT_OF_RANGE = log(2.5), 2.5
 
 
 def best_fit(evidence: Evidence, earlier: Mend, as_taught: Fit, thorough: bool) -> Fit:
-    """It goes on from `earlier`, the best before the latest readings. If `thorough`, it also begins anew."""
+    """Climbs from `earlier`, the best mend so far. If `thorough`, it also tries other starting points."""
     resumed = max(as_taught, evidence.fit(earlier), key=_score) if earlier.changes_anything else as_taught
     best = _climbed(evidence, resumed)
     if thorough and best.mend.changes_readings and best.misfit > EXACT_MISFIT:  # single slips may not lead to all of it
         hands = _after_slips(evidence, as_taught.mend, slips_of(evidence.taught.channels).other_hand)
-        starts = [
-            evidence.fit(_by_range(evidence)),
-            max(map(evidence.fit, hands), key=_score, default=as_taught),
-        ]
-        starts += [as_taught] * (resumed is not as_taught)
+        starts = [evidence.fit(_by_range(evidence)), max(map(evidence.fit, hands), key=_score, default=as_taught)]
+        if resumed is not as_taught:
+            starts.append(as_taught)
         best = max(best, *(_climbed(evidence, start) for start in starts), key=_score)
     return best
 
@@ -63,13 +63,13 @@ def _climbed(evidence: Evidence, fit: Fit) -> Fit:
 
 
 def _drift_left(evidence: Evidence, fit: Fit, mend: Mend) -> Floats:
-    """That of the channels which the other mend reads as before."""
+    """Keeps the fitted drift for the channels that `mend` reads as before, and guesses it for the rest."""
     same = (mend.sources == fit.mend.sources) & (mend.gains == fit.mend.gains)
     return np.where(same & (mend.swapped_poses == fit.mend.swapped_poses), fit.drift, evidence.rough_drift(mend))
 
 
 def _after_slips(evidence: Evidence, mend: Mend, among_first: int | None = None) -> Iterator[Mend]:
-    """The likeliest few."""
+    """The likeliest few of the mends that undo one more slip."""
     slips = slips_of(evidence.taught.channels)
     sources, gains, offsets = mend.sources[slips.orders], mend.gains[slips.orders], mend.offsets[slips.orders]
     pivots = _pivots(evidence, evidence.means[sources] * gains + offsets)
@@ -88,7 +88,7 @@ def _likeliest(evidence: Evidence, mends: list[Mend]) -> list[Mend]:
 
 
 def _pivots(evidence: Evidence, means: Floats) -> Floats:
-    """For each channel with such a mean, what it would be subtracted from if it were reversed."""
+    """A reversed channel reads pivot - x. This guesses each channel's pivot from its mean."""
     taught = evidence.taught
     options = np.array([*np.broadcast_arrays(2 * taught.centre, *FULL_SCALES)])
     misses = np.abs(options[:, None] - means - taught.centre) / taught.scale
@@ -133,7 +133,7 @@ def _other_poses(evidence: Evidence, mend: Mend) -> Iterator[Mend]:
 
 
 def _by_range(evidence: Evidence) -> Mend:
-    """Each column as the channel whose usual readings are most like its own, and then as the channels vary together."""
+    """Matches columns to channels by mean and spread, and then reorders them while their correlations fit better."""
     taught, none = evidence.taught, Mend.none(len(evidence.means))
     spreads = np.maximum(evidence.spreads / taught.scale[:, None], 0.3)
     distances = np.square((evidence.means - taught.centre[:, None]) / taught.scale[:, None]) + np.log(spreads) ** 2

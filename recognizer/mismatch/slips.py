@@ -14,14 +14,14 @@ from recognizer.arrays import Indices
 
 Group = tuple[int, ...]
 Slip = tuple[dict[int, int], Group]  # which column each of some channels is in, and the channels that are reversed
-MOST_FOR_PAIRS = 40  # channels: with more, only neighbours are tried in each other's place
+MOST_FOR_PAIRS = 40  # with more channels than this, only neighbours are tried in each other's place
 
 
 @dataclass(frozen=True, eq=False)
 class Slips:
     orders: Indices  # (slips, channels), as are the reversals
     reversals: NDArray[np.bool_]
-    other_hand: int  # this many of the first are ways of wearing it on the other hand
+    other_hand: int  # the first so many slips are ways of wearing the glove on the other hand
     known: frozenset[bytes]  # each slip, as `key_of` gives it
     unit_groups: list[Group]  # channels that may have changed their unit together
 

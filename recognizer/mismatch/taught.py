@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import compress
 
 import numpy as np
 
@@ -13,11 +14,12 @@ from recognizer.sides import opposite_columns
 
 MOST_COMPONENTS = 200
 SIGNS_THAT_SPAN = 100  # with fewer, a predicted sign may look like a taught one from a glove that was turned
-HABIT_VARIANCE = 0.04  # that another day or another hand adds to a state's level, whatever its gain and offset
-# Of a wearing's gains and offsets. Fingers differ far more from hand to hand than motion sensors do.
+HABIT_VARIANCE = 0.04  # another day or hand adds this to a state's level, even once its drift is undone
+# The least spreads of a wearing's gains and offsets. Fingers differ far more between hands than motion sensors do.
 LEAST_SPREADS, LEAST_INERTIAL_SPREADS = np.array([[0.3], [1.0]]), np.array([[0.15], [0.35]])
-FINGER_POSE_VARIANCE, ARM_POSE_VARIANCE = 0.09, 0.2  # of holding a pose twice
-# Standard deviations past the limits. A new sign may bend a finger that lay still in the few that were taught.
+FINGER_POSE_VARIANCE, ARM_POSE_VARIANCE = 0.09, 0.2  # between two tries at one pose
+# How many standard deviations past its limits a channel is astray. A model with few signs allows far more, since a new
+# sign may bend a finger that lay still in all of those.
 FAR_BEYOND, PARTIAL_FAR_BEYOND = 2.0, 30.0
 FEW_SIGNS, FEW_TAKES = 8, 40
 REACH = 5.0  # standard deviations: no reading counts as farther out than this
@@ -39,7 +41,7 @@ class Taught:
 
     @classmethod
     def of(cls, model: Model, among: tuple[str, ...] | None) -> "Taught":
-        """The glove's channels that moved in training, or those of them that are among these."""
+        """Covers the glove's channels that moved in training. `among` narrows them further."""
         spec, levels, glove = model.features, model.levels, set(model.features.glove_channels)
         glove = glove if among is None else glove.intersection(among)
         kept = [
@@ -75,17 +77,15 @@ class Taught:
         return (readings - self.centre) / self.scale
 
     def beyond_range(self, readings: Floats) -> Floats:
-        """By how many standard deviations, or less than none."""
+        """In standard deviations. It is negative for a reading within the range."""
         levels = self.standardised(readings)
         return np.maximum(self.limits[0] - levels, levels - self.limits[1])
 
     def astray(self, readings: Floats) -> tuple[str, ...]:
         """The channels that are mostly far outside their range."""
         beyond = self.beyond_range(readings)
-        far = 2 * (beyond > (PARTIAL_FAR_BEYOND if self.is_partial else FAR_BEYOND)).sum(axis=0) > (
-            ~np.isnan(beyond)
-        ).sum(axis=0)
-        return tuple(name for name, is_far in zip(self.channels, far, strict=True) if is_far)
+        far = beyond > (PARTIAL_FAR_BEYOND if self.is_partial else FAR_BEYOND)
+        return tuple(compress(self.channels, 2 * far.sum(axis=0) > (~np.isnan(beyond)).sum(axis=0)))
 
     def log_densities(self, levels: Floats) -> Floats:
         """Of (..., channels) levels under each component. A missing level counts for nothing."""
@@ -102,7 +102,7 @@ class Taught:
 
     @cached_property
     def precision(self) -> Floats:
-        """Of the mixture as a whole, over all wearings."""
+        """The inverse covariance of the whole mixture, over all wearings."""
         loose = self.variances.mean(axis=0) + self.spreads[1] ** 2
         return np.linalg.inv(np.atleast_2d(np.cov(self.means.T)) + np.diag(loose))
 

@@ -9,17 +9,15 @@ from recognizer.mismatch.evidence import EXACT_MISFIT, Evidence, Fit
 from recognizer.mismatch.mend import Mend
 from recognizer.mismatch.search import best_fit
 
-# Of a mend over none, in natural logarithms: to be used at all, and to be trusted.
+# The score by which a mend must beat the unmended readings to be used at all, and to be trusted.
 TELLING_LEAD, SURE_LEAD = 3.5, 7.0
-LOYALTY = 4.0  # to a mend that is trusted, so that the wearer is not told one thing and then another
+LOYALTY = 4.0  # a bonus for the trusted mend, so that the wearer is not told one thing and then another
 # Readings that fit poorly either way, as untaught signs do, can always be made to fit somewhat better.
-CHANCE_LEAD, MOST_CHANCE_MISFIT = 6.0, 0.8  # a frame, for each unit of misfit above the exact
-UNTAUGHT_BY_REJECTED = (
-    (0.5, 0.9),
-    (0.05, 1.0),
-)  # how far that holds, from half of the takes being rejected to nearly all
+CHANCE_LEAD, MOST_CHANCE_MISFIT = 6.0, 0.8  # the lead is for each frame and each unit of misfit above EXACT_MISFIT
+# That allowance grows as more takes are rejected: these are the shares rejected, and how much of it applies at each.
+UNTAUGHT_BY_REJECTED = ((0.5, 0.9), (0.05, 1.0))
 AMPLE_WEIGHT = 6.0  # independent frames: one untaught sign can look like a taught one from a glove that was turned
-GROSS_LEAD = 2.0  # a reading
+GROSS_LEAD = 2.0  # for each channel of each frame
 USUAL_MISFIT, SURE_MISFIT = 0.8, 1.25
 
 
@@ -74,7 +72,10 @@ def _is_sure(evidence: Evidence, best: Fit, unmended: Fit, before: Verdict) -> b
 
 
 def _is_unlike_a_sign(evidence: Evidence, mend: Mend) -> bool:
-    """One sign can pass for another with its fingers reordered or its turn rescaled but hardly more."""
+    """Whether the mend changes too much for a new sign to explain it.
+
+    One sign can pass for another with its fingers reordered or its turn rescaled, but hardly with more changed.
+    """
     families = np.array([channel(name).family for name in evidence.taught.channels])
     crossed = (families != families[mend.sources]).any()
     return not len(mend.reversed) and bool(crossed or 2 * len(mend.rescaled) > len(families))

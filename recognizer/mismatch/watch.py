@@ -17,17 +17,18 @@ from recognizer.model import Model
 from recognizer.poses import Correction, Poses, held_poses
 
 FRAMES_A_TAKE, KEPT_TAKES = 10, 30
-# A look costs as much as a few takes do, so they grow rarer: after so many takes, and then whenever that doubles.
+# A look is a search for a better mend, and costs as much as a few takes. So looks grow rarer: they come after these
+# counts of takes, and then whenever the count doubles.
 EARLY_LOOKS = (2, 4, 7, 11, 16, 23, 32)
-EAGER_TAKES = 24  # until which there is a look after every take while there is doubt
+EAGER_TAKES = 24  # up to this take, a doubtful glove gets a look after every take
 TRUSTED_TAKES = 16
 RECENT_TAKES, MOST_REJECTED = 10, 5
-# Once the glove itself is put right, so many takes fit better unmended, by so much a frame.
+# The glove itself has been put right if so many takes fit better unmended, by so much score a frame.
 PUT_RIGHT_TAKES, PUT_RIGHT_LEAD = 5, 2.0
 
 
 class GloveWatch:
-    """Of all the model's glove channels, or of those that are `among` these."""
+    """It watches all of the model's glove channels, or only those that are `among` the given ones."""
 
     def __init__(self, model: Model, among: tuple[str, ...] | None = None) -> None:
         self._model, self._taught = model, taught_of(model, among)
@@ -70,7 +71,7 @@ class GloveWatch:
         return self._correction.apply(self.mend.frames(frames, self.channels))
 
     def add_poses(self, takes: Iterable[Take]) -> bool:
-        """Whether the readings are mended in another way from now on."""
+        """Returns whether the mend has changed."""
         before = self.mend
         if held := held_poses(takes):
             self._poses |= held
@@ -80,7 +81,7 @@ class GloveWatch:
         return self.mend is not before
 
     def see(self, frames: Frames) -> bool:
-        """One more take. Whether the readings are mended in another way from now on, this take's included."""
+        """Adds one take. Returns whether the mend has changed, in which case this take should be decoded again."""
         before = self.mend
         if (readings := self._thinned(frames)) is None:
             return False
@@ -168,10 +169,8 @@ class GloveWatch:
             # One sign may look like another from a glove that was put right, but not in every channel.
             if (lead := self._lead_unmended([readings])) > len(self.channels):
                 return True
-            if (
-                lead > 0
-                and self._lead_unmended([*self._takes[1 - PUT_RIGHT_TAKES :], readings], AMPLE_WEIGHT) > PUT_RIGHT_LEAD
-            ):
+            latest = [*self._takes[1 - PUT_RIGHT_TAKES :], readings]
+            if lead > 0 and self._lead_unmended(latest, AMPLE_WEIGHT) > PUT_RIGHT_LEAD:
                 return True
         if self._verdict.strays:
             return not (self._astray(readings) or self._astray(self._takes[-1]))
@@ -179,7 +178,7 @@ class GloveWatch:
         return self._verdict.sure and len(self._astray(readings)) > 1 and not self._astray(self._takes[-1])
 
     def _lead_unmended(self, takes: list[Floats], least_weight: float = 0) -> float:
-        """A frame, over the mend in use. None is shown by too few frames."""
+        """How much better a frame scores unmended than under the mend in use. It is 0 below `least_weight`."""
         none = self._as_taught.mend
         evidence = Evidence(self._taught, takes, {}, none)
         unmended, mended = (evidence.fit(each, rounds=0).score + evidence.cost(each) for each in (none, self.mend))
