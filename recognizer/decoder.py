@@ -7,9 +7,10 @@ import numpy as np
 from device.data.frames import Frames
 from device.data.takes import NOT_SIGNING
 from recognizer.adaptation.forms import Instance
+from recognizer.adaptation.rejection import margins_of
 from recognizer.adaptation.session import Evidence, SessionAdaptation
 from recognizer.adaptation.stuck import Condition, without
-from recognizer.arrays import IMPOSSIBLE, Floats
+from recognizer.arrays import IMPOSSIBLE, Floats, Indices
 from recognizer.decoding import Decoded, Span
 from recognizer.drift import Drift
 from recognizer.features import FeatureStream
@@ -18,13 +19,15 @@ from recognizer.model import Model
 from recognizer.search.network import Network
 from recognizer.search.passes import Pass
 from recognizer.search.viterbi import Hypothesis
+from recognizer.shortlist import Shortlister, can_be_shortlisted
 from recognizer.sides import sides_swapped
 
 # Early in a wearing, a take tells much about the drift, and is decoded again with that, if it is cheap to.
 SECOND_PASS_TAKES, SECOND_PASS_CELLS = 10, 3_000_000
 # A pass that the wearer would wait for is not made for an eighth of the drift that the encoders are taught to ignore.
 NOTICED_CELLS, SLIGHT_DRIFT = 300_000, 0.035
-MOST_FORM_STATES = 10_000
+MANY_STATES = 10_000  # beyond which signs are shortlisted, and the wearer's forms of them are not compared
+ROWS_AT_ONCE = 4  # scoring so many takes hardly longer than scoring one
 GUESS_LEAD = 17.0  # in score, that another guess at the drift needs over the likeliest one
 CONFIRMED_SHORTFALL = 1.5  # a frame, against the best reading: more, and the wearer signed something else
 
@@ -32,19 +35,27 @@ CONFIRMED_SHORTFALL = 1.5  # a frame, against the best reading: more, and the we
 class HmmDecoder:
     """A model with any number of named grammars. Frames are scored once for all of them."""
 
-    def __init__(self, model: Model, grammars: Mapping[str, SignGraph]) -> None:
-        self.model = model
-        self.networks = {name: Network(graph, model.topology) for name, graph in grammars.items()}
+    def __init__(self, model: Model, grammars: Mapping[str, SignGraph], may_shortlist: bool = True) -> None:
+        self.model, self.names = model, tuple(grammars)
+        is_large = may_shortlist and model.topology.state_count > MANY_STATES
+        shortlists = is_large and bool(grammars) and all(map(can_be_shortlisted, grammars.values()))
+        self.shortlister = Shortlister(model, grammars) if shortlists else None
+        self.networks = {name: Network(graph, model.topology) for name, graph in grammars.items() if not shortlists}
 
     def begin(self, session: SessionAdaptation | None) -> "HmmDecoding":
         return HmmDecoding(self, session or SessionAdaptation(self.model))
 
 
 class HmmDecoding:
-    """One take. The search keeps up with the frames, so little is left to do at the finish."""
+    """One take. The search keeps up with the frames, so little is left to do at the finish.
+
+    With a shortlist it waits for the whole take instead, and is then quick because it has few signs to search.
+    """
 
     def __init__(self, decoder: HmmDecoder, session: SessionAdaptation) -> None:
         self._networks, self._model, self._session = decoder.networks, decoder.model, session
+        self._names, self._shortlister = decoder.names, decoder.shortlister
+        self._shortlisted: Indices | None = None  # the states that were scored, if not all
         self._stream = FeatureStream(decoder.model.features)
         self._features = self._stream.finish()
         self._has_readings: list[bool] = []  # for every row of the stream: the others are left out
@@ -56,21 +67,25 @@ class HmmDecoding:
     def push(self, frames: Frames) -> None:
         self._frames.append(self._session.correction.apply(frames))
         self._add(self._stream.push(self._frames[-1]))
-        if len(self._frames) > 2:  # the first push may be the whole take, which is quicker to score in one piece
-            self._advance(len(self._features) - self._model.scorer.reach)
+        ready = len(self._features) - self._model.scorer.reach
+        is_first = len(self._frames) == 2  # it may be the whole take, which is quicker to score in one piece
+        if not (is_first or self._shortlister) and ready >= len(self._pass) + ROWS_AT_ONCE:
+            self._advance(ready)
 
     def so_far(self, grammar: str) -> Hypothesis | None:
         self._advance(len(self._features) - self._model.scorer.reach)
-        return next(iter(self._pass.searches[grammar].best(1)), None)
+        return next(iter(self._pass.searches[grammar].best(1)), None) if len(self._pass) else None
 
     def finish(self, wanted: int) -> Decoded:
         self._add(self._stream.finish())
         self._advance(len(self._features))
         self._condition = Condition.of(Frames.joined(self._frames), self._model.features, self._model.levels.still)
         if not len(self._features):
-            return Decoded(self._pass.best(wanted), doubtful=True)
+            return Decoded({name: [] for name in self._names}, doubtful=True)
         self._mend_features()
-        best = self._best_with_forms(self._best_with_drift(wanted), wanted)
+        self._settle_drift()
+        self._compare_forms()
+        best = self._pass.best(wanted)
         self._top = top = _top(best)
         if not top:
             return Decoded(best, doubtful=True)
@@ -78,9 +93,8 @@ class HmmDecoding:
         resting = self._pass.aligned(topology.sentence([NOT_SIGNING] if NOT_SIGNING in topology.signs else []))
         if resting.score - topology.sign_cost > top.score:
             return Decoded(best, doubtful=True)
-        verdict = self._session.rejector.judge(
-            evidence.observations, evidence.states, self._pass.scores, self._condition
-        )
+        margins = margins_of(topology, evidence.states, self._pass.scores_of(self._shortlisted), self._shortlisted)
+        verdict = self._session.rejector.judge(evidence.observations, evidence.states, margins, self._condition)
         self._session.add(evidence, verdict.sure)
         for instance in () if verdict.doubtful else self._instances:
             self._session.forms.add(instance)
@@ -93,7 +107,8 @@ class HmmDecoding:
     def confirm(self, ways: Sequence[Sequence[str]]) -> Evidence | None:
         if not self._top or self._condition.faulty:
             return None
-        alike = [way for way in ways if len(way) == len(self._top.signs)]
+        searched = {sign for network in self._networks.values() for sign in network.signs}
+        alike = [way for way in ways if len(way) == len(self._top.signs) and searched.issuperset(way)]
         score, signs = max(((self._pass.way(way).score, way) for way in alike), default=(IMPOSSIBLE, ()))
         if self._pass.way(self._top.signs).score - score > CONFIRMED_SHORTFALL * len(self._features):
             return None
@@ -117,39 +132,33 @@ class HmmDecoding:
             self._features = features
             self._again(self._drift)
 
-    def _best_with_drift(self, wanted: int) -> dict[str, list[Hypothesis]]:
-        """After a second pass, if one is due."""
+    def _settle_drift(self) -> None:
+        """Early in a wearing, search the take again with the drift that it shows."""
         if self._session.takes >= SECOND_PASS_TAKES or self._cells >= SECOND_PASS_CELLS:
-            return self._pass.best(wanted)
-        noticed = self._cells >= NOTICED_CELLS
+            return
+        noticed = self._cells >= NOTICED_CELLS or self._shortlister
         if not noticed and (guesses := self._session.other_drifts()):
             fits = [self._fit(self._features, guess) for guess in guesses]
             if max(fits) > self._fit(self._features, self._drift) + GUESS_LEAD:
                 self._again(guesses[int(np.argmax(fits))])
-        first_pass = self._pass.best(wanted if noticed else 1)
-        if not (top := _top(first_pass)):
-            return first_pass
-        drift = self._session.drift_with(self._evidence(top.signs))
-        if noticed and drift.distance(self._drift) <= SLIGHT_DRIFT:
-            return first_pass
-        self._again(drift)
-        return self._pass.best(wanted)
+        if top := _top(self._pass.best(1)):
+            drift = self._session.drift_with(self._evidence(top.signs))
+            if not noticed or drift.distance(self._drift) > SLIGHT_DRIFT:
+                self._again(drift)
 
-    def _best_with_forms(self, best: dict[str, list[Hypothesis]], wanted: int) -> dict[str, list[Hypothesis]]:
-        """After a new search, if the wearer's earlier forms speak for other signs."""
+    def _compare_forms(self) -> None:
+        """Search the take again if the wearer's earlier forms speak for other signs."""
         scorer, observations = self._model.scorer, self._pass.observations
-        slow = self._cells >= SECOND_PASS_CELLS or self._model.topology.state_count > MOST_FORM_STATES
-        if slow or not scorer.encoders or self._condition.faulty or not (top := _top(best)):
-            return best
+        slow = self._cells >= SECOND_PASS_CELLS or self._model.topology.state_count > MANY_STATES
+        if slow or not scorer.encoders or self._condition.faulty or not (top := _top(self._pass.best(1))):
+            return
         points = scorer.embedded(observations)[0][:, ~scorer.embedded_plain]
         self._instances, scores = self._session.forms.rescored(
-            self._pass.way(top.signs).signs, points, self._pass.scores
+            self._pass.way(top.signs).signs, points, self._pass.scores_of()
         )
-        if scores is None:
-            return best
-        self._pass = Pass(self._networks, self._model.topology)
-        self._pass.advance(observations, scores)
-        return self._pass.best(wanted)
+        if scores is not None:
+            self._pass = Pass(self._networks, self._model.topology)
+            self._pass.advance(observations, scores)
 
     def _fit(self, features: Floats, drift: Drift) -> float:
         """How well the frames fit any states at all, which needs no search."""
@@ -171,12 +180,20 @@ class HmmDecoding:
         self._features = np.concatenate([self._features, features[has_readings]])
 
     def _advance(self, end: int) -> None:
-        if end <= (scored := len(self._pass)):
+        if end <= len(self._pass):
             return
-        scorer = self._model.scorer
+        scorer, scored = self._model.scorer, 0 if self._shortlister else len(self._pass)
         first = max(scored - scorer.reach, 0)
         observations = scorer.observe(self._drift.undo(self._features[first:]), np.arange(scored, end) - first)
-        self._pass.advance(observations, self._session.scores(observations))
+        if not self._shortlister:
+            self._pass.advance(observations, self._session.scores(observations))
+            return
+        shortlist = self._shortlister.of(observations)
+        scores = np.full((end, self._model.topology.state_count), IMPOSSIBLE, np.float32)
+        scores[:, shortlist.states] = self._session.scores(observations, shortlist.states)
+        self._networks, self._shortlisted = shortlist.networks, shortlist.states
+        self._pass = Pass(self._networks, self._model.topology)
+        self._pass.advance(observations, scores)
 
 
 def _top(best: dict[str, list[Hypothesis]]) -> Hypothesis | None:

@@ -15,6 +15,7 @@ from recognizer.arrays import Floats, Indices, sums_by
 # repeating a phrase cannot pull the estimate far), and what they do.
 LASTING_SHARE, PASSING_SHARE = 3.0, 10.0
 GAIN_LIMITS, LEAK_GAIN_LIMITS = (0.4, 2.5), (0.7, 1.4)
+MOST_STATES = 2000  # whose readings are kept: more tell no more of the drift
 UNSEEN_WEARINGS = 3  # made-up ones, whose channels drift apart, beside those that training saw
 # How much of one channel may show in another of its source, and in another axis of a motion sensor that sits turned.
 LEAK, TURN = 0.05, 0.12
@@ -57,14 +58,17 @@ class Readings:
         return cls(seen, *level_sums(features, owners, len(seen)))
 
     def after(self, earlier: "Readings", memory: float) -> "Readings":
-        """With the earlier ones, which keep that share of their weight."""
+        """With the earlier ones, which keep that share of their weight. The faintest of very many are let go."""
         states = np.union1d(earlier.states, self.states)
         counts, sums = np.zeros((2, len(states), self.counts.shape[1]))
         for each, weight in ((earlier, memory), (self, 1.0)):
             rows = states.searchsorted(each.states)
             counts[rows] += weight * each.counts
             sums[rows] += weight * each.sums
-        return Readings(states, counts, sums)
+        if len(states) <= MOST_STATES:
+            return Readings(states, counts, sums)
+        kept = np.sort(np.argpartition(counts.sum(axis=1), -MOST_STATES)[-MOST_STATES:])
+        return Readings(states[kept], counts[kept], sums[kept])
 
     @cached_property
     def means(self) -> Floats:

@@ -49,11 +49,10 @@ class Forms:
         self._distances: deque[float] = deque(maxlen=REMEMBERED_DISTANCES)  # between instances of one sign
 
     def rescored(
-        self, spans: Sequence[Indices], points: Floats, pieces: Sequence[Floats]
+        self, spans: Sequence[Indices], points: Floats, scores: Floats
     ) -> tuple[list[Instance], Floats | None]:
-        """A take's signs, given the frames of each. If any should give way, also scores under which it does."""
+        """A take's signs, given the frames of each. If any should give way, also the scores, changed to suit."""
         topology, instances, changed = self._topology, [], False
-        scores = np.concatenate(pieces)
         starts, ends = [0, *(span[-1] + 1 for span in spans[:-1])], [*(span[0] for span in spans[1:]), len(scores)]
         for span, start, end in zip(spans, starts, ends, strict=True):
             rivals, totals = rivals_in(topology, scores[start:end], first=start == 0, last=end == len(scores))

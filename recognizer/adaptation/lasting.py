@@ -8,7 +8,7 @@ from boltons.fileutils import atomic_save
 from device.data.errors import DamagedFile, HandsayError
 from device.data.zip_files import DAMAGE, read_arrays
 from recognizer.adaptation.mean_shifts import MeanShifts
-from recognizer.adaptation.rejection import lead_over_other_signs
+from recognizer.adaptation.rejection import margins_of
 from recognizer.adaptation.session import Evidence
 from recognizer.model import Model
 from recognizer.topology import SHARED_STATES
@@ -41,9 +41,9 @@ class LastingAdaptation:
         signing = evidence.states >= SHARED_STATES
         observations, states = evidence.observations[signing], evidence.states[signing]
         scores = self._model.scorer.score(observations)
-        without = lead_over_other_signs(self._model.topology, states, scores)
+        without = float(margins_of(self._model.topology, states, scores)[0].mean())
         self._shifts.apply(observations, scores)
-        lead = lead_over_other_signs(self._model.topology, states, scores)
+        lead = float(margins_of(self._model.topology, states, scores)[0].mean())
         self._benefit = MEMORY * self._benefit + min(lead, FAIR_LEAD) - min(without, FAIR_LEAD)
         shifts = self._shifts
         shifts.add(evidence.observations, evidence.states)

@@ -6,7 +6,6 @@ is blind to whatever did not tell the taught signs apart, so a great residual in
 """
 
 from collections import deque
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -46,12 +45,10 @@ class Rejector:
         self._usual: deque[_Judged] = deque(maxlen=REMEMBERED_TAKES)
         self._shortfalls: deque[float] = deque(maxlen=REMEMBERED_TAKES)
 
-    def judge(self, observations: Floats, states: Indices, scores: Sequence[Floats], glove: Condition) -> Verdict:
-        """The scores come in pieces. A take from a faulty glove sets no standard for later ones."""
+    def judge(self, observations: Floats, states: Indices, margins: Floats, glove: Condition) -> Verdict:
+        """By the frames' `margins_of`. A take from a faulty glove sets no standard for later ones."""
         signing = states >= SHARED_STATES
-        paths = np.split(states, np.cumsum([len(piece) for piece in scores])[:-1])
-        margins = [_margins(self._topology, path, piece) for path, piece in zip(paths, scores, strict=True)]
-        leads, shortfalls = np.hstack(margins)[:, signing]
+        leads, shortfalls = margins[:, signing]
         lead, shortfall, sure = leads.mean(), shortfalls.mean(), np.ones(len(states), bool)
         signs = np.cumsum(np.diff(self._topology.sign_of_state[states], prepend=-1) != 0)[signing]
         sure[signing] = np.bincount(signs, leads)[signs] > SURE_LEAD * np.bincount(signs)[signs]
@@ -75,16 +72,14 @@ class Rejector:
         return np.maximum(ODDNESS_LIMITS, usual + ODDER_THAN_USUAL)
 
 
-def lead_over_other_signs(topology: Topology, states: Indices, scores: Floats) -> float:
-    """By how much, on average, each frame's own state beats the best of any other sign."""
-    return float(_margins(topology, states, scores)[0].mean())
+def margins_of(topology: Topology, states: Indices, scores: Floats, among: Indices | None = None) -> Floats:
+    """Each frame's lead over the other signs, and its shortfall from the best state of all: (2, frames).
 
-
-def _margins(topology: Topology, states: Indices, scores: Floats) -> Floats:
-    """Each frame's lead over the other signs, and its shortfall from the best state of all: (2, frames)."""
-    signs, own, rivals = topology.sign_of_state, scores[np.arange(len(states)), states], scores.copy()
-    rivals[:, :SHARED_STATES] = IMPOSSIBLE
-    for sign in set(signs[states].tolist()):
-        rivals[np.flatnonzero(signs[states] == sign)[:, None], np.flatnonzero(signs == sign)] = IMPOSSIBLE
+    The scores are of the states in `among`, which are in order, or of all.
+    """
+    signs = topology.sign_of_state if among is None else topology.sign_of_state[among]
+    columns = states if among is None else among.searchsorted(states)
+    own, rivals = scores[np.arange(len(states)), columns], scores[:, SHARED_STATES:].copy()
+    rivals[signs[SHARED_STATES:] == signs[columns, None]] = IMPOSSIBLE
     leads = own - rivals.max(axis=1)
     return np.array([np.where(np.isfinite(leads), leads, 0), scores.max(axis=1) - own])

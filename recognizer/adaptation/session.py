@@ -48,7 +48,14 @@ class SessionAdaptation:
         self.forms = Forms(model.topology)
         self.reliability = Reliability(model.scorer)
         self._readings = Readings.of(np.empty((0, 2 * len(model.features.channels))), np.empty(0, np.intp))
-        self.drift = self._drift(self._readings)
+        self._drift_readings = self._readings
+        self._drift: Drift | None = None
+
+    @property
+    def drift(self) -> Drift:
+        """It is worked out when the next take begins, so that the wearer does not wait for it."""
+        self._drift = self._drift or self._drift_of(self._drift_readings)
+        return self._drift
 
     def add_poses(self, takes: Iterable[Take]) -> None:
         if self.glove.add_poses(takes):
@@ -62,18 +69,18 @@ class SessionAdaptation:
 
     def drift_with(self, evidence: Evidence) -> Drift:
         """What the drift would be after this take."""
-        return self._drift(self._readings_with(evidence))
+        return self._drift_of(self._readings_with(evidence))
 
-    def scores(self, observations: Floats) -> Floats:
+    def scores(self, observations: Floats, states: Indices | None = None) -> Floats:
         """As the model's own, but with today's trust in each source and the wearer's habits."""
-        scores = self.reliability.scorer.score(observations)
-        self.shifts.apply(observations, scores, self.reliability.trusts)
+        scores = self.reliability.scorer.score(observations, states)
+        self.shifts.apply(observations, scores, self.reliability.trusts, states)
         return scores
 
     def add(self, evidence: Evidence, sure: Mask) -> None:
         self._readings = self._readings_with(evidence)
         if self.takes < SETTLED_TAKES or self.takes % SETTLED_PACE == 0:
-            self.drift = self._drift(self._readings)
+            self._drift_readings, self._drift = self._readings, None
         self.reliability.add(evidence.observations, evidence.states)
         if sure.any() and self.takes >= SETTLING_TAKES:
             self.shifts.add(evidence.observations[sure], evidence.states[sure])
@@ -82,5 +89,5 @@ class SessionAdaptation:
     def _readings_with(self, evidence: Evidence) -> Readings:
         return Readings.of(evidence.features, evidence.states).after(self._readings, MEMORY)
 
-    def _drift(self, readings: Readings) -> Drift:
+    def _drift_of(self, readings: Readings) -> Drift:
         return self._model.levels.drift(readings, self._model.features.channels)

@@ -29,7 +29,8 @@ class BorrowingDecoder:
         taught = {name: kept for name, graph in grammars.items() if (kept := graph.only(model.taught_signs)).signs}
         self.trained = HmmDecoder(model, taught)
         both = {**grammars, **{name + TAUGHT: graph for name, graph in taught.items()}}
-        self.predicted = HmmDecoder(predicted_model(examples), both)
+        # Predicted signs fit too loosely for a glance to find them.
+        self.predicted = HmmDecoder(predicted_model(examples), both, may_shortlist=False)
         self._sessions = WeakKeyDictionary[
             MeanShifts, SessionAdaptation
         ]()  # a wearing that begins afresh has new shifts

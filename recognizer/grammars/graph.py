@@ -1,5 +1,6 @@
 """The plain graph of signs that the search is given, and the simplest ways to make one."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from math import log
@@ -30,6 +31,20 @@ class SignGraph:
         node = len(self.signs) - 1
         self.exits.append((node, leads_to, 0.0))
         return node
+
+    def single_ways(self) -> dict[int, tuple[int, ...]]:
+        """The junctions that can be reached in only one way, each with the nodes on that way.
+
+        In a list of sentences that is all of them. Where signs may come in any order it is none.
+        """
+        entries_into = Counter(node for _, node, _ in self.entries)
+        exits_into = Counter(junction for _, junction, _ in self.exits)
+        entered_from = {node: junction for junction, node, _ in self.entries}
+        ways: dict[int, tuple[int, ...]] = {} if exits_into[BEGINNING] else {BEGINNING: ()}
+        for node, junction, _ in self.exits:  # one that is listed before its own way in is missed, at no harm
+            if exits_into[junction] == entries_into[node] == 1 and entered_from[node] in ways:
+                ways[junction] = (*ways[entered_from[node]], node)
+        return ways
 
     def only(self, known: Collection[str]) -> "SignGraph":
         """The same graph without the sentences that need any other sign."""

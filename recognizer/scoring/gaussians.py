@@ -76,10 +76,7 @@ class Gaussians:
         some = states is not None and len(states) < len(self.means)
         subunits: Indices | slice = self.subunits[states] if some else slice(None)
         if len(self.covariances) == 1:
-            white = points @ self.whitening
-            densities = white @ self._white_means[subunits].T
-            densities += self._constants[subunits]
-            densities -= 0.5 * np.square(white).sum(axis=1, keepdims=True)
+            densities = self.linear_terms(points) @ self.linear_forms[subunits].T
         else:
             coefficients = self._coefficients[subunits]
             densities = np.empty((len(points), len(coefficients)), np.float32)
@@ -174,13 +171,15 @@ class Gaussians:
         return np.array_equal(self.subunits, np.arange(len(self.means)))
 
     @cached_property
-    def _white_means(self) -> Floats:
-        return self.means.astype(np.float32) @ self.whitening
+    def linear_forms(self) -> Floats:
+        """With one covariance, a log density is the product of its subunit's row here and its frame's terms."""
+        means = self.means.astype(np.float32) @ self.whitening
+        constants = -0.5 * (np.square(means).sum(axis=1) + float(np.linalg.slogdet(2 * np.pi * self.covariances[0])[1]))
+        return np.column_stack([means, constants, np.full_like(constants, -0.5)])
 
-    @cached_property
-    def _constants(self) -> Floats:
-        normaliser = float(np.linalg.slogdet(2 * np.pi * self.covariances[0])[1])
-        return -0.5 * (np.square(self._white_means).sum(axis=1) + normaliser)
+    def linear_terms(self, points: Floats) -> Floats:
+        white = points @ self.whitening
+        return np.column_stack([white, np.ones(len(white), white.dtype), np.square(white).sum(axis=1)])
 
     @cached_property
     def _pairs(self) -> tuple[Indices, ...]:

@@ -1,9 +1,9 @@
 """The weighted sum of all the streams' scores."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -36,6 +36,10 @@ class Scorer:
         """How many frames before and after it an observation depends on."""
         return max((encoder.input.reach for encoder in self.encoders), default=0)
 
+    @property
+    def state_count(self) -> int:
+        return len(self.streams[0].gaussians.subunits) if self.streams else 0
+
     def observe(
         self, features: Floats, rows: Indices | None = None, firsts: Indices | int = 0, ends: Indices | None = None
     ) -> Floats:
@@ -54,11 +58,28 @@ class Scorer:
 
     def score(self, observations: Floats, states: Indices | None = None) -> Floats:
         """How well each frame fits each of `states` (all by default): (frames, states), finite, in logs."""
+        return self._score(observations, None, self._forms) if states is None else self.of_states(states)(observations)
+
+    def _score(self, observations: Floats, states: Indices | None, forms: Floats | None) -> Floats:
         if len(observations) > FRAMES_AT_ONCE:
             blocks = np.array_split(observations, len(observations) // FRAMES_AT_ONCE + 1)
-            return np.concatenate([self.score(block, states) for block in blocks])
+            return np.concatenate([self._score(block, states, forms) for block in blocks])
+        if forms is not None and not np.isnan(observations).any():
+            terms = [
+                each.weight * each.gaussians.linear_terms(each.gaussians.project(observations)[0])
+                for each in self.streams
+            ]
+            return np.hstack(terms) @ forms.T
         first, *others = (each.weight * each.gaussians.log_densities(observations, states) for each in self.streams)
         return sum(others, first)
+
+    @cached_property
+    def _forms(self) -> Floats | None:
+        """If each stream has one covariance, one matrix product scores them all."""
+        streams = [each.gaussians for each in self.streams]
+        if any(len(each.covariances) > 1 for each in streams):
+            return None
+        return np.hstack([each.linear_forms[each.subunits] for each in streams])
 
     def embedded(self, observations: Floats) -> tuple[Floats, Floats]:
         """The frames in the space where wearers are adapted to, and 1 for each of their numbers that is known.
@@ -116,6 +137,10 @@ class Scorer:
             return replace(stream, gaussians=stream.gaussians.with_tied_states(means))
 
         return replace(self, streams=tuple(map(moved, self.streams)))
+
+    def of_states(self, states: Indices) -> Callable[[Floats], Floats]:
+        """As `score`, for states that are scored again and again."""
+        return partial(self._score, states=states, forms=None if self._forms is None else self._forms[states])
 
     def weighted(self, weights: Iterable[float]) -> "Scorer":
         streams = (replace(each, weight=float(weight)) for each, weight in zip(self.streams, weights, strict=True))

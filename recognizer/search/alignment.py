@@ -14,28 +14,33 @@ def columns_of(pieces: Sequence[Floats], chain: Indices) -> Floats:
     return np.concatenate([piece.take(chain, axis=1) for piece in pieces])
 
 
-def scores_to_go(scores: Floats, transitions: Floats, after: Floats) -> Floats:
-    """The best score from being in a state at a frame to the end: (states + 2, ..., frames + 1).
-
-    scores: (states, ..., frames), finite. transitions: (states, ..., 3).
-    after: (..., frames + 1), the best score from having left the chain just before each frame.
+class ChainScores:
+    """How a take fits a chain, or many of one length. scores: (states, ..., frames), finite. moves: (states, ..., 3).
 
     A path stays in a state for a stretch and then leaves for good. The stretch's score is a difference of running
     sums, so the best moment to leave is a running maximum, and the loop is over states alone.
     """
-    state_count = len(scores)
-    stay, step, skip = (transitions[..., move, None] for move in (STAY, STEP, SKIP))
-    staying = scores + stay
-    through = np.cumsum(staying, axis=-1, dtype=np.float64)
-    before = through - staying + stay
-    to_go = np.full((state_count + 2, *after.shape), IMPOSSIBLE)
-    to_go[state_count] = after
-    now, later = to_go[..., :-1], to_go[..., 1:]
-    stepping, skipping = through + step, through + skip
-    for state in reversed(range(state_count)):
-        leaving = np.maximum(later[state + 1] + stepping[state], later[state + 2] + skipping[state])
-        np.subtract(np.maximum.accumulate(leaving[..., ::-1], axis=-1)[..., ::-1], before[state], out=now[state])
-    return to_go
+
+    def __init__(self, scores: Floats, moves: Floats) -> None:
+        stay, step, skip = (moves[..., move, None] for move in (STAY, STEP, SKIP))
+        # Time runs backwards here. Each state's running sum is of the frames still to come.
+        self._sums = np.zeros((len(scores) + 2, *scores.shape[1:-1], scores.shape[-1] + 1))
+        np.cumsum(scores[..., ::-1] + stay, axis=-1, dtype=np.float64, out=self._sums[:-2, ..., 1:])
+        sums = self._sums[..., :-1]
+        self._stepping, self._skipping = sums[1:-1] - sums[:-2] + (step - stay), sums[2:] - sums[:-2] + (skip - stay)
+
+    def to_go(self, after: Floats) -> Floats:
+        """The best score from being in a state at a frame to the end: (states + 2, ..., frames + 1).
+
+        after: (..., frames + 1), the best score from having left the chain just before each frame.
+        """
+        beyond_sums = np.full(self._sums.shape, IMPOSSIBLE)
+        beyond_sums[-2] = after[..., ::-1]
+        now, later = list(beyond_sums[..., 1:]), list(beyond_sums[..., :-1])
+        for state in reversed(range(len(self._stepping))):
+            leaving = np.maximum(later[state + 1] + self._stepping[state], later[state + 2] + self._skipping[state])
+            np.maximum.accumulate(leaving, axis=-1, out=now[state])
+        return np.add(beyond_sums, self._sums, out=beyond_sums)[..., ::-1]
 
 
 def align(scores: Floats, transitions: Floats, frame_counts: Indices) -> tuple[Floats, Indices]:
@@ -49,7 +54,7 @@ def align(scores: Floats, transitions: Floats, frame_counts: Indices) -> tuple[F
     takes = np.arange(take_count)
     after = np.full((take_count, frame_count + 1), IMPOSSIBLE)
     after[takes, frame_counts] = 0.0
-    to_go = scores_to_go(scores, transitions, after)
+    to_go = ChainScores(scores, transitions).to_go(after)
     # Every move is chosen at once, which leaves one look-up for each frame. Beyond the chain, a path stays.
     stay, step, skip = (to_go[move : move + state_count, :, 1:] + transitions[..., move, None] for move in range(3))
     moves = np.zeros((state_count + 2, take_count, frame_count), np.int8)
@@ -66,7 +71,7 @@ def align(scores: Floats, transitions: Floats, frame_counts: Indices) -> tuple[F
 def align_one(scores: Floats, transitions: Floats) -> tuple[float, Indices]:
     """The same for one take: scores (frames, states) give its score and its place in the chain at every frame."""
     frame_count, state_count = scores.shape
-    to_go = scores_to_go(scores.T, transitions, np.append(np.full(frame_count, IMPOSSIBLE), 0.0))
+    to_go = ChainScores(scores.T, transitions).to_go(np.append(np.full(frame_count, IMPOSSIBLE), 0.0))
     onward = [to_go[move : move + state_count, 1:] + transitions[:, move, None] for move in (STAY, STEP, SKIP)]
     moves, places = np.argmax(onward, axis=0).T.tolist(), [0]
     for frame in range(frame_count - 1):

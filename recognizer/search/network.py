@@ -1,10 +1,10 @@
 """A sign graph laid out as flat arrays of HMM states, for the search."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from recognizer.arrays import IMPOSSIBLE, Floats, Indices
 from recognizer.grammars.graph import BEGINNING, SignGraph
@@ -16,16 +16,28 @@ MAX_REMEMBERED_LINKS = 2_000_000
 class Links:
     """Weighted links (source, target, weight), grouped by target."""
 
-    def __init__(self, links: Sequence[tuple[int, int, float]], target_count: int) -> None:
+    def __init__(self, links: ArrayLike, target_count: int) -> None:
+        table = np.reshape(links, (-1, 3))
         # A dead link into each target that has none, so that no group is empty.
-        reached = {target for _, target, _ in links}
-        dead = [(0, target, IMPOSSIBLE) for target in range(target_count) if target not in reached]
-        table = np.array(sorted([*links, *dead], key=lambda link: link[1]))
+        unreached = np.flatnonzero(np.bincount(table[:, 1].astype(np.intp), minlength=target_count) == 0)
+        table = np.vstack([table, np.column_stack(np.broadcast_arrays(0, unreached, IMPOSSIBLE))])
+        table = table[np.argsort(table[:, 1], kind="stable")]
         self._sources, self._weights = table[:, 0].astype(np.intp), table[:, 2].copy()
         self._bounds = np.searchsorted(table[:, 1], np.arange(target_count + 1))
+        # The first targets have one link each, and so nothing to choose among. In a list of sentences, nearly all do.
+        self._lone = int((self._bounds == np.arange(target_count + 1)).sum()) - 1
+        self._choices = self._bounds[self._lone : -1]
+
+    def reversed(self, source_count: int) -> "Links":
+        """The same links, grouped by source."""
+        targets = np.arange(len(self._bounds) - 1).repeat(np.diff(self._bounds))
+        return Links(np.column_stack([targets, self._sources, self._weights]), source_count)
 
     def best(self, source_scores: Floats) -> Floats:
-        return np.maximum.reduceat(source_scores[self._sources] + self._weights, self._bounds[:-1])
+        totals, count = source_scores[self._sources] + self._weights, len(self._bounds) - 1
+        if self._lone < count:
+            totals[self._lone : count] = np.maximum.reduceat(totals, self._choices)
+        return totals[:count]
 
     def into_one(self, target: int) -> tuple[Indices, Floats]:
         links = slice(self._bounds[target], self._bounds[target + 1])
@@ -74,8 +86,12 @@ class Network:
         exits.append((self.start, BEGINNING, 0.0))
         self._junction_count = graph.junction_count
         self.entries, self.exits = Links(entries, len(self.chains)), Links(exits, graph.junction_count)
-        self._onward_entries = Links([(node, junction, cost) for junction, node, cost in entries], graph.junction_count)
-        self._onward_exits = Links([(junction, node, cost) for node, junction, cost in exits], len(self.chains))
+        # For a node that can be reached in only one way, the signs from the start of the sentence up to its own.
+        self.beginnings: dict[int, tuple[str, ...]] = {
+            copy: tuple(graph.signs[node] for node in way)
+            for way in graph.single_ways().values()
+            for copy in (copies[way[-1]] if way else ())
+        } | {self.start: ()}
         self._predecessors: dict[bytes, tuple[Indices, Floats]] = {}
         self._remembered_links = 0
 
@@ -97,12 +113,17 @@ class Network:
         moves = np.where(padded <= last, [self.stay[slots], self.step[slots], self.skip[slots]], IMPOSSIBLE)
         return Grid(rows, self.states[slots], moves)
 
+    @cached_property
+    def _onward(self) -> tuple[Links, Links]:
+        return self.exits.reversed(len(self.chains)), self.entries.reversed(self._junction_count)
+
     def entered_from(self, nodes: Indices, leaving: Floats) -> Floats:
         """The best score of entering each node, when only these few are left."""
         at_junctions, entering = np.full(self._junction_count, IMPOSSIBLE), np.full(len(self.chains), IMPOSSIBLE)
-        np.maximum.at(at_junctions, *self._onward_exits.into(nodes, leaving))
+        onward_exits, onward_entries = self._onward
+        np.maximum.at(at_junctions, *onward_exits.into(nodes, leaving))
         junctions = np.flatnonzero(at_junctions > IMPOSSIBLE)
-        np.maximum.at(entering, *self._onward_entries.into(junctions, at_junctions[junctions]))
+        np.maximum.at(entering, *onward_entries.into(junctions, at_junctions[junctions]))
         return entering
 
     def predecessors(self, node: int) -> tuple[Indices, Floats]:

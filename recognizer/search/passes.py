@@ -18,22 +18,26 @@ class Pass:
     def __init__(self, networks: Mapping[str, Network], topology: Topology) -> None:
         self._topology = topology
         self.searches = {name: Search(network) for name, network in networks.items()}
-        self.scores: list[Floats] = []  # in pieces, as they were made: with many signs they are too large to join
+        self._scores: list[Floats] = []  # in pieces, as they were made
         self._observations: list[Floats] = []
         self._paths: dict[tuple[str, ...], Path] = {}
 
     def __len__(self) -> int:
-        return sum(map(len, self.scores))
+        return sum(map(len, self._scores))
 
     @property
     def observations(self) -> Floats:
         return np.concatenate(self._observations)
 
+    def scores_of(self, states: Indices | None = None) -> Floats:
+        """A copy, (frames, states), of those states' or of all."""
+        return np.concatenate(self._scores) if states is None else columns_of(self._scores, states)
+
     def advance(self, observations: Floats, scores: Floats) -> None:
         for search in self.searches.values():
             search.advance(scores)
         self._observations.append(observations)
-        self.scores.append(scores)
+        self._scores.append(scores)
 
     def best(self, wanted: int) -> dict[str, list[Hypothesis]]:
         return {name: search.best(wanted) for name, search in self.searches.items()}
@@ -46,4 +50,4 @@ class Pass:
         return self._paths[key]
 
     def aligned(self, chain: Indices) -> Path:
-        return Path.through(chain, columns_of(self.scores, chain), self._topology)
+        return Path.through(chain, self.scores_of(chain), self._topology)

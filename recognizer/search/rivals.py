@@ -3,7 +3,7 @@
 import numpy as np
 
 from recognizer.arrays import IMPOSSIBLE, Floats, Indices
-from recognizer.search.alignment import scores_to_go
+from recognizer.search.alignment import ChainScores
 from recognizer.topology import END, SHARED_STATES, START, Topology
 
 RIVALS = 6
@@ -27,6 +27,7 @@ def rivals_in(topology: Topology, scores: Floats, first: bool, last: bool) -> tu
     padded = np.transpose([np.append(START[:1].repeat(pad), chain) for pad, chain in zip(padding, chains, strict=True)])
     leaving = np.full((len(chains), len(scores) + 1), IMPOSSIBLE)
     leaving[:, -1] = 0
-    totals = scores_to_go(scores.T[padded], topology.moves[padded], leaving)[padding, np.arange(len(chains)), 0]
+    to_go = ChainScores(scores.T[padded], topology.moves[padded]).to_go(leaving)
+    totals = to_go[padding, np.arange(len(chains)), 0]
     order = np.argsort(-totals)
     return numbers[order], totals[order]

@@ -24,16 +24,21 @@ class ExactTrellis:
     def advance(self, scores: Floats) -> None:
         net, slots, entering = self._network, self._slots, self._entering
         before_last = net.last - 1
+        # Each is written from one slot and read at the slot that the move leads to.
+        stepped, skipped = np.full((2, len(slots) + 2), IMPOSSIBLE)
+        step_from, step_to, skip_from, skip_to = stepped[1:-1], stepped[:-2], skipped[2:], skipped[:-2]
         for frame in scores:
-            moved = slots + net.stay
-            np.maximum(moved[1:], (slots + net.step)[:-1], out=moved[1:])
-            np.maximum(moved[2:], (slots + net.skip)[:-2], out=moved[2:])
-            moved[net.first] = np.maximum(moved[net.first], entering)
-            slots = moved + frame.take(net.states)
+            np.add(slots, net.step, out=step_from)
+            np.add(slots, net.skip, out=skip_from)
+            step_to[net.first] = entering
+            slots += net.stay
+            np.maximum(slots, step_to, out=slots)
+            np.maximum(slots, skip_to, out=slots)
+            slots += frame.take(net.states)
             leaving = np.maximum(slots[net.last] + net.step_out, slots[before_last] + net.skip_out)
             entering = net.entries.best(net.exits.best(leaving))
             self._leaving.append(leaving)
-        self._slots, self._entering, self._table = slots, entering, None
+        self._entering, self._table = entering, None
 
     def through(self, nodes: Indices, weights: Floats, after: Floats) -> Floats:
         """For each node, its weight and the best over all frames of leaving it then and scoring that frame's `after`.
