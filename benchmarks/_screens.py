@@ -36,7 +36,7 @@ from ui.conversation.menus import filling, learning, signed
 from ui.conversation.menus.keyboard import vocabulary_of
 from ui.conversation.messages import Typed, report
 from ui.conversation.rules.choosing import open_menu
-from ui.conversation.state import Phase, State, World
+from ui.conversation.state import Outcome, Phase, State, World
 from ui.drawing.canvas import Canvas
 from ui.equipment import binding, monitor, take_viewer
 from ui.hub import dialogue, questions
@@ -48,7 +48,7 @@ from ui.hud.menu_screen import ICON_SIDE
 from ui.hud.screens import Hints, draw
 from ui.hud.status_bar import draw_status
 from ui.teaching import calibrating, first_run, mounting, session, webcam
-from ui.teaching.prompt_screens import PICTURE_ADVICE, PromptScreen, draw_recording
+from ui.teaching.prompt_screens import PromptScreen, draw_recording
 
 Paint = Callable[[Canvas], None]
 Screens = Iterator[tuple[str, Paint]]
@@ -102,7 +102,7 @@ def _steps(book: Phrasebook, status: Status, icons: SignIcons) -> Screens:
     wearer, lesson = calibrating.Wearer("", "right"), next(lessons(book, {}))
     take, offers = SimulatedSigner().take(lesson.prompts[-1]), ("Redo", "Undo", "Skip", "Finish")
     prompt = PromptScreen("Lesson 1: 2 of 30", ("RENT", "COST"), "How much is the rent?", ("Saved", True), icons)
-    too_dark = replace(prompt, verdict=(f"Not saved. {PICTURE_ADVICE['Too dark']}", False), icons=None)
+    too_dark = replace(prompt, verdict=("Not saved. Too dark", False), icons=None)
     yield from {
         "first use: the webcam": first(webcam.offer_webcam),
         "first use: how to sit": first(webcam.show_how_to_sit),
@@ -142,7 +142,7 @@ def _conversation(book: Phrasebook, status: Status, icons: SignIcons, own_icons:
     )
     world = replace(world, can_caption=True, kept_notes=(KeptNotes("2027-03-01-143000", "12 Maple Street"),))
     fresh = State(world, link=UP, voice=VoiceChanged("piper", True))
-    ready = replace(fresh, said=(Pick.of(max(phrases, key=lambda each: len(each.text))),), outcome="Played")
+    ready = replace(fresh, said=(Pick.of(max(phrases, key=lambda each: len(each.text))),), outcome=Outcome.SPOKEN)
 
     for sign in book.signs if own_icons is not icons else ():  # as the conversation does when it starts
         own_icons.icon(sign, ICON_SIDE)
@@ -191,7 +191,7 @@ def _conversation(book: Phrasebook, status: Status, icons: SignIcons, own_icons:
     promise = next((each for each in phrases if COMMITS in each.tags), phrases[0])
     yield from menus(listed, listed.menus[-1].rows[-1].does)
     yield from menus(
-        choosing, Open(learning.offer, (promise, Pick.of(promise).draft, f"Played: {Pick.of(promise).shown}"))
+        choosing, Open(learning.offer, (promise, Pick.of(promise).draft, f"Spoken: {Pick.of(promise).shown}"))
     )
     yield from menus(choosing, Open(filling.confirming, (Pick.of(promise),)))
     yield from menus(choosing, Open(filling.spelled, (filling.WORD_ALONE, Spelled.reading("MAPLE", "MAPE"))))

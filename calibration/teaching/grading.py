@@ -18,7 +18,7 @@ from recognizer.training.sentences import trainable
 MIN_SECONDS_A_SIGN = 0.2
 MIN_FRAMES = 3
 STILL_SHARE = 0.15  # of a channel's whole range
-LIVELY_SHARE = 0.9  # of earlier takes in which a channel changed, for its keeping still to mean that it is stuck
+LIVELY_SHARE = 0.9  # a still channel is stuck only if it changed in this share of the earlier takes
 MIN_TAKES = 5
 UNLIKE_SPREADS = 5.0
 
@@ -42,7 +42,7 @@ class Grader:
         self._fitter = LabelFitter(train_gaussians(signing)) if len(signing) >= MIN_TAKES else None
 
     def grade(self, take: Take, earlier_scores: list[float]) -> Grade:
-        """`earlier_scores` are the fits of this sitting's good takes so far, and gains this one's."""
+        """`earlier_scores` holds the scores of this sitting's good takes. This take's score is added if it is good."""
         if len(take.frames) < MIN_FRAMES or take.frames.seconds < MIN_SECONDS_A_SIGN * len(take.signs):
             return Grade("Too short", usable=False)
         if take.signs == (NOT_SIGNING,):

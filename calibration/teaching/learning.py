@@ -39,7 +39,7 @@ class Learned:
 
 
 def learn(profile: Profile, quickly: bool = False, progress: Progress = iter, recipe: Recipe = USUAL) -> Learned:
-    """From new takes. It trains afresh, unless the model holds more than the profile's takes or time is short."""
+    """Learns the new takes. It trains afresh, unless `quickly` or the model knows more than the profile's takes."""
     takes, model = profile.store.takes(), profile.load_model()
     if not model or (model.trained_on.own_takes_only and (not quickly or is_makeshift(model))):
         return relearn(profile, progress=progress, recipe=recipe)
@@ -71,7 +71,7 @@ def relearn(
 
 
 def starting_model(profile: Profile, model: AnyModel | None) -> AnyModel | None:
-    """Where none was stored, a model that holds more than the profile's takes is its own."""
+    """What the model knew before the profile's takes. If that was never stored, it is the model itself."""
     if model and model.trained_on.own_takes_only:
         return None
     return load_model(profile.starting_model) if profile.starting_model.exists() else model

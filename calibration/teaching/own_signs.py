@@ -35,7 +35,7 @@ class TeachingPlan:
 
 
 def plan_alphabet(count: int | None, model: AnyModel | None) -> TeachingPlan:
-    """Each letter alone, and then in words, since letters run into each other. The base model knows how they do."""
+    """Each letter alone, and then in words, since letters run into each other. The base model needs no words."""
     if isinstance(model, BaseModel):
         return TeachingPlan(tuple(ascii_uppercase), "", [*map(tuple, ascii_uppercase)] * (count or 1))
     prompts = [*map(tuple, ascii_uppercase), *map(tuple, PRACTICE_WORDS * (count or 1))]

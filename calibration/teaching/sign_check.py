@@ -13,12 +13,13 @@ CHECKED_SIGNS = 5
 
 
 class SignCheck:
-    """The signs that the most phrases need, each with a short phrase that has it."""
+    """The signs that the most phrases need, each with a phrase that has it."""
 
     def __init__(self, model: AnyModel, book: Phrasebook) -> None:
         book = book.taught(model.signs)
         uses = Counter(sign for phrase in book.phrases for sign in dict.fromkeys(phrase.patterns[0]))
-        self.examples = {sign: example_of(sign, book) for sign, _ in uses.most_common(CHECKED_SIGNS)}
+        known = examples(book)
+        self.examples = {sign: known.get(sign, "") for sign, _ in uses.most_common(CHECKED_SIGNS)}
         self._translator = Translator(model, None, single(book.signs))
 
     def read(self, frames: Frames) -> str:
@@ -26,7 +27,7 @@ class SignCheck:
         return "".join(self._translator.translate(frames).signs)
 
 
-def example_of(sign: str, book: Phrasebook) -> str:
-    """The shortest phrase that has the sign among others, or nothing."""
-    texts = (text for text, pattern in book.rows() if sign in pattern and len(pattern) > 1)
-    return Draft.of(min(texts, key=len, default="")).shown
+def examples(book: Phrasebook) -> dict[str, str]:
+    """For each sign, the first phrase that has it among other signs. A book lists its everyday phrases first."""
+    first = {sign: text for text, pattern in reversed(book.rows()) if len(pattern) > 1 for sign in pattern}
+    return {sign: f"Example: {Draft.of(text).shown}" for sign, text in first.items()}

@@ -14,7 +14,7 @@ from phrasebook.slots import Draft
 from ui.conversation.menu import Pick
 from ui.conversation.menus import browsing
 from ui.conversation.messages import Typed
-from ui.conversation.state import ALL_TEXT, Phase, State, World
+from ui.conversation.state import ALL_TEXT, Outcome, Phase, State, World
 from ui.conversation.talk import Kind, Line, Talk
 from ui.drawing.canvas import Canvas
 from ui.drawing.style import GOOD, SMALL, WHOLE
@@ -98,7 +98,7 @@ def test_no_state_is_told_by_colour_alone():
         return tuple(words)
 
     book = read_phrasebook(SHIPPED["apartment"])
-    base = State(World({"apartment": book}, date.min), said=(Pick(Draft.typed("Hello.")),), outcome="Played")
+    base = State(World({"apartment": book}, date.min), said=(Pick(Draft.typed("Hello.")),), outcome=Outcome.SPOKEN)
     states = [
         *(
             replace(base, phase=phase)
@@ -108,7 +108,7 @@ def test_no_state_is_told_by_colour_alone():
             replace(base, **change)
             for change in (
                 {"has_output": False},
-                {"outcome": "Stopped"},
+                {"outcome": Outcome.STOPPED},
                 {"keeping_notes": True},
                 {"talk": Talk((Line(Kind.REPLY, "No"),))},
             )
@@ -131,3 +131,12 @@ def test_while_typing_keys_are_text_and_not_controls(window):
     for kind, fields in (pygame.KEYDOWN, {"key": pygame.K_SPACE}), (pygame.TEXTINPUT, {"text": " "}):
         pygame.event.post(pygame.Event(kind, fields))
     assert window.inputs() == [Typed("q"), Typed("\b"), ButtonPressed("keyboard: space")]
+
+
+@pytest.mark.parametrize(
+    ("desktop", "size"), [((640, 480), (640, 480)), ((1366, 768), (819, 614)), ((2560, 1440), (960, 720))]
+)
+def test_the_window_opens_as_large_as_suits_the_desktop(desktop, size, monkeypatch):
+    monkeypatch.setattr(pygame.display, "get_desktop_sizes", lambda: [desktop])
+    with closing(Window()) as window:
+        assert window._window.size == size

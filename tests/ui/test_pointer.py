@@ -21,7 +21,7 @@ from ui.hub.hub import Hub
 from ui.hub.interruption import WEARERS
 from ui.hub.questions import Question
 from ui.hud.window import Window
-from ui.teaching.prompt_screens import trouble_with
+from ui.hud.wording import plainly
 
 LIST = Question("List", "Which?", tuple("ABCDEFG"))
 
@@ -147,4 +147,4 @@ def test_a_lesson_says_when_the_picture_was_the_trouble(desk):
     for event in (dark, Frames(("camera.a",), np.arange(9) / 30, np.zeros((9, 1))), dark, Control.PRESS):
         desk.hub.post(event)
     desk.hub.put_back(sorted(desk.hub.events(), key=lambda each: each is Control.PRESS))
-    assert "too dark" in trouble_with(Dialogue(desk.hub).capture(lambda _: None, report("signing"), ()))
+    assert "too dark" in plainly(Dialogue(desk.hub).capture(lambda _: None, report("signing"), ()).fault)

@@ -43,7 +43,7 @@ class Entry:
         return found[0] if found else ""
 
     def typed(self, keys: str, limit: int) -> "Entry":
-        """ "\\b" deletes. Past the limit nothing more is taken."""
+        """A backspace among the keys deletes. Letters past the limit are dropped."""
         entry = self
         for key in keys:
             if key == "\b":
@@ -78,7 +78,7 @@ class Entry:
         return Entry(self.text[:start] + new + self.text[end:], start + len(new))
 
     def _beside(self, step: int) -> int:
-        """One letter on, with its accents."""
+        """The place one letter from the cursor, in that direction. A letter's accents go with it."""
         at = self.cursor + step
         while 0 < at < len(self.text) and unicodedata.category(self.text[at]).startswith("M"):
             at += step

@@ -38,7 +38,7 @@ class DayChanged:
 
 @dataclass(frozen=True)
 class DetailsChanged:
-    """Another command has saved these."""
+    """Another command, such as `handsay me`, has saved the wearer's preferences."""
 
     saved: Preferences
 

@@ -9,7 +9,7 @@ from phrasebook.notation import Pattern
 
 @dataclass(frozen=True)
 class Learning:
-    heard: Pattern | None = None  # in the last take, for as long as it may still be learned from
+    heard: Pattern | None = None  # the signs read in the last take, while it can still be learned from
     undoable: str = ""  # the phrase that was learned last
 
 
@@ -19,7 +19,7 @@ class Learn:
 
     text: str
     signs: Pattern
-    new_way: bool  # the book does not have them for it
+    new_way: bool  # the book does not list these signs for this phrase
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class LearningDone:
 
 @dataclass(frozen=True, eq=False)
 class SignsChanged:
-    """The model or the books have. These are the fields of `World` that follow from them."""
+    """The model or the books have changed. These are the fields of `World` that follow from them."""
 
     books: Mapping[str, Phrasebook]
     signing_books: frozenset[str]

@@ -61,7 +61,7 @@ def _point_at_offer(state: State, pointed: Pointed, now: float) -> Step:
 
 def _take_offer(state: State, _: Control, now: float) -> Step:
     if not state.offer and state.world.has_window and now - state.since > ONE_BUTTON_SECONDS:
-        # There, what a plain press does is shown as the highlighted button.
+        # A window highlights the button for a plain press, so selecting must do what that button does.
         return _by_rule(state, Control.STOP if state.phase is Phase.UNSPOKEN else Control.PRESS, now)
     if menu := OFFERED_MENUS.get(state.offer or ""):
         return choosing.open_menu(state.entering(Phase.CHOOSING, now), Open(menu))
@@ -86,7 +86,7 @@ def _new_day(state: State, changed: DayChanged, now: float) -> Step:
 
 
 def _new_details(state: State, changed: DetailsChanged, now: float) -> Step:
-    """Only what the HUD cannot change, so that its own unsaved changes are not taken back."""
+    """Takes only the details, so that a setting that was just changed on the HUD is not undone."""
     saved = {name: getattr(changed.saved, name) for name in ("details", "words", "say_as")}
     return replace(state, preferences=state.preferences.changed(**saved)), []
 

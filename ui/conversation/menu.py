@@ -21,7 +21,7 @@ READINGS = {
 
 @dataclass(frozen=True)
 class Pick:
-    """A phrase on its way to being spoken. It is, once it has no slot left and any commitment is confirmed."""
+    """A chosen phrase. It is spoken once its slots are filled and any commitment is confirmed."""
 
     draft: Draft
     phrase: Phrase | None = None  # None for typed text
@@ -122,9 +122,9 @@ class Menu:
     typing_opens: Open | None = None  # where letters go, if it is not typed into
 
     @classmethod
-    def of(cls, title: str, *rows: Row, heading: str = "", typing_opens: Open | None = None) -> "Menu":
-        """ "Back" comes first, so that a doubled select opens a menu and closes it, and never speaks."""
-        return cls(title, (BACK, *rows), heading, typing_opens=typing_opens)
+    def of(cls, title: str, *rows: Row | None, heading: str = "", typing_opens: Open | None = None) -> "Menu":
+        """A row that is None is left out. "Back" comes first, so that a doubled select closes it and never speaks."""
+        return cls(title, (BACK, *filter(None, rows)), heading, typing_opens=typing_opens)
 
     @property
     def typing(self) -> bool:
@@ -136,6 +136,6 @@ class Menu:
 
     @property
     def preview(self) -> str:
-        """The whole of what the highlighted row would say, if its label is not that already."""
+        """The line above the rows: the whole phrase if the highlighted row shows only a part, or else the heading."""
         does = self.row.does
         return does.shown if isinstance(does, Pick) and does.shown != self.row.label else self.heading

@@ -21,7 +21,7 @@ class Typed:
 
 @dataclass(frozen=True)
 class Replied:
-    """By the hearing partner."""
+    """The hearing partner has typed a reply."""
 
     text: str
 

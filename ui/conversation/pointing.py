@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Pointed:
-    """A click on that choice. With its label, so that it cannot take another that has since come to its place."""
+    """A click on a choice. It counts only if the choice at that place still has this label."""
 
     place: int
     label: str

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from math import inf
 from string import printable
 
@@ -22,7 +22,7 @@ from ui.conversation.talk import Talk
 SAY_AGAIN, START_AGAIN, QUICK_PHRASES, MENU = "Say again", "Start again", "Quick", "Menu"
 READ_ALL, SHOW_BIG = "Read all", "Big text"
 ALL_TEXT = printable[:95] + "\b"
-FIRST_LETTERS = ALL_TEXT.replace(" ", "").replace("\b", "")  # those keys are controls until there is text
+FIRST_LETTERS = ALL_TEXT.replace(" ", "").replace("\b", "")  # Space and Backspace are controls until there is text
 
 
 class Phase(Enum):
@@ -34,6 +34,16 @@ class Phase(Enum):
     SPEAKING = auto()
     UNSPOKEN = auto()  # speech failed, and the phrase is up to be shown instead
     ENDED = auto()
+
+
+class Outcome(StrEnum):
+    """What became of a chosen phrase, in the words that the screen uses."""
+
+    SPOKEN = "Spoken"
+    HEARD = "Spoken and heard"  # by the microphone check
+    UNHEARD = "Spoken, but NOT HEARD"
+    STOPPED = "Stopped"
+    FAILED = "Not spoken"
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +71,11 @@ class State:
     preferences: Preferences = field(default_factory=Preferences)
     phase: Phase = Phase.READY
     since: float = 0.0  # when the phase began or, in SPEAKING, the sound
-    turn: int = 0  # counts takes and utterances, so that a worker's late answer is known for what it is
+    turn: int = 0  # counts takes and utterances, so that a worker's late answer can be ignored
     link: LinkChanged = CONNECTING
     voice: VoiceChanged | None = None
     has_output: bool = True
-    pressed_at: float = -inf  # the last press that a bounce or a double must not follow up
+    pressed_at: float = -inf  # a press soon after this time is a bounce or a double, and is ignored
     notice: str = ""  # what went wrong last
     news: str = ""  # what was done last
     offer: str | None = None  # the one of `offers` that the dial has reached
@@ -79,7 +89,7 @@ class State:
     asked: frozenset[str] = frozenset()  # the book's texts of those that were played whole or shown
     words: str = ""  # what the voice was given for the newest
     speech_seconds: float | None = None  # None until the sound starts
-    outcome: str = ""  # what became of the newest
+    outcome: Outcome | None = None  # of the newest
     talk: Talk = field(default_factory=Talk)
     keeping_notes: bool = False
     learning: Learning = field(default_factory=Learning)
@@ -94,6 +104,10 @@ class State:
         return self.editor.text
 
     @property
+    def tidy_entry(self) -> str:
+        return " ".join(self.entry.split())
+
+    @property
     def book(self) -> Phrasebook:
         return self.world.books[self.preferences.book]
 
@@ -104,16 +118,20 @@ class State:
 
     @property
     def offers(self) -> tuple[str, ...]:
-        """What the dial reaches outside a list, so that it and one button can do everything."""
+        """The buttons of a screen that is not a list. The dial reaches them all."""
         if self.phase is Phase.READY:
-            looking = [READ_ALL] * self.talk.is_two_sided + [SHOW_BIG] * bool(self.said)
-            saying = [SAY_AGAIN * bool(self.said), self.talk.phrase_to_offer]
-            return (QUICK_PHRASES, MENU, *looking * self.world.has_window, *filter(None, saying))
+            offered = {
+                READ_ALL: self.world.has_window and self.talk.is_two_sided,
+                SHOW_BIG: self.world.has_window and self.said,
+                SAY_AGAIN: self.said,
+                self.talk.phrase_to_offer: self.talk.phrase_to_offer,
+            }
+            return (QUICK_PHRASES, MENU, *(label for label, applies in offered.items() if applies))
         return {Phase.SIGNING: (START_AGAIN,), Phase.UNSPOKEN: (SAY_AGAIN,)}.get(self.phase, ())
 
     @property
     def keys_as_text(self) -> str:
-        """Which of the keyboard's controls give way to typing."""
+        """The keys that write now, and so are not controls."""
         if (self.menus and self.menus[-1].typing) or (self.phase is Phase.SPEAKING and self.entry):
             return ALL_TEXT
         return FIRST_LETTERS

@@ -31,7 +31,7 @@ class Suggestion(NamedTuple):
     def taken(self, entry: Entry) -> Entry:
         """A finished word gets its space. After mending an earlier one, the cursor is where it was."""
         if self.end >= entry.cursor:
-            return entry.replaced(self.start, self.end, self.word + " " * (not entry.text[self.end :]))
+            return entry.replaced(self.start, self.end, self.word if entry.text[self.end :] else f"{self.word} ")
         mended = entry.replaced(self.start, self.end, self.word)
         return Entry(mended.text, mended.cursor + entry.cursor - self.end)
 
@@ -47,7 +47,7 @@ class Vocabulary:
         self._words = [word for word in self._known if word in self._own or not RUDE.fullmatch(word)]
 
     def misspelled(self, entry: Entry) -> list[tuple[int, int]]:
-        """A word that is still being typed is not, while any begins so."""
+        """The spans of unknown words. The word at the cursor is spared while some known word begins with it."""
         return [
             found.span()
             for found in WORD.finditer(entry.text)

@@ -11,7 +11,7 @@ from device.captions.events import CaptionsChanged, Listening
 
 KEPT_LINES = 500
 PASSAGE = re.compile(r"\S.{0,79}(?= |$)|\S.{0,79}")
-ANSWER_PHRASES = 2  # a question stays in view through this many
+ANSWER_PHRASES = 2  # a question stays in view until the wearer has said more phrases than this
 MAX_REPLY_LENGTH = 2000
 
 # The wearer's two phrases about captions. Each is offered in these very words, when it is needed.
@@ -100,10 +100,10 @@ class Talk:
             line.kind is Kind.CAPTION and line.final and NUMBER.search(line.text) for line in self._theirs_before(0)
         ):
             return CONFIRM_NUMBER
-        return TELL_OF_CAPTIONS * (self.to_tell and self.is_captioning)
+        return TELL_OF_CAPTIONS if self.to_tell and self.is_captioning else ""
 
     def adding(self, line: Line) -> "Talk":
-        """A caption takes the place of one that might still change. An empty line only takes that back."""
+        """A caption replaces the unfinished one, if there is one. An empty caption only removes it."""
         lines, new = list(self.lines), [line] * bool(line.text.strip())
         place = next((place for place, each in enumerate(lines) if not each.final), None)
         if line.kind is Kind.CAPTION and place is not None:

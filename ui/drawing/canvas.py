@@ -83,7 +83,7 @@ class Canvas:
         return Rect(left, top, right - left, bottom - top)
 
     def target(self, box: Rect, does: object, repeats: bool = False) -> None:
-        """With None, it only covers the targets under it."""
+        """Makes the box clickable. If `does` is None, a click there does nothing, whatever lies under it."""
         self.targets.append(Target(box, does, repeats))
 
     def text(
@@ -98,7 +98,7 @@ class Canvas:
             self.line(line, (start, top + number * size * LINE_HEIGHT), size, colour)
 
     def line(self, line: Line, top_left: tuple[float, float], size: int, colour: Colour = TEXT) -> None:
-        """One that `set_lines` gave, for text that scrolls."""
+        """Draws one line that `set_lines` gave. Text that scrolls is drawn this way."""
         baseline = round((top_left[1] + BASELINE * size) * self.scale)
         for along, piece in line.placed:
             if not piece.run.text.isspace():
@@ -142,8 +142,8 @@ class Canvas:
         box = Rect(self._title_left, HEADER.top, TITLE_END - self._title_left, HEADER.height)
         self.text(text, box, LARGE, colour, left=True, bold=True)
 
-    def footer(self, text: str) -> None:
-        self.text(text, FOOTER, TINY, QUIET)
+    def footer(self, *hints: str) -> None:
+        self.text("   ·   ".join(filter(None, hints)), FOOTER, TINY, QUIET)
 
     def strip(self, text: str, box: Rect, colour: Colour, size: int = TINY) -> None:
         """A few words that must be noticed."""
@@ -161,7 +161,7 @@ class Canvas:
     def button(
         self, label: str, box: Rect, does: object, highlighted: bool = False, size: int = BODY, repeats: bool = False
     ) -> None:
-        """The highlight is a reversal, so that it does not rest on colour."""
+        """A highlighted button is dark on light, so that it can be told without seeing colour."""
         self.fill(box, FOCUS if highlighted else PANEL)
         if not highlighted:
             self.outline(box, width=1)

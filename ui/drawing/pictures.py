@@ -8,13 +8,14 @@ import pygame
 from pygame import Rect, Surface
 
 from device.data.frames import Floats
-from device.hand import PALM, PARTS, landmarks, turned
+from device.hand import CALIBRATION_POSES, PALM, PARTS, landmarks, turned
 from ui.drawing.canvas import Canvas
 from ui.drawing.shapes import clear_layer, stroke
 from ui.drawing.style import DRAWN, FAULT, GAP, GOOD, GROUND, LARGE, QUIET, TEXT
 
 HAND_METRES = 0.24
 OVERSAMPLING = 2
+ICON_SIDE = 64
 Drawing = Callable[..., None]  # on a square layer, given any further arguments
 
 
@@ -25,6 +26,13 @@ def draw_hand(canvas: Canvas, box: Rect, pose: Floats, left: bool = False) -> No
 
 def draw(canvas: Canvas, box: Rect, drawing: Drawing, *arguments: object) -> None:
     canvas.picture(_smooth(drawing, min(canvas.pixels(box).size), arguments), box)
+
+
+def app_icon() -> Surface:
+    """An open hand, for the title bar and the task bar."""
+    icon = Surface((ICON_SIDE, ICON_SIDE))
+    icon.blit(_smooth(_hand, ICON_SIDE, (tuple(CALIBRATION_POSES["FINGERS-UP"]), False)))
+    return icon
 
 
 def illustration(drawing: Drawing, *arguments: object) -> Callable[[Canvas, Rect], None]:

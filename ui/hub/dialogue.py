@@ -22,7 +22,7 @@ from ui.conversation.state import ALL_TEXT
 from ui.drawing.canvas import Canvas
 from ui.drawing.style import CONTENT, GOOD, HUGE, LARGE, cut_bottom
 from ui.hub.entry_box import draw_entry
-from ui.hub.frontend import KEY_HINTS, Picture
+from ui.hub.frontend import LIST_KEYS, SIGNING_KEYS, Picture
 from ui.hub.hub import SENSED, Hub
 from ui.hub.interruption import WEARERS
 from ui.hub.questions import GO_ON, Illustration, Question, moved
@@ -44,6 +44,11 @@ class Captured:
     trouble: str = ""  # why there are none
     picture_fault: str = ""  # what the camera warned of for most of the take
 
+    @property
+    def fault(self) -> str:
+        """What was wrong with the sensors or the picture, if anything."""
+        return self.trouble or self.picture_fault
+
 
 class Dialogue:
     """With `can_go_back`, it interrupts a conversation, to which any screen can return."""
@@ -64,7 +69,7 @@ class Dialogue:
     def pick(
         self, title: str, question: str, said: Report, choices: Sequence[str], illustration: Illustration | None = None
     ) -> str:
-        """One of a list."""
+        """The choice that the wearer makes from a list."""
         return choices[self.choose(Question(title.capitalize(), question, choices, illustration).paint, said, choices)]
 
     def type_in(self, title: str, question: str, said: Report, text: str = "") -> str:
@@ -86,11 +91,11 @@ class Dialogue:
             status.typing = ""
 
     def ignore_doubled_press(self) -> None:
-        """Even a script's next press is ignored, if it comes at once."""
+        """Ignores a press that comes at once. Unlike the hub's own guard, this holds for a script's presses too."""
         self._pressed_at = self.hub.status.now
 
     def watch(self, paint: Paint, seconds: float) -> list[object]:
-        """All that happens in that time."""
+        """Shows the picture for that long, and returns the events that came meanwhile."""
         ends_at, events = self.hub.status.now + seconds, list[object]()
         while self.hub.status.now < ends_at:
             self.hub.show(Picture(paint, paint, moving=True))
@@ -129,7 +134,7 @@ class Dialogue:
         while (elapsed := hub.status.now - began) < seconds:
             if elapsed > MAX_SIGNING_SECONDS:
                 return Captured(None, "No stop press")
-            hub.show(Picture(partial(_capturing, paint, seconds == inf), said, moving=True), reports)
+            hub.show(Picture(partial(self._capturing, paint, seconds == inf), said, moving=True), reports)
             reports = []
             for event in self._events():
                 if isinstance(event, Frames):
@@ -180,7 +185,14 @@ class Dialogue:
             canvas.back(Control.STOP)
         paint(canvas)
         if self.hub.status.key_hints:
-            canvas.footer(KEY_HINTS.replace("Q: quit", "Esc: back") if self._can_go_back else KEY_HINTS)
+            canvas.footer(*LIST_KEYS, "Esc: back" if self._can_go_back else "Ctrl+Q: quit")
+
+    def _capturing(self, paint: Paint, until_pressed: bool, canvas: Canvas) -> None:
+        paint(canvas)
+        if until_pressed:
+            canvas.buttons([("Done", Control.PRESS), ("Start again", Control.RESTART), ("Cancel", Control.STOP)], 0)
+            if self.hub.status.key_hints:
+                canvas.footer(*SIGNING_KEYS)
 
     def _overhear(self, events: list[object]) -> list[object]:
         self.overheard += [event for event in events if not isinstance(event, WEARERS | SENSED)]
@@ -203,19 +215,13 @@ def _with_offers(paint: Paint, ring: Sequence[str], go: str, place: int, canvas:
     canvas.buttons([(offer or go, Pointed(at, offer)) for at, offer in enumerate(ring)], place)
 
 
-def _capturing(paint: Paint, until_pressed: bool, canvas: Canvas) -> None:
-    paint(canvas)
-    if until_pressed:
-        canvas.buttons([("Done", Control.PRESS), ("Start again", Control.RESTART), ("Cancel", Control.STOP)], 0)
-
-
 def _typing(title: str, question: str, entry: Entry, canvas: Canvas) -> None:
     canvas.title(title.capitalize())
     above, box = cut_bottom(CONTENT, 170)
     canvas.text(question, above, LARGE)
     draw_entry(canvas, box, entry)
     canvas.buttons([("Done", Control.SELECT), ("Cancel", Control.STOP)], 0)
-    canvas.footer("Enter: done   ·   Esc: cancel")
+    canvas.footer("Enter: done", "Esc: cancel")
 
 
 def _working(title: str, done: float, canvas: Canvas) -> None:

@@ -17,12 +17,13 @@ RECENT_SECONDS = 4.0
 
 
 Input = object  # a Control, a ButtonPressed, typing, a reply, or whatever event a clicked target holds
-KEY_HINTS = "Up, Down: move   ·   Enter: choose   ·   Q: quit"
+LIST_KEYS = ("Up, Down: move", "Enter: choose")
+SIGNING_KEYS = ("Space: done", "Backspace: start again", "Esc: cancel")
 
 
 @dataclass(frozen=True)
 class Closing:
-    """The window's own button for that was clicked."""
+    """The window's close button was clicked."""
 
 
 @dataclass
@@ -44,7 +45,7 @@ class Status:
     typing: str = ""  # these keys are text for now, unless they are among the wearer's own controls
     own_controls: frozenset[str] = frozenset()
     binding: bool = False  # every press is wanted by its name, even a mouse's
-    mouse_unknown: bool = False  # whether it is worn, so the wearer is asked when they first press it
+    mouse_unknown: bool = False  # it may be worn as a button, so the wearer is asked when they first press it
     mouse_asked: bool = False  # that question is up
     for_partner: str = ""  # the phrase chosen last
     partner_view: bool = False  # their window opens and closes with this

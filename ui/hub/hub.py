@@ -50,7 +50,7 @@ class Hub:
         self._source: FrameSource | None = None
         self._evdev: EvdevReader | None = None
         self._interruption: Interruption | None = None
-        self._by_hand: Control | None = None  # the last control, if it was worked and not sent by a script
+        self._by_hand: Control | None = None  # the last control, if a person made it and not a script
         self._doubled_until = self._polled_before = -inf
         self._keep_mouse: Callable[[dict[str, Control]], object] = dict
         self.bind(bindings)
@@ -84,7 +84,7 @@ class Hub:
         self._put_back += events
 
     def bind(self, bindings: Mapping[str, Control] | None) -> None:
-        """With None, every press of every device comes through by its name."""
+        """With None, no press is turned into a control, so that the wearer can choose their buttons."""
         if self._evdev:
             self._evdev.close()
         self.bindings = dict(bindings or {})
@@ -93,7 +93,7 @@ class Hub:
         self.status.own_controls, self.status.binding = frozenset(bindings or ()), bindings is None
 
     def ask_about_mouse(self, keep: Callable[[dict[str, Control]], object]) -> None:
-        """When it is first pressed. `keep` is given the bindings that follow from the answer."""
+        """Asks whether it is worn, at its first press. `keep` is given the bindings that follow from the answer."""
         self.status.mouse_unknown, self._keep_mouse = True, keep
 
     def ask_to_quit(self) -> None:
@@ -101,7 +101,7 @@ class Hub:
 
     def ignore_doubled_press(self) -> None:
         """The press that has just ended a screen cannot also answer the next. A script's presses all count."""
-        self._doubled_until = inf  # its time runs from the next picture, which may be slow to come
+        self._doubled_until = inf  # `show` starts the wait, since the next picture may be slow to come
 
     def cue(self, signs: Sequence[str], again: bool = False) -> None:
         """Tell a stand-in for the wearer that a take begins."""
@@ -140,8 +140,11 @@ class Hub:
             self._doubled_until = time.monotonic() + DOUBLE_PRESS_SECONDS
 
     def _acted(self, event: object) -> object:
+        """The control that a press means. None if it is a double, or brings up a question. Other events pass."""
         if isinstance(event, Closing):
-            return Control.QUIT if self._interruption or not self._bindings else self._asking(self.ask_to_quit)
+            if self._interruption or not self._bindings:  # closing twice needs no answer
+                return Control.QUIT
+            return self._asking(self.ask_to_quit)
         if not (isinstance(event, ButtonPressed) and self._bindings and event.control in self._bindings):
             self._by_hand = None if isinstance(event, WEARERS) else self._by_hand
             return event
@@ -150,9 +153,8 @@ class Hub:
         action = self._bindings.action(event.control, self.status.now)
         if action is Control.QUIT:
             return self._asking(self.ask_to_quit)
-        if action is None or (
-            action is self._by_hand and action in GO_ON and self._polled_before < self._doubled_until
-        ):
+        doubled = action is self._by_hand and action in GO_ON and self._polled_before < self._doubled_until
+        if action is None or doubled:
             return None
         self._by_hand, self._doubled_until = action, -inf
         return action
@@ -192,7 +194,8 @@ class Hub:
             case PartChanged(part, link):
                 status.parts = status.parts | {part: link}
                 self.tell(report(part, up=link.up, **({"reason": link.reason} if link.reason else {})))
-            case Frames() if source_of(event.channels[0]) == GLOVE:
+            # A replayed table may hold a camera's readings, with no picture to show for them.
+            case Frames() if source_of(event.channels[0]) == GLOVE or "camera" not in status.parts:
                 status.recent_frames.append(event)
                 while status.recent_frames[0].times[-1] < event.times[-1] - RECENT_SECONDS:
                     status.recent_frames.popleft()

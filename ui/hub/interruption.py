@@ -11,7 +11,7 @@ from ui.conversation.pointing import Pointed, Scrolled
 from ui.hub.frontend import Picture
 from ui.hub.questions import GO_ON, Question, moved
 
-WEARERS = Control | Typed | Edit | PutCursor | Pointed | Scrolled  # the events that they make
+WEARERS = Control | Typed | Edit | PutCursor | Pointed | Scrolled  # the events that the wearer makes
 
 
 @dataclass

@@ -8,7 +8,7 @@ from pygame import Rect
 from device.controls.bindings import Control
 from ui.conversation.pointing import Pointed, Scrolled
 from ui.drawing.canvas import Canvas, row_text
-from ui.drawing.style import EDGE, GAP, LARGE, MARGIN, QUIET, TEXT, TINY, WHOLE, cut_bottom, cut_left, cut_top
+from ui.drawing.style import BUTTONS, EDGE, GAP, LARGE, MARGIN, QUIET, TEXT, TINY, WHOLE, cut_bottom, cut_left, cut_top
 from ui.drawing.typesetting import fitting_size
 
 GO_ON = (Control.PRESS, Control.BUTTON, Control.SELECT)
@@ -62,17 +62,30 @@ def paged(canvas: Canvas, area: Rect, total: int, count: int, place: int, offset
     up, middle = cut_top(side.move_to(height=side.height - 4), (side.height - 44) // 2)
     number, down = cut_top(middle, 24)
     canvas.text(f"{page + 1}/{pages}", number.inflate(GAP, 0), TINY, QUIET)
-    turns = [Scrolled(offset + to * count) if 0 <= to < pages else None for to in (page - 1, page + 1)]
-    for name, box, turn in zip(("up", "down"), (up, down), turns, strict=True):
+    back, on = (Scrolled(offset + to * count) if 0 <= to < pages else None for to in (page - 1, page + 1))
+    draw_scroll_arrows(canvas, (up, down), (back, on))
+    return page * count, rows
+
+
+def draw_scroll_arrows(canvas: Canvas, boxes: tuple[Rect, Rect], turns: tuple[object, object]) -> None:
+    """Up and down. A swipe does what they do, and one whose event is None is greyed out."""
+    for name, box, turn in zip(("up", "down"), boxes, turns, strict=True):
         canvas.button("", box, turn, repeats=True)
         canvas.symbol(name, box.center, 28, TEXT if turn else EDGE)
-    canvas.swipes = turns[0], turns[1]
-    return page * count, rows
+    canvas.swipes = turns
+
+
+def draw_pictured_choice(canvas: Canvas, box: Rect, choice: Pointed, chosen: int, picture: Illustration) -> None:
+    """A button under its picture. A click on either takes it."""
+    above, label = cut_bottom(box, BUTTONS.height)
+    picture(canvas, above)
+    canvas.target(box, choice)
+    canvas.button(choice.label[:1].upper() + choice.label[1:], label, choice, choice.place == chosen, LARGE)
 
 
 QUIT = Question("Quit", "Do you want to close handsay?", ("No, stay", "Yes, quit"))
 WORN_MOUSE = Question(
     "Your mouse",
-    "A click now takes what it points at. If you wear your mouse as a button, press its right button now.",
+    "You can now click on the screen with your mouse. Do you wear it as a button? Then press its right button.",
     ("I point with it", "I wear it as a button"),
 )

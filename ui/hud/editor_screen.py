@@ -44,7 +44,7 @@ def draw_editor(canvas: Canvas, area: Rect, menu: Menu, entry: Entry, size: int,
     if menu.misspelled is None:
         box, area = cut_top(area, ENTRY_HEIGHT)
     else:  # free text runs to several lines, with words under it
-        spare = area.height - WORDS_HEIGHT - GAP - (ACTION_HEIGHT + GAP) * (not says)
+        spare = area.height - WORDS_HEIGHT - GAP - (0 if says else ACTION_HEIGHT + GAP)
         box, area = cut_top(area, min(max(spare, ENTRY_HEIGHT), TALLEST_ENTRY))
         strip, area = cut_top(area, WORDS_HEIGHT)
         _draw_words(canvas, strip, menu, words)

@@ -35,7 +35,7 @@ class Keys:
         self._repeat_at = inf
 
     def begin(self, status: Status, now: float) -> list[Input]:
-        """Before each batch of events. It gives the edit that is being held, if it is due."""
+        """Call this before each batch of events. It returns the edit whose key is held down, when that is due again."""
         self._status, self._typing = status, status.typing
         if not (self._held and status.typing == ALL_TEXT and pygame.key.get_pressed()[self._held[0]]):
             self._held = None

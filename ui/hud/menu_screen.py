@@ -40,7 +40,7 @@ ICON_ROW_HEIGHT, ICON_SIDE, MOST_ICONS = 100, 68, 6
 
 
 def draw_menu(canvas: Canvas, area: Rect, menu: Menu, size: int, icons: SignIcons | None, status: Status) -> None:
-    """With controls of their own, the wearer has a small display and a dial, and so one column of large text."""
+    """A wearer with their own controls probably has a small display and a dial, so they get one column."""
     first = draw_header(canvas, menu)
     pictured = bool(icons) and any(_signs(row) for row in menu.rows)
     does = menu.row.does
@@ -138,7 +138,7 @@ def _draw_end(canvas: Canvas, box: Rect, row: Row, colour: Colour) -> None:
         form, commits = form_of(pick.shown), bool(pick.phrase and COMMITS in pick.phrase.tags)
         badge = Rect(0, 0, MARK_WIDTH - 6, 28).move_to(midright=(box.right - GAP, box.centery))
         if commits or form == "negative":
-            canvas.strip(MARKS[form] + "!" * commits, badge, CAUTION if commits else TEXT)
+            canvas.strip(f"{MARKS[form]}!" if commits else MARKS[form], badge, CAUTION if commits else TEXT)
         else:
             canvas.outline(badge, colour, 1)
             canvas.text(MARKS[form], badge, TINY, colour, bold=True)

@@ -10,6 +10,7 @@ from device.controls.bindings import wears_mouse
 from ui.conversation.messages import Replied
 from ui.conversation.talk import MAX_REPLY_LENGTH
 from ui.drawing.canvas import Canvas
+from ui.drawing.pictures import app_icon
 from ui.drawing.style import (
     BODY,
     EDGE,
@@ -57,24 +58,26 @@ class Reply:
             return replace(self, letters=key == LETTERS), None
         if key == DELETE:
             return replace(self, text=self.text[:-1]), None
-        return self.typed(" " if key == SPACE else key * (len(key) == 1)), None
+        return self.typed(" " if key == SPACE else key if len(key) == 1 else ""), None
 
 
 class PartnerView:
-    """A tap gives this window the keyboard's focus, but a clicker is a keyboard too. So a key is the partner's only if
-    it is part of their typing, and any other goes on to the wearer.
+    """A tap gives this window the keyboard's focus, but the wearer's clicker also sends keys.
+
+    So a key is the partner's only if it is part of their typing. Any other key goes to the wearer.
     """
 
     def __init__(self, wearers: pygame.Window) -> None:
         title = "handsay: for the person you are talking to"
         self.window = pygame.Window(title, SIZE, (20, 40), resizable=True, allow_high_dpi=True)
         self.window.minimum_size = SIZE[0] // 2, SIZE[1] // 2
+        self.window.set_icon(app_icon())
         self.window.get_surface()  # SDL may open the window afresh for this, which would take the focus later
         self.canvas = Canvas()
         self._wearers = wearers
         self._reply, self._phrase = Reply(), ""
         self._typing = self._tapping = False  # the partner is writing, on a real keyboard or on the screen's
-        self._text_is_theirs = True  # that of the last key, which comes as an event of its own
+        self._text_is_theirs = True  # a key's text comes as a second event, which goes where the key went
         self._shown: object = None
 
     def takes(self, event: pygame.Event, own_controls: frozenset[str]) -> bool:

@@ -22,7 +22,7 @@ class Pointer:
         self._touched: tuple[Vector2, Target | None] | None = None
 
     def polled(self, now: float) -> None:
-        """Events carry no time. On a busy machine a click may be as old as the poll before, and is judged as if so."""
+        """pygame's events carry no time, so a click is taken to be as old as the poll before it."""
         self._earliest, self._polled_at = self._polled_at, now
 
     def shown(self, canvas: Canvas, now: float) -> None:
@@ -38,7 +38,7 @@ class Pointer:
         return self._find(point)[0] if point is not None else None
 
     def click(self, point: Vector2, now: float) -> object:
-        """The event that it makes, or None."""
+        """The event that the click makes. None if it is a double click, or its target has only just appeared."""
         target, since = self._find(point)
         repeats, near = bool(target and target.repeats), point.distance_to(self._clicked) < DOUBLE_CLICK_REACH
         again, made_at = repeats and self._repeating, min(self._earliest, now)

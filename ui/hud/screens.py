@@ -11,7 +11,7 @@ from ui.conversation.errands import Task
 from ui.conversation.menus.talking import is_big_text, is_reading
 from ui.conversation.messages import Typed
 from ui.conversation.pointing import Pointed
-from ui.conversation.state import READ_ALL, Phase, State
+from ui.conversation.state import READ_ALL, Outcome, Phase, State
 from ui.drawing.canvas import Canvas, as_shown
 from ui.drawing.style import (
     BODY,
@@ -37,30 +37,22 @@ from ui.drawing.style import (
     cut_top,
     side_by_side,
 )
-from ui.hub.frontend import Status
+from ui.hub.frontend import LIST_KEYS, SIGNING_KEYS, Status
 from ui.hud.editor_screen import draw_editor
 from ui.hud.icons.signs import SignIcons
 from ui.hud.menu_screen import draw_menu
 from ui.hud.sign_row import draw_signs
 from ui.hud.talk_screen import draw_big_text, draw_conversation, draw_question, draw_talk
 from ui.hud.traces import draw_sensors
+from ui.hud.wording import plainly
 
 KEYS = {
-    Phase.READY: "Space: sign   ·   Down: more   ·   Ctrl+R: say again   ·   Ctrl+Q: quit",
-    Phase.SIGNING: "Space: done   ·   Backspace: start again   ·   Esc: cancel",
-    Phase.BROKEN: "Backspace: start again   ·   Esc: close",
-    Phase.CHOOSING: "Up, Down: move   ·   Enter: choose   ·   Esc: close",
-    Phase.SPEAKING: "Esc: stop",
-    Phase.UNSPOKEN: "Ctrl+R: say again   ·   Esc: close",
+    Phase.SIGNING: SIGNING_KEYS,
+    Phase.BROKEN: ("Backspace: start again", "Esc: close"),
+    Phase.SPEAKING: ("Esc: stop",),
+    Phase.UNSPOKEN: ("Ctrl+R: say again", "Esc: close"),
 }
-EDITOR_KEYS = "Enter: choose   ·   Tab: take the first word   ·   Up, Down: move   ·   Esc: close"
-# Scripts are told of "takes". A wearer need not learn that word.
-PLAIN = {
-    "That take was lost": "Your signing was lost",
-    "The take was empty or too short": "That was too short",
-    "No stop press in": "You did not press again in",
-    "that take was dropped": "I stopped",
-}
+EDITOR_KEYS = ("Enter: choose", "Tab: use the first word", "Up, Down: move", "Esc: close")
 TYPING_HEIGHT = 44
 
 
@@ -88,16 +80,15 @@ def draw(state: State, status: Status, hints: Hints, canvas: Canvas) -> None:
             _signing(canvas, draw_question(canvas, CONTENT, state.talk), state, status)
         case Phase.BROKEN:
             canvas.title("Signing lost", FAULT)
-            canvas.notice(_plain(state.notice), CONTENT)
+            canvas.notice(plainly(state.notice), CONTENT)
             canvas.buttons([("Close", Control.STOP), ("Sign again", Control.RESTART)], 0)
         case Phase.CHOOSING if is_reading(state.menus[-1]):
             draw_conversation(canvas, state.menus[-1], state.talk, size)
         case Phase.CHOOSING if is_big_text(state.menus[-1]):
             draw_big_text(canvas, state.menus[-1], status)
         case Phase.CHOOSING if state.menus[-1].typing:
-            draw_editor(
-                canvas, draw_question(canvas, WHOLE, state.talk), state.menus[-1], state.editor, size, state.at_keyboard
-            )
+            area = draw_question(canvas, WHOLE, state.talk)
+            draw_editor(canvas, area, state.menus[-1], state.editor, size, state.at_keyboard)
         case Phase.CHOOSING:
             icons = hints.icons if state.preferences.icons else None
             draw_menu(canvas, draw_question(canvas, WHOLE, state.talk), state.menus[-1], size, icons, status)
@@ -108,24 +99,31 @@ def draw(state: State, status: Status, hints: Hints, canvas: Canvas) -> None:
     _footer(canvas, state, status)
 
 
-def _plain(notice: str) -> str:
-    for words, plainer in PLAIN.items():
-        notice = notice.replace(words, plainer)
-    return notice
-
-
 def _footer(canvas: Canvas, state: State, status: Status) -> None:
-    notes = ["Keeping notes"] * state.keeping_notes
     if not state.has_output:
         canvas.strip("No speaker. Nobody can hear you", FOOTER, FAULT)
     elif status.listening and state.talk.captions.note:
         canvas.strip(state.talk.captions.note, FOOTER, CAUTION)
     else:
-        suggesting = state.menus and state.menus[-1].misspelled is not None
-        can_type = "   ·   Or just type" * bool(state.menus and state.menus[-1].typing_opens)
-        keys = (EDITOR_KEYS if suggesting else KEYS.get(state.phase, "") + can_type) * status.key_hints
-        keys = keys if status.link or state.link.up else keys.removeprefix("Space: sign   ·   ")
-        canvas.footer("   ·   ".join(filter(None, [*notes, keys])))
+        keys = _keys(state, status) if status.key_hints else ()
+        canvas.footer("Keeping notes" if state.keeping_notes else "", *keys)
+
+
+def _keys(state: State, status: Status) -> tuple[str, ...]:
+    """Only those that do something now."""
+    if state.phase is Phase.READY:
+        sign = "Space: sign" if _can_sign(state, status) else ""
+        return sign, "Down: next button", "Ctrl+R: say again" if state.said else "", "Ctrl+Q: quit"
+    if state.phase is not Phase.CHOOSING:
+        return KEYS.get(state.phase, ())
+    if state.menus[-1].misspelled is not None:
+        return EDITOR_KEYS
+    return *LIST_KEYS, "Esc: close", "Or just type" if state.menus[-1].typing_opens else ""
+
+
+def _can_sign(state: State, status: Status) -> bool:
+    """In a study there may be no sensor, and a wizard who answers."""
+    return bool(status.link or state.link.up)
 
 
 def _offers(canvas: Canvas, state: State, plain: tuple[str, Control] | None, *more: tuple[str, Control]) -> None:
@@ -147,14 +145,16 @@ def _ready(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hint
         canvas.text("Type here to speak", field.inflate(-2 * MARGIN, 0), BODY, QUIET, left=True)
         canvas.target(field, Typed(""))
     (_talking if state.talk.is_two_sided else _alone)(canvas, area, state, status, hints, size)
-    _offers(canvas, state, ("Sign", Control.PRESS) if status.link or state.link.up else None)
+    _offers(canvas, state, ("Sign", Control.PRESS) if _can_sign(state, status) else None)
 
 
 def _talking(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hints, size: int) -> None:
+    """The ready screen with the conversation on it."""
     lost_link = state.link.reason if status.link and not state.link.up else ""
-    if fault := state.notice or lost_link or state.outcome * ("NOT HEARD" in state.outcome):
+    unheard = Outcome.UNHEARD if state.outcome is Outcome.UNHEARD else ""
+    if fault := state.notice or lost_link or unheard:
         top, area = cut_top(area, 56)
-        canvas.strip(as_shown(_plain(fault)), top, FAULT, SMALL)
+        canvas.strip(as_shown(plainly(fault)), top, FAULT, SMALL)
     elif state.news:
         top, area = cut_top(area, 48)
         canvas.text(state.news, top, SMALL, GOOD)
@@ -162,43 +162,44 @@ def _talking(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hi
         top, area = cut_top(area, 96)
         _picker(canvas, top, hints.simulated_next)
     read_all = next((Pointed(*offer) for offer in enumerate(state.offers) if READ_ALL in offer), None)
-    canvas.target(area, read_all)
+    canvas.target(area.inflate(MARGIN, 0), read_all)  # wider, so that its outline does not touch the words
     canvas.swipes = read_all, None
     if draw_talk(canvas, area, state.talk, size):
         canvas.text("There is more above", area.move_to(height=24, width=170).move_to(right=area.right), TINY, QUIET)
 
 
 def _alone(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hints, size: int) -> None:
-    """Until the partner has said anything."""
+    """The ready screen until the partner has said anything."""
     middle, below = cut_bottom(area, 90 if state.text else 28)
     if state.notice:
-        canvas.notice(_plain(state.notice), middle)
+        canvas.notice(plainly(state.notice), middle)
     elif state.news:
         canvas.text(state.news, middle, LARGER)
-    elif not status.link and not state.link.up:
+    elif not _can_sign(state, status):
         words, advice = cut_bottom(middle, 56)
         canvas.text("Type, or pick a phrase", words, LARGER)
-        can_add = Task.CHOOSE_CAMERA in state.world.tasks
-        canvas.text("To sign, set up a camera or a glove. See Menu, Sensors." * can_add, advice, SMALL, QUIET)
+        if Task.CHOOSE_CAMERA in state.world.tasks:
+            canvas.text("To sign, set up a camera or a glove in the Menu.", advice, SMALL, QUIET)
     elif not state.link.up:
         canvas.notice(state.link.reason, middle)
     elif hints.simulated_next:
         _picker(canvas, middle, hints.simulated_next)
     elif hints.to_try and not state.text:
         words, signs = cut_top(middle, 36)
-        canvas.text("Try it. Press, then sign this:", words, BODY)
+        canvas.text("Try it. Press Sign, then sign this:", words, BODY)
         draw_signs(canvas, signs, hints.to_try.split(), hints.icons, status.now)
     else:
-        canvas.text("Press, then sign", middle, HUGE)
+        canvas.text("Press Sign to start", middle, HUGE)
     voice = state.voice
     if state.text:
         label, text = cut_top(below, 18)
-        canvas.text(state.outcome, label, TINY, FAULT if "not" in state.outcome.lower() else QUIET, bold=True)
+        failed = state.outcome in (Outcome.UNHEARD, Outcome.FAILED)
+        canvas.text(state.outcome or "", label, TINY, FAULT if failed else QUIET, bold=True)
         canvas.text(state.text, text, size)
     elif voice is None or not voice.ready:
         canvas.text(voice.note if voice else "The voice is loading", below, SMALL, QUIET)
     else:
-        canvas.text("The computer's own voice is in use" if voice.note else hints.progress, below, SMALL, QUIET)
+        canvas.text("I am using the computer's own voice" if voice.note else hints.progress, below, SMALL, QUIET)
 
 
 def _picker(canvas: Canvas, area: Rect, phrase: str) -> None:
@@ -220,7 +221,7 @@ def _signing(canvas: Canvas, area: Rect, state: State, status: Status) -> None:
     draw_sensors(canvas, above, status)
     if not working:
         spelled = state.spelling and state.spelling.shown
-        canvas.text(status.performing or spelled or "Press when you are done", below, LARGE)
+        canvas.text(status.performing or spelled or "Press Done when you finish", below, LARGE)
         _offers(canvas, state, ("Done", Control.PRESS), ("Cancel", Control.STOP))
 
 

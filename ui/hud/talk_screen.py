@@ -37,7 +37,7 @@ from ui.drawing.style import (
     cut_top,
 )
 from ui.hub.frontend import Status
-from ui.hub.questions import SCROLLER_WIDTH
+from ui.hub.questions import SCROLLER_WIDTH, draw_scroll_arrows
 from ui.hud.menu_screen import draw_header
 
 LABELS = {
@@ -62,7 +62,7 @@ class Row(NamedTuple):
 
 
 def draw_talk(canvas: Canvas, area: Rect, talk: Talk, size: int, reading: Passage | None = None) -> bool:
-    """Its end, or the part around the passage being read. Returns whether there is more above."""
+    """Draws the end of the talk, or the part around the passage being read. Returns whether there is more above."""
     if not talk.lines:
         canvas.text(_waiting(talk), area, LARGE, QUIET)
         return False
@@ -98,14 +98,11 @@ def draw_conversation(canvas: Canvas, menu: Menu, talk: Talk, size: int) -> None
     draw_talk(canvas, area, talk, size, talk.passages[place - 1] if place else None)
     place = place or last
     turns = Scrolled(max(1, place - 2)) if place > 1 else None, Scrolled(place + 2) if place < last else None
-    for name, box, turn in zip(("up", "down"), cut_top(side, (side.height - GAP) // 2), turns, strict=True):
-        canvas.button("", box, turn, repeats=True)
-        canvas.symbol(name, box.center, 28, TEXT if turn else EDGE)
-    canvas.swipes = turns
+    draw_scroll_arrows(canvas, cut_top(side, (side.height - GAP) // 2), turns)
 
 
 def draw_question(canvas: Canvas, area: Rect, talk: Talk) -> Rect:
-    """What the wearer is answering, at the top. Returns the room below. With captions on, that never changes."""
+    """Draws what the wearer is answering, and returns the room below. Captions keep their place even when empty."""
     if not (talk.their_turn or talk.is_captioning):
         return area
     strip, rest = cut_top(area, QUESTION_HEIGHT)
@@ -134,7 +131,7 @@ def draw_big_text(canvas: Canvas, menu: Menu, status: Status) -> None:
 
 
 def listening_notice(status: Status) -> str:
-    return LISTENING[status.keeping_notes] * status.listening
+    return LISTENING[status.keeping_notes] if status.listening else ""
 
 
 def draw_card(canvas: Canvas, area: Rect, phrase: str, notice: str) -> None:

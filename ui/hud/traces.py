@@ -49,7 +49,7 @@ def plot_frames(canvas: Canvas, box: Rect, frames: Frames, across: Floats, named
     """A lane per channel, each scaled to its own range. `across` places each frame, from 0 at the left to 1."""
     inner = box.inflate(-16, -16)
     channels = named or frames.channels[:: -(-len(frames.channels) // MAX_LINES)]
-    left = inner.left + LABEL_WIDTH * bool(named)
+    left = inner.left + (LABEL_WIDTH if named else 0)
     rows = slice((len(frames) - 1) % (stride := len(frames) // MAX_POINTS + 1), None, stride)
     xs = left + (inner.right - left) * np.clip(across[rows], 0, 1)
     height = inner.height / (len(channels) + (not named))
@@ -58,13 +58,8 @@ def plot_frames(canvas: Canvas, box: Rect, frames: Frames, across: Floats, named
         middle = inner.top + height * (lane + (0.5 if named else 1))
         if named:
             canvas.text(channel, Rect(inner.left, middle - 13, 120, 26), TINY, colour, left=True)
-            canvas.text(
-                f"{line[-1]:.5g}".replace("nan", "-"),
-                Rect(inner.left + 124, middle - 13, 72, 26),
-                TINY,
-                colour,
-                left=True,
-            )
+            value = f"{line[-1]:.5g}".replace("nan", "-")
+            canvas.text(value, Rect(inner.left + 124, middle - 13, 72, 26), TINY, colour, left=True)
         read = ~np.isnan(line)
         if read.sum() > 1:
             low, high = line[read].min(), line[read].max()

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Sequence
 
+import numpy as np
 import pygame
 
 from device.controls.bindings import Control, wears_mouse
@@ -12,6 +13,7 @@ from device.source import ButtonPressed
 from ui.conversation.entry import PutCursor
 from ui.conversation.messages import Report
 from ui.drawing.canvas import Canvas, Target
+from ui.drawing.pictures import app_icon
 from ui.drawing.style import SIZE, TEXT
 from ui.hub.frontend import Closing, Input, Picture, Status
 from ui.hud.keys import Keys
@@ -21,7 +23,8 @@ from ui.hud.status_bar import draw_status
 
 FRAMES_PER_SECOND = 20
 MOUSE_BUTTONS = {1: "left button", 2: "middle button", 3: "right button", 6: "back", 7: "forward"}  # 4, 5: the wheel
-SHARE_OF_DESKTOP = 0.8
+SHARE_OF_DESKTOP = (0.6, 0.8)  # of its width and its height
+LARGEST_FIRST_SCALE = 1.5
 
 
 class Window:
@@ -35,6 +38,7 @@ class Window:
                 raise pygame.error("there is no display")
             self._window = pygame.Window("handsay", _first_size(), resizable=True, allow_high_dpi=True)
             self._window.minimum_size = SIZE[0] // 2, SIZE[1] // 2
+            self._window.set_icon(app_icon())
             self._shown: object = None
             self._fill_screen(fullscreen)
         except pygame.error as error:
@@ -150,6 +154,7 @@ class Window:
 
 
 def _first_size() -> tuple[int, int]:
-    """Half as large again where the desktop has room."""
-    height = pygame.display.get_desktop_sizes()[0][1]
-    return (SIZE[0] * 3 // 2, SIZE[1] * 3 // 2) if 1.5 * SIZE[1] <= SHARE_OF_DESKTOP * height else SIZE
+    """Larger than the display's own size where the desktop has room, since a signer sits well back from it."""
+    room = min(np.multiply(pygame.display.get_desktop_sizes()[0], SHARE_OF_DESKTOP) / SIZE)
+    scale = min(max(room, 1), LARGEST_FIRST_SCALE)
+    return round(scale * SIZE[0]), round(scale * SIZE[1])

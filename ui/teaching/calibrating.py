@@ -34,6 +34,7 @@ from ui.drawing.style import (
 )
 from ui.hub.dialogue import REDO, Dialogue
 from ui.hub.frontend import Status
+from ui.hud.wording import plainly
 
 WORDS = {
     "REST": "Let your arm hang",
@@ -45,7 +46,7 @@ WORDS = {
 }
 CHECK_POSES = ("FLAT", "FIST")
 SECONDS_A_POSE, SECONDS_A_CHECK_POSE = 4.0, 2.5
-HELD_SECONDS = 1.1  # the end of each: before it, the hand is still on its way
+HELD_SECONDS = 1.1  # only the end of a pose is kept, since the hand takes time to get there
 FRESH_SECONDS = 3 * 3600  # after which the glove has presumably been off
 SKIP = "Skip"
 SECONDS_TO_OPEN_AND_CLOSE = 15.0
@@ -76,7 +77,7 @@ class Calibrated:
 
 
 def latest_poses(store: TakeStore) -> tuple[list[Take], bool]:
-    """Those of the last wearing that had any, and whether they are recent."""
+    """The poses of the last wearing that had any, and whether they are recent."""
     records = [record for record in store.records() if record.signs.startswith(POSE_PREFIX)]
     if not records:
         return [], False
@@ -154,7 +155,7 @@ def _introduction(
     canvas.title(title)
     words, hands = cut_top(CONTENT, 96)
     asked = f"Copy these {len(names)} hand shapes. It takes {seconds * len(names):.0f} seconds."
-    canvas.text(f"{trouble}. Try again." if trouble else asked, words, LARGE, FAULT if trouble else TEXT)
+    canvas.text(f"{plainly(trouble)}. Try again." if trouble else asked, words, LARGE, FAULT if trouble else TEXT)
     for name, cell in zip(names, side_by_side(hands, [1] * len(names), gap=0), strict=True):
         draw_hand(canvas, cell, CALIBRATION_POSES[name], wearer.hand == "left")
 

@@ -7,8 +7,9 @@ from calibration.teaching.sign_check import SignCheck
 from ui.conversation.messages import report
 from ui.hub.dialogue import Dialogue
 from ui.hud.icons.signs import SignIcons
+from ui.hud.wording import plainly
 from ui.teaching.calibrating import SKIP, Wearer
-from ui.teaching.prompt_screens import PromptScreen, Verdict, draw_recording, trouble_with
+from ui.teaching.prompt_screens import PromptScreen, Verdict, draw_recording
 from ui.teaching.recording import FINISH
 
 LEARN, AGAIN = "Learn my way", "Try again"
@@ -17,7 +18,7 @@ LEARN, AGAIN = "Learn my way", "Try again"
 class Checker:
     def __init__(self, dialogue: Dialogue, action: Action, wearer: Wearer, check: SignCheck, icons: SignIcons) -> None:
         self._dialogue, self._action, self._wearer, self._check, self._icons = dialogue, action, wearer, check, icons
-        self._verdict: Verdict = "Sign this in your own way", None
+        self._verdict: Verdict = "Press Sign. Sign this your own way. Then press Done", None
         self.recorded: list[str] = []
 
     def run(self) -> None:
@@ -38,19 +39,19 @@ class Checker:
                 done = choice == SKIP or self._try(sign)
 
     def _try(self, sign: str) -> bool:
-        """Whether that sign is done with."""
+        """Records one try. Returns whether to go on to the next sign."""
         dialogue = self._dialogue
         captured = dialogue.capture(partial(draw_recording, (sign,), dialogue.hub.status), report("signing"), [sign])
         frames = captured.frames
         if not frames or not frames.has_hands or not (read := self._check.read(frames)):
-            trouble = trouble_with(captured) or "I saw no sign"
+            trouble = captured.fault or "I saw no sign"
             self._verdict = f"{trouble}. Try again", False
             return False
         dialogue.hub.tell(report("checked", sign=sign, read=read))
         if read == sign:
             self._verdict = f"{sign}: good", True
             return True
-        question = f"Your {sign} looked like {read}. {trouble_with(captured)}".strip()
+        question = f"Your {sign} looked like {read}. {plainly(captured.fault)}".strip()
         choices = [AGAIN, LEARN, SKIP] if captured.picture_fault else [LEARN, AGAIN, SKIP]
         choice = dialogue.pick("CHECK", question, report("misread", sign=sign), choices)
         if choice == LEARN:

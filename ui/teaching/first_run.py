@@ -14,7 +14,6 @@ from ui.drawing.canvas import Canvas, as_shown
 from ui.drawing.pictures import draw, draw_hand, head_with_display
 from ui.drawing.style import (
     BODY,
-    BUTTONS,
     CONTENT,
     LARGE,
     MARGIN,
@@ -27,6 +26,7 @@ from ui.drawing.style import (
     side_by_side,
 )
 from ui.hub.dialogue import Dialogue
+from ui.hub.questions import draw_pictured_choice
 
 BIND, LOOK_AGAIN, NO_GLOVE = "Set up mine", "Look again", "No glove: use the camera"
 HANDS = ("right", "left")
@@ -42,7 +42,7 @@ def show_where_display_goes(dialogue: Dialogue, hand: str) -> None:
 
 
 def choose_glove(dialogue: Dialogue, given: Sequence[GloveSpec]) -> list[GloveSpec]:
-    """Those given, or one that the wearer picks, with protocol and baud rate found. None for a camera alone."""
+    """The given gloves, or one that the wearer picks, with protocol and baud rate found. Empty for a camera alone."""
     trouble = ""
     while True:
         if not given:
@@ -74,10 +74,8 @@ def _draw_hands(chosen: int, canvas: Canvas) -> None:
     question, area = cut_top(WHOLE, 56)
     canvas.text("Which hand do you sign with most?", question, LARGE)
     for place, side in zip((1, 0), side_by_side(area, [1, 1], MARGIN), strict=True):
-        (picture, label), hand = cut_bottom(side, BUTTONS.height), HANDS[place]
-        draw_hand(canvas, picture, CALIBRATION_POSES["FINGERS-UP"], left=hand == "left")
-        canvas.target(side, Pointed(place, hand))
-        canvas.button(hand.capitalize(), label, Pointed(place, hand), chosen == place, LARGE)
+        hand = partial(draw_hand, pose=CALIBRATION_POSES["FINGERS-UP"], left=HANDS[place] == "left")
+        draw_pictured_choice(canvas, side, Pointed(place, HANDS[place]), chosen, hand)
 
 
 def _draw_display(side: str, canvas: Canvas) -> None:

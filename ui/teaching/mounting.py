@@ -12,10 +12,9 @@ from device.data.errors import HandsayError
 from ui.conversation.messages import report
 from ui.conversation.pointing import Pointed
 from ui.drawing.canvas import Canvas, as_shown
-from ui.drawing.pictures import draw, facing_camera, hat_camera, upright_writing
+from ui.drawing.pictures import facing_camera, hat_camera, illustration, upright_writing
 from ui.drawing.style import (
     BODY,
-    BUTTONS,
     CONTENT,
     DRAWN,
     FAULT,
@@ -29,6 +28,7 @@ from ui.drawing.style import (
 )
 from ui.hub.dialogue import Dialogue
 from ui.hub.frontend import Status
+from ui.hub.questions import draw_pictured_choice
 from ui.hud.camera_view import draw_view
 
 PLACES = {"Facing me": False, "On my hat": True}
@@ -53,31 +53,29 @@ def mount_camera(dialogue: Dialogue, camera: Camera, spec: CameraSpec) -> Camera
         spec = spec.changed(
             quarter_turns=(spec.quarter_turns + (choice == TURN)) % 4, mirror=spec.mirror != (choice == FLIP)
         )
-    spec, trouble = spec.changed(colour={}), ""
-    while (
-        dialogue.pick(
-            "CAMERA", trouble or "Do you wear gloves when you sign?", report("camera_hands", trouble=trouble), HANDS
-        )
-        != HANDS[0]
-    ):
-        dialogue.ask(
-            partial(_draw, status, "Put your hand over the box. Then press", True), report("colour"), moving=True
-        )
+    spec = _with_glove_colour(dialogue, spec.changed(colour={}))
+    camera.set_tracker(spec.new_tracker)
+    paint = partial(_draw, status, "Show your hands. You should see green lines on them", False)
+    dialogue.ask(paint, report("camera_ready"), moving=True)
+    return spec
+
+
+def _with_glove_colour(dialogue: Dialogue, spec: CameraSpec) -> CameraSpec:
+    """Unchanged for bare hands."""
+    status, trouble = dialogue.hub.status, ""
+    while True:
+        question = trouble or "Do you wear gloves when you sign?"
+        if dialogue.pick("CAMERA", question, report("camera_hands", trouble=trouble), HANDS) == HANDS[0]:
+            return spec
+        paint = partial(_draw, status, "Put your hand over the box. Then press Next", True)
+        dialogue.ask(paint, report("colour"), moving=True)
         seen = dialogue.watch(partial(_draw, status, "Hold your hand there", True), COLOUR_SECONDS)
         try:
-            spec = spec.changed(
-                colour=ColourModel.fit([each.image for each in seen if isinstance(each, View)]).to_json()
-            )
-            break
+            colours = ColourModel.fit([each.image for each in seen if isinstance(each, View)])
         except HandsayError as error:
             trouble = str(error)
-    camera.set_tracker(spec.new_tracker)
-    dialogue.ask(
-        partial(_draw, status, "Show your hands. They should get green lines", False),
-        report("camera_ready"),
-        moving=True,
-    )
-    return spec
+        else:
+            return spec.changed(colour=colours.to_json())
 
 
 def _draw(status: Status, words: str, boxed: bool, canvas: Canvas) -> None:
@@ -101,10 +99,8 @@ def _draw_places(chosen: int, canvas: Canvas) -> None:
     question, area = cut_top(WHOLE, 56)
     canvas.text("Where is the camera?", question, LARGE)
     for place, (name, side) in enumerate(zip(PLACES, side_by_side(area, [1, 1], MARGIN), strict=True)):
-        picture, label = cut_bottom(side, BUTTONS.height)
-        draw(canvas, picture.inflate(-2 * MARGIN, -2 * MARGIN), hat_camera if PLACES[name] else facing_camera)
-        canvas.target(side, Pointed(place, name))
-        canvas.button(name, label, Pointed(place, name), chosen == place, LARGE)
+        picture = illustration(hat_camera if PLACES[name] else facing_camera)
+        draw_pictured_choice(canvas, side, Pointed(place, name), chosen, picture)
 
 
 def _draw_upright(status: Status, canvas: Canvas) -> None:

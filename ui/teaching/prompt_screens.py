@@ -9,27 +9,16 @@ from device.data.takes import NOT_SIGNING, base_glosses
 from ui.conversation.messages import Report
 from ui.drawing.canvas import Canvas
 from ui.drawing.style import BODY, CONTENT, FAULT, GAP, GOOD, HUGE, QUIET, TEXT, cut_bottom, cut_left, cut_top
-from ui.hub.dialogue import Captured, Dialogue
+from ui.hub.dialogue import Dialogue
 from ui.hub.frontend import Status
 from ui.hud.camera_view import draw_view
 from ui.hud.icons.signs import SignIcons
 from ui.hud.sign_row import draw_signs
 from ui.hud.traces import draw_sensors
+from ui.hud.wording import plainly
 
 Verdict = tuple[str, bool | None]  # on the last take, and whether that is good news, bad news or neither
 VERDICT_COLOURS = {True: GOOD, False: FAULT, None: TEXT}
-PICTURE_ADVICE = {
-    "Too dark": "The picture is too dark. Put on more light",
-    "Too bright": "The picture is too bright. Turn away from the light",
-    "No hands in view": "The camera did not see your hands",
-    "Hand at the edge": "Your hands left the picture. Move back",
-}
-TROUBLES = {
-    "Link lost": "The sensor stopped for a moment",
-    "No stop press": "Press again when you are done",
-    "Dropped": "You stopped it",
-    "Too short": "That was too short",
-}
 PREVIEW_WIDTH = 224
 
 
@@ -51,8 +40,8 @@ class PromptScreen:
         (verdict, good), resting = self.verdict, self.prompt == (NOT_SIGNING,)
         canvas.title(self.heading)
         above, area = cut_top(CONTENT, 52)
-        asked = "Press, sign, then press again" if self.prompt else ""
-        canvas.text(verdict or asked, above, BODY, VERDICT_COLOURS[good if verdict else None])
+        asked = "Press Sign. Sign this. Then press Done" if self.prompt else ""
+        canvas.text(plainly(verdict) or asked, above, BODY, VERDICT_COLOURS[good if verdict else None])
         area, below = cut_bottom(area, 34)
         if "camera" in status.parts:
             area, preview = cut_left(area, area.width - PREVIEW_WIDTH - GAP)
@@ -64,14 +53,8 @@ class PromptScreen:
         canvas.text("Rest, or move a little, for a few seconds" if resting else self.english, below, BODY, QUIET)
 
 
-def trouble_with(captured: Captured) -> str:
-    """What went wrong with that take, if it was the sensors or the picture and not the signing."""
-    fault = captured.trouble or captured.picture_fault
-    return (TROUBLES | PICTURE_ADVICE).get(fault, fault)
-
-
 def draw_recording(prompt: Sentence, status: Status, canvas: Canvas) -> None:
-    canvas.title("Recording")
+    canvas.title("Rest now" if prompt == (NOT_SIGNING,) else "Sign now")
     words, sensors = cut_top(CONTENT, 76)
     canvas.text(_words(prompt), words, HUGE, bold=True)
     draw_sensors(canvas, sensors, status)

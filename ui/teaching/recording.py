@@ -11,11 +11,12 @@ from calibration.teaching.grading import Grade, Grader
 from calibration.teaching.prompts import Sentence
 from device.data.errors import HandsayError
 from device.data.takes import NOT_SIGNING, POSE_PREFIX
+from phrasebook.slots import Draft
 from ui.conversation.messages import report
 from ui.hub.dialogue import REDO, Dialogue
 from ui.hud.icons.signs import SignIcons
 from ui.teaching.calibrating import SKIP, Wearer
-from ui.teaching.prompt_screens import PromptScreen, Verdict, draw_recording, trouble_with
+from ui.teaching.prompt_screens import PromptScreen, Verdict, draw_recording
 
 UNDO, FINISH = "Undo", "Finish"
 GRADED_AGAINST = 400  # of the latest takes
@@ -44,7 +45,7 @@ class Recorder:
         self.saved: list[Saved] = []
         self._grader, self._scores = Grader(), list[float]()
         self._worker = ThreadPoolExecutor(1, "grader")
-        self._next_grader: Future[Grader] = self._worker.submit(self._study)
+        self._next_grader: Future[Grader] = self._worker.submit(self._new_grader)
 
     def close(self) -> None:
         self._worker.shutdown(cancel_futures=True)
@@ -66,7 +67,8 @@ class Recorder:
                 if due
                 else report("recorded", takes=len(self.saved) - first)
             )
-            screen = PromptScreen(heading, prompt, self._meanings.get(prompt, ""), verdict, self._icons)
+            english = Draft.of(self._meanings.get(prompt, "")).shown
+            screen = PromptScreen(heading, prompt, english, verdict, self._icons)
             choice = screen.ask(self._dialogue, said, offers)
             if choice == FINISH or (not choice and not due):
                 return not due
@@ -85,7 +87,7 @@ class Recorder:
                 verdict = _verdict(grade, advice)
 
     def _take(self, prompt: Sentence) -> tuple[Grade, str]:
-        """With what was wrong with the sensors or the picture, if anything."""
+        """Records and saves one take. Returns its grade, and any fault of the sensors or the picture."""
         hub = self._dialogue.hub
         captured = self._dialogue.capture(partial(draw_recording, prompt, hub.status), report("signing"), prompt)
         grade, saved_as = Grade(captured.trouble, usable=False), None
@@ -103,9 +105,9 @@ class Recorder:
         if saved_as:
             self.saved.append(Saved(saved_as, prompt, grade.problem))
             if self._next_grader.done():
-                self._next_grader = self._worker.submit(self._study)
+                self._next_grader = self._worker.submit(self._new_grader)
         hub.tell(report("take", id=saved_as, saved=grade.usable, problem=grade.problem))
-        return grade, "" if captured.frames and prompt == (NOT_SIGNING,) else trouble_with(captured)
+        return grade, "" if captured.frames and prompt == (NOT_SIGNING,) else captured.fault
 
     def _withdraw(self, place: int) -> Sentence:
         with self._action.change() as change:
@@ -113,7 +115,7 @@ class Recorder:
         self._dialogue.hub.tell(report("withdrawn", id=self.saved[place].id))
         return self.saved.pop(place).prompt
 
-    def _study(self) -> Grader:
+    def _new_grader(self) -> Grader:
         records = self._store.records()
         poses = [record for record in records[:-GRADED_AGAINST] if record.signs.startswith(POSE_PREFIX)]
         earlier = self._store.takes([record.id for record in (*poses, *records[-GRADED_AGAINST:])])

@@ -14,6 +14,7 @@ from ui.hub.dialogue import Dialogue
 from ui.hub.frontend import Status
 from ui.hud.icons.signs import SignIcons
 from ui.hud.sign_row import draw_signs
+from ui.hud.wording import plainly
 from ui.teaching.calibrating import SKIP
 from ui.teaching.prompt_screens import VERDICT_COLOURS, draw_recording
 
@@ -37,10 +38,8 @@ class Reviewer:
             phrase = self._review.phrase(texts[place])
             heading = f"Review {self._review.texts.index(phrase.text) + 1} of {len(self._review.texts)}"
             paint = partial(self._draw, heading, phrase, self._verdict, self._dialogue.hub.status)
-            said, offers = (
-                report("review", text=phrase.text, signs=phrase.ways),
-                [APPROVE, TYPE, SKIP, *[BACK] * (place > 0)],
-            )
+            said = report("review", text=phrase.text, signs=phrase.ways)
+            offers = [APPROVE, TYPE, SKIP, BACK] if place else [APPROVE, TYPE, SKIP]
             choice = self._dialogue.ask(paint, said, offers, self._icons.moving, "My way")
             self._dialogue.ignore_doubled_press()
             self._verdict = "", True
@@ -92,7 +91,7 @@ class Reviewer:
         canvas.title(heading)
         above, area = cut_top(CONTENT, 24)
         canvas.text(
-            verdict[0] or "Are these the right signs?",
+            plainly(verdict[0]) or "Are these the right signs?",
             above,
             SMALL,
             VERDICT_COLOURS[verdict[1] if verdict[0] else None],

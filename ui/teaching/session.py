@@ -13,7 +13,7 @@ from calibration.teaching.lessons import TAKES_PER_SIGN, Lesson, lessons, prompt
 from calibration.teaching.own_signs import TeachingPlan
 from calibration.teaching.prompts import Sentence
 from calibration.teaching.quick_start import quick_start
-from calibration.teaching.sign_check import SignCheck, example_of
+from calibration.teaching.sign_check import SignCheck, examples
 from device.data.takes import NOT_SIGNING, base_glosses
 from phrasebook.book import Phrasebook
 from phrasebook.slots import Draft
@@ -48,10 +48,8 @@ class TeachingSession:
         self.action = Action(profile, command)  # the lesson in hand
         self._model, self.has_learned = model, False
         self._icons = SignIcons(model, profile.icons, wearer.hand == "left")
-        examples: dict[Sentence, str] = (
-            {(sign,): example_of(sign, book) for sign in book.signs} if self._icons.moving else {}
-        )
-        self._meanings = examples | {pattern: text for text, pattern in reversed(book.rows())}
+        self._meanings: dict[Sentence, str] = {(sign,): example for sign, example in examples(book).items()}
+        self._meanings |= {pattern: text for text, pattern in reversed(book.rows())}
 
     def fit(self) -> None:
         """The whole calibration the first time, and the short check after that. A camera needs neither."""
@@ -62,7 +60,7 @@ class TeachingSession:
         self._wearer = calibrated.wearer if calibrated else self._wearer
 
     def check(self, model: AnyModel) -> AnyModel:
-        """That model, with the wearer's way of making whichever of a few signs it misreads, even if they quit."""
+        """Asks for a few signs, and returns the model with those that the wearer taught it, even if they quit."""
         checker = Checker(self._dialogue, self.action, self._wearer, SignCheck(model, self._book), self._icons)
         with suppress(Left):  # the quit waits for the next screen
             checker.run()
@@ -87,7 +85,6 @@ class TeachingSession:
         lesson = quick_start(self._book, self._store.label_counts()) if status.has_glove and not status.parts else None
         if lesson:
             self._icons = SignIcons(load_base_model(), self._profile.icons, self._wearer.hand == "left")
-            self._meanings = {(sign,): example_of(sign, self._book) for sign in lesson.signs} | self._meanings
         return lesson
 
     def record(self, title: str, prompts: Sequence[Sentence], plan: TeachingPlan | None = None) -> bool:
@@ -95,7 +92,7 @@ class TeachingSession:
 
         What was recorded is learned even if they quit.
         """
-        meanings = self._meanings | ({plan.signs: plan.text} if plan and plan.text else {})
+        meanings = self._meanings | ({plan.signs: f"Sign it your own way: {plan.text}"} if plan and plan.text else {})
         with closing(Recorder(self._dialogue, self.action, self._wearer, meanings, self._icons)) as recorder:
             try:
                 whole, left = self._record_with_top_up(recorder, title, prompts), False
@@ -112,11 +109,8 @@ class TeachingSession:
         whole = recorder.record(title, prompts)
         doubted = Counter(sign for each in recorder.saved if each.problem for sign in each.prompt)
         weak = [sign for sign, _ in doubted.most_common(TOP_UP_SIGNS)]
-        if (
-            whole
-            and weak
-            and not self._dialogue.ask(partial(_draw_top_up, weak), report("top_up", signs=weak), [SKIP], go="Start")
-        ):
+        paint, said = partial(_draw_top_up, weak), report("top_up", signs=weak)
+        if whole and weak and self._dialogue.ask(paint, said, [SKIP], go="Start") != SKIP:
             recorder.record("Once more", self.top_up_prompts(weak))
         return whole
 
@@ -153,7 +147,7 @@ def _draw_lesson(lesson: Lesson, canvas: Canvas) -> None:
     )
     gain, area = cut_top(area, 36)
     unlocks = f"Then you can sign {len(lesson.unlocks)} more phrases, such as:"
-    unlocks = unlocks if lesson.number else "I work out other signs from these. Then try:"
+    unlocks = unlocks if lesson.number else "Then I can guess the other signs. Try these:"
     canvas.text(unlocks if lesson.unlocks else "Then you can sign phrases in more ways.", gain, BODY, QUIET)
     canvas.text("\n".join(Draft.of(phrase.text).shown for phrase in lesson.unlocks[:4]), area, LARGE)
 

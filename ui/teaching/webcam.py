@@ -11,20 +11,21 @@ from ui.drawing.style import BODY, CAUTION, CONTENT, FAULT, GOOD, LARGE, MARGIN,
 from ui.hub.dialogue import Dialogue
 from ui.hub.frontend import Status
 from ui.hud.camera_view import draw_view
+from ui.hud.wording import plainly
 
 USE_WEBCAM, NOT_NOW, NEVER = "Yes, use the webcam", "Not now", "No, and do not ask again"
 NEXT_CAMERA, NO_CAMERA = "Next camera", "No camera"
 
 
 def offer_webcam(dialogue: Dialogue) -> str:
-    question = "Do you want to sign to the webcam? No picture is saved or sent."
+    question = "Can I use the webcam to see you sign? No picture is saved or sent."
     return dialogue.pick(
         "WELCOME", question, report("webcam"), [USE_WEBCAM, NOT_NOW, NEVER], illustration(facing_camera)
     )
 
 
 def show_how_to_sit(dialogue: Dialogue, offers: Sequence[str] = (NEXT_CAMERA, NO_CAMERA)) -> str:
-    """Nothing once they go on with a camera that works, or else the offer that they took."""
+    """Returns the offer that they took. It returns nothing when they press OK, which needs a working camera."""
     status = dialogue.hub.status
     while True:
         choice = dialogue.ask(partial(_draw_sitting, status), report("sit"), offers, moving=True, go="OK")
@@ -38,14 +39,19 @@ def _draw_sitting(status: Status, canvas: Canvas) -> None:
     example, view = side_by_side(above, [3, 5], MARGIN)
     picture, words = cut_bottom(example, 76)
     draw(canvas, picture, seated)
-    canvas.text("Show your head, chest and hands. Have light on your face.", words, SMALL)
+    canvas.text("Show your head, chest and hands. Face the light.", words, SMALL)
     draw_view(canvas, view, status)
     link = status.parts.get("camera")
     if link and not link.up:
         canvas.text(as_shown(link.reason), below, BODY, FAULT)
     elif not status.sighting:
         canvas.text("One moment", below, LARGE, QUIET)
-    elif advice := framing_advice(status.sighting):
+    elif advice := framing_advice(status.sighting) or _picture_advice(status):
         canvas.text(advice, below, LARGE, CAUTION)
     else:
         canvas.text("That is good", below, LARGE, GOOD)
+
+
+def _picture_advice(status: Status) -> str:
+    warning = status.view.warning if status.view else ""
+    return "Now lift your hands" if warning == "No hands in view" else plainly(warning)

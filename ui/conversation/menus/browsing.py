@@ -7,12 +7,12 @@ from phrasebook.book import QUICK, Phrase, form_of
 from phrasebook.ranking import search
 from phrasebook.slots import Draft
 from ui.conversation.errands import Errand, Task
-from ui.conversation.events import CheckFit, Quit
+from ui.conversation.events import Quit
 from ui.conversation.menu import Change, Do, Menu, Open, Pick, Row, Spell, SwitchNotes
 from ui.conversation.menus.filling import WORD_ALONE, type_anything
 from ui.conversation.menus.keyboard import keyboard
-from ui.conversation.menus.learning import undo_rows
-from ui.conversation.menus.personal import personal_rows
+from ui.conversation.menus.learning import undo_row
+from ui.conversation.menus.personal import CHECK_FIT, personal_rows
 from ui.conversation.menus.settings import books, settings
 from ui.conversation.menus.talking import captions_row, sharing
 from ui.conversation.state import State
@@ -28,24 +28,24 @@ def main(state: State, unrecognised: bool = False) -> Menu:
         Row("Search", Open(searching)),
         Row("Recent", Open(recent)),
         Row("Type anything", Open(type_anything)),
-        *[Row("Teach that phrase later", Open(teach_later))] * unrecognised,
-        *[Row("Spell a word", Spell(WORD_ALONE))] * world.can_spell,
-        Row(f"My questions: {still_open} open", Open(checklist)),
-        *[captions_row(state)] * world.can_caption,
+        Row("Teach that phrase later", Open(teach_later)) if unrecognised else None,
+        Row("Spell a word", Spell(WORD_ALONE)) if world.can_spell else None,
+        Row(f"My questions: {still_open} to ask", Open(checklist)),
+        captions_row(state) if world.can_caption else None,
         Row("Conversation", Open(sharing)),
         Row("Stop keeping notes" if state.keeping_notes else "Keep notes", SwitchNotes(not state.keeping_notes)),
-        *[Row(f"Book: {state.preferences.book}", Open(books))] * (len(world.books) > 1),
+        Row(f"Book: {state.preferences.book}", Open(books)) if len(world.books) > 1 else None,
         Row("Voice and display", Open(settings)),
         *personal_rows(state),
-        *undo_rows(state),
-        *[Row("Check the glove's fit", Do(CheckFit()))] * (world.can_check_fit and not world.tasks),
-        *[Row("Quit", Do(Quit()))] * world.can_quit,
+        undo_row(state),
+        CHECK_FIT if world.can_check_fit and not world.tasks else None,
+        Row("Quit", Do(Quit())) if world.can_quit else None,
     ]
     return Menu.of("MENU", *rows, typing_opens=Open(type_anything))
 
 
 def quick(state: State) -> Menu:
-    """A book that marks none offers its first few."""
+    """The phrases tagged as quick. A book that tags none offers its first few."""
     phrases = [phrase for phrase in state.book.phrases if QUICK in phrase.tags]
     return Menu.of("QUICK", *_rows(state, phrases or state.book.phrases[:10]), typing_opens=Open(searching))
 
@@ -76,10 +76,10 @@ def searching(state: State) -> Menu:
 
 
 def teach_later(state: State) -> Menu:
-    text = " ".join(state.entry.split())
+    text = state.tidy_entry
     saving = Change(lambda now: now.changed(to_teach=[*now.to_teach, text]), "Added to the phrases to teach")
-    now = [Row("Teach it now", Do(Errand(Task.TEACH_PHRASE, text)))] * (Task.TEACH_PHRASE in state.world.tasks)
-    rows = [Row("Save it", saving), *now] * bool(text)
+    now = Row("Teach it now", Do(Errand(Task.TEACH_PHRASE, text))) if Task.TEACH_PHRASE in state.world.tasks else None
+    rows = [Row("Save it", saving), now] if text else []
     return keyboard(state, "TO TEACH", *rows, hint="Type the phrase in English", english=True)
 
 

@@ -10,6 +10,7 @@ from phrasebook.slots import Draft, dial_values
 from phrasebook.typed_values import typed_values
 from ui.conversation.menu import BACK, Menu, Open, Pick, Row, Spell
 from ui.conversation.menus.keyboard import keyboard
+from ui.conversation.menus.one_place import change_rows, marked, place_rows
 from ui.conversation.state import State
 
 WORD_ALONE = Pick.of(Phrase("{name}", ()))
@@ -19,14 +20,13 @@ MOST_READINGS = 4
 
 
 def type_anything(state: State, into: Pick | None = None) -> Menu:
-    """In a slot, what the text may mean comes before the text itself."""
-    text = " ".join(state.entry.split())
+    """For a slot, it lists what the text may mean, such as a date, and then the text as it was typed."""
+    text = state.tidy_entry
     if not into:
-        return keyboard(
-            state, "TYPE", *[Row.saying(Pick(Draft.typed(text)))] * bool(text), hint="Type to speak", english=True
-        )
+        saying = Row.saying(Pick(Draft.typed(text))) if text else None
+        return keyboard(state, "TYPE", saying, hint="Type to speak", english=True)
     slot, begun = into.slot or "", text.lower()
-    own = [word for word in state.preferences.words if word.lower().startswith(begun)] * (slot in SPELLED_SLOTS)
+    own = [word for word in state.preferences.words if word.lower().startswith(begun) and slot in SPELLED_SLOTS]
     values = dict.fromkeys([*typed_values(slot, text, state.world.today)[:MOST_READINGS], text, *own] if text else [])
     hint = f"For example {EXAMPLES[slot]}" if slot in EXAMPLES else ""
     return keyboard(
@@ -46,7 +46,8 @@ def slot_values(state: State, pick: Pick, group: str = "") -> Menu:
         rows = [Row(value, filled(pick, value)) for value in groups[group]]
     else:
         rows = [Row(name, Open(slot_values, (pick, name))) for name in groups]
-    rows += [Row("Spell it", Spell(pick))] * (slot in (*SPELLED_SLOTS, "medicine") and state.world.can_spell)
+    if slot in (*SPELLED_SLOTS, "medicine") and state.world.can_spell:
+        rows.append(Row("Spell it", Spell(pick)))
     title, typing = slot.replace("_", " ").upper(), Open(type_anything, (pick,))
     return Menu.of(title, *rows, Row("Type it", typing), heading=pick.shown, typing_opens=typing)
 
@@ -68,22 +69,12 @@ def own_words(state: State) -> list[str]:
 
 
 def letter_places(state: State, into: Pick, letters: str) -> Menu:
-    rows = [
-        Row(f"{letters[:place]} [{letter}] {letters[place + 1 :]}", Open(letter_choices, (into, letters, place)))
-        for place, letter in enumerate(letters)
-    ]
-    return Menu.of("WHICH?", *rows, Row(f"{letters} [ ]", Open(letter_choices, (into, letters, len(letters)))))
+    return Menu.of("WHICH?", *place_rows(letters, lambda place: Open(letter_choices, (into, letters, place))))
 
 
 def letter_choices(state: State, into: Pick, letters: str, place: int) -> Menu:
-    def becoming(label: str, word: str) -> Row:
-        return Row(label, Open(fixed, (into, word), levels_back=3))
-
-    before, letter, after = letters[:place], letters[place : place + 1], letters[place + 1 :]
-    rows = [becoming("Delete it", before + after)] * bool(letter and before + after)
-    rows += [becoming("Double it", before + letter * 2 + after)] * bool(letter)
-    rows += [becoming(other, before + other + after) for other in ascii_uppercase]
-    return Menu.of("LETTER", *rows, heading=f"{before} [{letter or ' '}] {after}")
+    rows = change_rows(letters, place, ascii_uppercase, lambda word: Open(fixed, (into, word), levels_back=3))
+    return Menu.of("LETTER", *rows, heading=marked(letters, place))
 
 
 def mending(state: State, into: Pick, word: Spelled) -> Menu:

@@ -27,7 +27,9 @@ IN_A_WINDOW = IN_ORDER + _keys(*",/:", Edit.SHIFT, Edit.LEFT, Edit.RIGHT)
 QWERTY = _keys(*"1234567890-\bqwertyuiop@/:asdfghjkl',", Edit.LEFT, Edit.RIGHT, Edit.SHIFT, *"zxcvbnm.? ")
 
 
-def keyboard(state: State, title: str, *rows: Row, hint: str = "", heading: str = "", english: bool = False) -> Menu:
+def keyboard(
+    state: State, title: str, *rows: Row | None, hint: str = "", heading: str = "", english: bool = False
+) -> Menu:
     """With `english`, words are completed and their spelling is checked. A dial gets the letters in their order."""
     world, entry = state.world, state.editor
     keys = IN_ORDER if not world.has_window else IN_A_WINDOW if world.has_own_controls else QWERTY

@@ -19,10 +19,10 @@ def offer(state: State, phrase: Phrase, said: Draft, heading: str) -> Menu:
     return Menu(
         "LEARN IT?",
         (*rows, Row("No, do not keep it", Back())),
-        heading=f"{heading}\nLearn it from what you just signed?",
+        heading=f"{heading}\nDid you sign this? I can learn your way.",
     )
 
 
-def undo_rows(state: State) -> list[Row]:
+def undo_row(state: State) -> Row | None:
     text = state.learning.undoable
-    return [Row(f"Undo learning: {Draft.of(text).shown}", Do(Unlearn(text)))] if text else []
+    return Row(f"Undo learning: {Draft.of(text).shown}", Do(Unlearn(text))) if text else None

@@ -10,6 +10,7 @@ from ui.conversation.menus.keyboard import keyboard
 from ui.conversation.state import State
 
 DETAILS = {"my_name": "Name", "my_phone": "Phone", "my_email": "Email", "my_budget": "Budget"}
+CHECK_FIT = Row("Check the glove's fit", Do(CheckFit()))
 TEACHING = {
     Task.LESSONS: "Next lesson",
     Task.CHECK_SIGNS: "Check a few signs",
@@ -26,14 +27,14 @@ EQUIPMENT = {
 }
 
 
-def personal_rows(state: State) -> list[Row]:
+def personal_rows(state: State) -> list[Row | None]:
     """For the main menu."""
     if not (tasks := state.world.tasks):
         return []
     return [
-        *[Row("Teach", Open(teaching))] * (Task.TEACH_PHRASE in tasks),
+        Row("Teach", Open(teaching)) if Task.TEACH_PHRASE in tasks else None,
         Row("My details", Open(details)),
-        Row("Sensors, buttons", Open(equipment)),
+        Row("Camera, glove, buttons", Open(equipment)),
     ]
 
 
@@ -44,12 +45,12 @@ def teaching(state: State) -> Menu:
 
 
 def phrase_to_teach(state: State) -> Menu:
-    rows = [Row("Teach it now", Do(Errand(Task.TEACH_PHRASE, text)))] if (text := _typed(state)) else []
+    rows = [Row("Teach it now", Do(Errand(Task.TEACH_PHRASE, text)))] if (text := state.tidy_entry) else []
     return keyboard(state, "NEW PHRASE", *rows, hint="Type the phrase in English", english=True)
 
 
 def sign_to_teach(state: State) -> Menu:
-    """The book's signs that begin so come before a new name."""
+    """Offers the book's signs that begin with the typed letters, and then those letters as a new sign."""
     name = "-".join(state.entry.upper().split())
     names = dict.fromkeys(
         [*sorted(sign for sign in state.book.signs if sign.startswith(name))[:3], name] if name else []
@@ -59,8 +60,7 @@ def sign_to_teach(state: State) -> Menu:
 
 
 def equipment(state: State) -> Menu:
-    fit = [Row("Check the glove's fit", Do(CheckFit()))] * state.world.can_check_fit
-    return Menu.of("SENSORS", *fit, *_errands(state, EQUIPMENT))
+    return Menu.of("SET UP", CHECK_FIT if state.world.can_check_fit else None, *_errands(state, EQUIPMENT))
 
 
 def details(state: State) -> Menu:
@@ -73,22 +73,24 @@ def details(state: State) -> Menu:
 
 
 def detail(state: State, slot: str) -> Menu:
-    text = _typed(state)
+    text = state.tidy_entry
     value = next(iter(typed_values(slot, text, state.world.today)), "" if slot == "my_budget" else text)
     row = Row(f"Save {value}" if text else "Leave it empty", _amending(details={slot: value}))
     hint = "Dollars a month, such as 1400" if slot == "my_budget" else f"Type your {DETAILS[slot].lower()}"
-    return keyboard(state, DETAILS[slot].upper(), *[row] * bool(value or not text), hint=hint)
+    return keyboard(state, DETAILS[slot].upper(), row if value or not text else None, hint=hint)
 
 
 def sound_of(state: State, name: str) -> Menu:
-    text = _typed(state)
+    text = state.tidy_entry
     row = Row(f"Say it as {text}" if text else "Say it as it is written", _amending(say_as={name: text}))
     return keyboard(state, "MY NAME", row, hint="Spell it as it sounds")
 
 
 def own_words(state: State) -> Menu:
     rows = (Row(word, Open(own_word, (word,))) for word in state.preferences.words)
-    return Menu.of("MY WORDS", Row("Add one", Open(new_word)), *rows, heading="I offer these when you type or spell")
+    return Menu.of(
+        "MY WORDS", Row("Add one", Open(new_word)), *rows, heading="I suggest these words when you type or spell"
+    )
 
 
 def own_word(state: State, word: str) -> Menu:
@@ -96,8 +98,9 @@ def own_word(state: State, word: str) -> Menu:
 
 
 def new_word(state: State) -> Menu:
-    text = _typed(state)
-    return keyboard(state, "MY WORDS", *[Row(f"Save {text}", _amending(words=[text]))] * bool(text), hint="Type it")
+    text = state.tidy_entry
+    saving = Row(f"Save {text}", _amending(words=[text])) if text else None
+    return keyboard(state, "MY WORDS", saving, hint="Type a name or a street")
 
 
 def _amending(
@@ -111,7 +114,3 @@ def _amending(
 
 def _errands(state: State, labels: dict[Task, str]) -> list[Row]:
     return [Row(label, Do(Errand(task))) for task, label in labels.items() if task in state.world.tasks]
-
-
-def _typed(state: State) -> str:
-    return " ".join(state.entry.split())

@@ -37,4 +37,4 @@ def voices(state: State) -> Menu:
 
 def books(state: State) -> Menu:
     rows = (Row(name, Change.setting("book", name, closes=f"Book: {name}")) for name in state.world.books)
-    return Menu.of("BOOK", *rows)
+    return Menu.of("BOOK", *rows, heading="Which phrases do you need?")

@@ -10,11 +10,12 @@ from phrasebook.slots import Draft
 from phrasebook.translator import Translation
 from ui.conversation.menu import Menu, Open, Pick, Row
 from ui.conversation.menus import filling
+from ui.conversation.menus.one_place import change_rows, marked, place_rows
 from ui.conversation.state import State
 
 
 def rows_for(state: State, phrases: Sequence[Phrase], result: Translation) -> tuple[list[Row], list[Row]]:
-    """A row for each phrase, and then those that mend what was signed. The letters themselves are always offered."""
+    """The rows of the phrases, and the rows that change a signed number or word or say only its letters."""
     rows, mendable = [], []
     for phrase in phrases:
         values = signed_values(Draft.of(phrase.text).open_slots, result.heard, result.spelled, filling.own_words(state))
@@ -39,32 +40,19 @@ def which_phrase(state: State, rows: Sequence[Row]) -> Menu:
 
 
 def number(state: State, into: Pick, value: Value, signs: Sequence[str]) -> Menu:
-    """It opens on "Back", as every menu does, so a doubled select speaks nothing."""
     slot, typing = value.slot, Open(filling.type_anything, (into,))
     rows = [Row.saying(filling.filled(into, text))] if (text := worded(slot, value.digits, signs)) else []
-    rows += [
-        Row(_marked(value.digits, place), Open(digit_choices, (into, value, signs, place)))
-        for place in range(len(value.digits) + 1)
-    ]
+    rows += place_rows(value.digits, lambda place: Open(digit_choices, (into, value, signs, place)))
     rows += [Row("Type it", typing), Row("Choose from a list", Open(filling.slot_values, (into,)))]
     return Menu.of("NUMBER", *rows, heading="Choose a digit to change", typing_opens=typing)
 
 
 def digit_choices(state: State, into: Pick, value: Value, signs: Sequence[str], place: int) -> Menu:
-    def becoming(label: str, digits: str) -> Row:
-        return Row(label, Open(number, (into, value._replace(digits=digits), signs), levels_back=2))
+    def becoming(digits: str) -> Open:
+        return Open(number, (into, value._replace(digits=digits), signs), levels_back=2)
 
-    before, digit, after = value.digits[:place], value.digits[place : place + 1], value.digits[place + 1 :]
-    rows = [becoming(other, before + other + after) for other in DIGITS]
-    rows += [becoming("Double it", before + 2 * digit + after)] * bool(digit)
-    rows += [becoming("Delete it", before + after)] * bool(digit and before + after)
-    return Menu.of(
-        "DIGIT", *rows, heading=_marked(value.digits, place), typing_opens=Open(filling.type_anything, (into,))
-    )
-
-
-def _marked(digits: str, place: int) -> str:
-    return f"{digits[:place]} [{digits[place : place + 1] or ' '}] {digits[place + 1 :]}".strip()
+    rows, typing = change_rows(value.digits, place, DIGITS, becoming), Open(filling.type_anything, (into,))
+    return Menu.of("DIGIT", *rows, heading=marked(value.digits, place), typing_opens=typing)
 
 
 def _with(phrase: Phrase, values: Sequence[Value], state: State, without: Value | None = None) -> Pick:

@@ -13,9 +13,9 @@ def captions_row(state: State) -> Row:
 def sharing(state: State) -> Menu:
     rows = [
         Row("Read all", Open(conversation)),
-        *[Row("Show my last phrase in big text", Open(big_text))] * bool(state.said and state.world.has_window),
-        *[_partner_row(state)] * state.world.has_window,
-        *[Row("Export notes", Open(exporting))] * (state.world.kept_notes is not None),
+        Row("Show my last phrase in big text", Open(big_text)) if state.said and state.world.has_window else None,
+        _partner_row(state) if state.world.has_window else None,
+        Row("Export notes", Open(exporting)) if state.world.kept_notes is not None else None,
     ]
     return Menu.of("CONVERSATION", *rows)
 
@@ -33,7 +33,9 @@ def big_text(state: State) -> Menu:
 
 def exporting(state: State) -> Menu:
     rows = [Row(kept.label, Do(ExportNotes(kept.name))) for kept in state.world.kept_notes or ()]
-    heading = "Save which notes in Documents?" if rows else 'You have no notes. Choose "Keep notes" first.'
+    heading = (
+        "Choose notes to save in your Documents folder" if rows else 'You have no notes. Choose "Keep notes" first.'
+    )
     return Menu.of("EXPORT NOTES", *rows, heading=heading)
 
 

@@ -86,7 +86,7 @@ def edit(state: State, change: Edit | PutCursor, now: float) -> Step:
 
 
 def type_on(state: State, keys: Typed, now: float) -> Step:
-    """Typing when nothing is open begins a typed phrase, and takes the place of a word that was to be spelled."""
+    """Typing with no menu open begins a typed phrase. While a word is being fingerspelled, it replaces that word."""
     spelling = state.spelling if state.phase is Phase.SIGNING else None
     if state.phase is Phase.SIGNING and not spelling:
         return state, []
@@ -97,7 +97,7 @@ def type_on(state: State, keys: Typed, now: float) -> Step:
 
 
 def type_ahead(state: State, keys: Typed, now: float) -> Step:
-    """During speech. It is taken up when that ends."""
+    """Keeps what is typed during speech. The editor opens with it when the speech ends."""
     text = keys.text if state.entry else keys.text.lstrip()
     return replace(state, editor=state.editor.typed(text, MAX_TEXT_LENGTH)), []
 
@@ -150,7 +150,7 @@ def _edited(state: State, entry: Entry, stay_on: Row | None = None) -> Step:
 
 
 def _rebuilt(state: State, *first: Effect) -> Step:
-    """Every open menu, since each may show or hold what changed."""
+    """Builds every open menu again, since any of them may show what changed."""
     *under, top = (
         replace(_built(state, each.opened_by), highlighted=each.highlighted) if each.opened_by else each
         for each in state.menus

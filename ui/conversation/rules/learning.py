@@ -5,7 +5,7 @@ from dataclasses import replace
 from device.controls.bindings import Control
 from phrasebook.book import Phrase
 from phrasebook.slots import Draft
-from ui.conversation.events import BeginTake, Confirm, DropTake, Ranked, Tick
+from ui.conversation.events import BeginTake, Confirm, DropTake, Effect, Ranked, Tick
 from ui.conversation.learning import Learn, LearningDone, SignsChanged, Unlearn
 from ui.conversation.menu import Open
 from ui.conversation.menus.learning import offer
@@ -18,7 +18,7 @@ SAYING = Phase.SPEAKING, Phase.UNSPOKEN
 
 
 def gives_way(state: State, event: object, now: float) -> bool:
-    """Whether the offer is open, and is to close since the wearer has gone on with the conversation."""
+    """Whether the offer to learn is open and should close, because the wearer has gone on with the conversation."""
     opened_by = state.menus[-1].opened_by if state.menus else None
     if not opened_by or opened_by.build is not offer:
         return False
@@ -27,7 +27,7 @@ def gives_way(state: State, event: object, now: float) -> bool:
 
 
 def following(before: State, event: object, step: Step, now: float) -> Step:
-    """Any other rule's step, with what it means for the last take."""
+    """Adds to another rule's step: it holds the last take, offers to learn from it, or lets it go."""
     state, effects = step
     if not state.world.can_learn:
         return step
@@ -43,9 +43,7 @@ def following(before: State, event: object, step: Step, now: float) -> Step:
             return offering, [*(each for each in effects if each != DropTake()), *shown]
     if any(isinstance(each, Learn) for each in effects):
         return replace(_holding(state, None), news="Learning it"), [*effects, report("ready")]
-    if any(
-        isinstance(each, Confirm | DropTake) or (isinstance(each, BeginTake) and not each.spelling) for each in effects
-    ):
+    if any(map(_ends_the_take, effects)):
         return _holding(state, None), effects
     return (_holding(state, None), [*effects, DropTake()]) if state.phase is Phase.READY else step
 
@@ -79,6 +77,10 @@ def _meant(before: State, event: object, state: State) -> tuple[Phrase, Draft, s
         return None
     pick = state.said[0]
     return pick.phrase or Phrase(pick.shown, ()), pick.draft, f"{state.outcome}: {pick.shown}"
+
+
+def _ends_the_take(effect: Effect) -> bool:
+    return isinstance(effect, Confirm | DropTake) or (isinstance(effect, BeginTake) and not effect.spelling)
 
 
 def _holding(state: State, heard: tuple[str, ...] | None) -> State:

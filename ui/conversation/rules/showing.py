@@ -11,7 +11,7 @@ from ui.conversation.state import State, Step
 
 
 def showing(state: State, menu: Menu, said: Report | None = None) -> Step:
-    """On top of the state's menus."""
+    """Opens it over the state's other menus."""
     said = said or report(
         "menu", title=menu.title, rows=[row.reported for row in menu.rows], highlighted=menu.highlighted
     )
@@ -19,7 +19,7 @@ def showing(state: State, menu: Menu, said: Report | None = None) -> Step:
 
 
 def preparing(state: State, menu: Menu) -> list[Effect]:
-    """The phrases from the highlight on, so that the one chosen starts at once."""
+    """Has the voice prepare the phrases from the highlight on, so that the chosen one starts at once."""
     ahead = (row.does for row in menu.rows[menu.highlighted :])
     picks = islice((does for does in ahead if isinstance(does, Pick) and not does.slot), LISTED)
     utterances = tuple(pick.words(state.preferences.say_as) for pick in picks)

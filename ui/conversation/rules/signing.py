@@ -100,7 +100,7 @@ def offer_list(state: State, ranked: Ranked, now: float) -> Step:
 
 
 def _may_be_waking(state: State, now: float) -> bool:
-    """If it had begun to send, the recognizer finds the gap in its frames."""
+    """A silent glove gets a moment to start sending. If it stopped in mid-take, the recognizer finds the gap."""
     return state.link.silent and now - state.since < WAKING_SECONDS
 
 

@@ -8,11 +8,11 @@ from ui.conversation.events import Hush, Say
 from ui.conversation.menu import Pick
 from ui.conversation.messages import report
 from ui.conversation.rules import signing, talking
-from ui.conversation.state import Phase, State, Step
+from ui.conversation.state import Outcome, Phase, State, Step
 from ui.conversation.talk import Kind, Line
 
 RECENT = 12
-OUTCOMES = {None: "Played", True: "Played and heard", False: "Played, but NOT HEARD"}
+OUTCOMES = {None: Outcome.SPOKEN, True: Outcome.HEARD, False: Outcome.UNHEARD}  # by what the microphone found
 
 
 def say(state: State, pick: Pick, now: float) -> Step:
@@ -23,9 +23,8 @@ def say(state: State, pick: Pick, now: float) -> Step:
 
 
 def started(state: State, event: SpeechStarted, now: float) -> Step:
-    return replace(state, since=now, speech_seconds=event.seconds), [
-        report("speaking", text=state.text, words=state.words)
-    ]
+    said = report("speaking", text=state.text, words=state.words)
+    return replace(state, since=now, speech_seconds=event.seconds), [said]
 
 
 def ended(state: State, event: SpeechEnded, now: float) -> Step:
@@ -37,13 +36,13 @@ def ended(state: State, event: SpeechEnded, now: float) -> Step:
 
 def failed(state: State, event: SpeechFailed, now: float) -> Step:
     state, noting = talking.adding(state, Line(Kind.SHOWN, state.text))
-    unspoken = replace(_ticked_off(state).entering(Phase.UNSPOKEN, now, event.reason), outcome="Not spoken")
+    unspoken = replace(_ticked_off(state).entering(Phase.UNSPOKEN, now, event.reason), outcome=Outcome.FAILED)
     return unspoken, [report("speech_failed", text=state.text, message=event.reason), *noting]
 
 
 def interrupt(state: State, control: Control, now: float) -> Step:
     state, noting = talking.adding(state, Line(Kind.STOPPED, state.text))
-    ready = replace(state.entering(Phase.READY, now), outcome="Stopped")
+    ready = replace(state.entering(Phase.READY, now), outcome=Outcome.STOPPED)
     after, effects = signing.begin(ready, control, now) if control is Control.PRESS else (ready, [report("ready")])
     return after, [Hush(), report("interrupted", text=state.text), *noting, *effects]
 
@@ -53,9 +52,9 @@ def voice_changed(state: State, voice: VoiceChanged, now: float) -> Step:
 
 
 def output_changed(state: State, output: OutputChanged, now: float) -> Step:
-    return replace(state, has_output=output.ok), [
-        report("output", ok=output.ok)
-    ] if output.ok != state.has_output else []
+    if output.ok == state.has_output:
+        return state, []
+    return replace(state, has_output=output.ok), [report("output", ok=output.ok)]
 
 
 def _ticked_off(state: State) -> State:
