@@ -57,6 +57,10 @@ def keep_training(table):
 def watch():
     from ui.hud.window import Window
 
+    if "WEBCAMS" in os.environ:
+        from handsay.app import first_use
+
+        first_use.WEBCAMS = os.environ["WEBCAMS"].split(",")
     show, obeying = Window.show, threading.Thread(target=obey, daemon=True)
 
     def show_and_tell(window, picture, status):
@@ -75,9 +79,5 @@ def watch():
 
 
 if __name__ == "__main__":
-    if "WEBCAMS" in os.environ:
-        from handsay.app import first_use
-
-        first_use.WEBCAMS = os.environ["WEBCAMS"].split(",")
     watch()
     main()
