@@ -27,12 +27,13 @@ from phrasebook.lookup import WordList
 from phrasebook.numbers import runs_in
 from recognizer.arrays import log_softmax
 from recognizer.base.letters.features import LETTER_HZ
-from recognizer.base.letters.handshapes import DIGITS
-from recognizer.base.letters.network import REACH, LetterWeights
+from recognizer.base.letters.network import LetterNetwork, LetterWeights
 from recognizer.base.model import load_base_model
+from recognizer.base.tracks import both_ways
 from recognizer.base.weights import load_weights
-from recognizer.base.windows import Window, linked_take
+from recognizer.base.windows import resampled_take
 from recognizer.grammars.graph import single
+from recognizer.spelling.letters import DIGITS
 from tests.support.commands import output
 from tests.support.data import shared
 from training.clips import clips_of, held_still
@@ -58,7 +59,7 @@ def main(folder: Path) -> None:
     with mock.patch.dict(os.environ, HANDSAY_BASE_WEIGHTS=weights):
         model = handsay.load_model("asl")
         taught = [take for take in letters if take.signer not in SPELLING_TEST_SIGNERS | SPELLING_DEV_SIGNERS]
-        compare(model, ctc_file(Path(weights)), handsay.train(taught), fluent)
+        compare(model, load_weights(ctc_file(Path(weights)), LetterWeights).network, handsay.train(taught), fluent)
         with_alphabet(model, "fluent", fluent, "")
         with_alphabet(model, "slow", corpus("fingerspelling"), "95")
         stills = [take for take in corpora.pictures()[HELD_OUT_STILLS] if take.signs[0] in DIGITS]
@@ -70,7 +71,7 @@ def main(folder: Path) -> None:
         videos(model, folder)
 
 
-def compare(model: handsay.Model, by_ctc: Path, from_nothing: handsay.Model, fluent: list[Take]) -> None:
+def compare(model: handsay.Model, by_ctc: LetterNetwork, from_nothing: handsay.Model, fluent: list[Take]) -> None:
     for pace, takes, target in (("fluent", _words(fluent), "80"), ("slow", _words(corpus("fingerspelling")), "90")):
         what = f"{len(takes)} {pace} words, {sum(len(take.signs) for take in takes)} letters"
         show(f"{what}: segmental CRF", _accuracy(takes, _read(model, takes)), "%", target)
@@ -168,9 +169,9 @@ def _read(model: handsay.Model, takes: Sequence[Take]) -> list[Sequence[str]]:
     return [each.signs for each in model.recognize_all(takes, "letters")]
 
 
-def _read_by_ctc(weights: Path, take: Take) -> Sequence[str]:
-    due = Window(LETTER_HZ, 1, REACH).push(linked_take(load_base_model().weights.gauge, take.frames))
-    hands = log_softmax(load_weights(weights, LetterWeights).network.outputs(due.both_ways)[0])
+def _read_by_ctc(network: LetterNetwork, take: Take) -> Sequence[str]:
+    tracks = resampled_take(load_base_model().weights.gauge, take.frames, LETTER_HZ)
+    hands = log_softmax(network.outputs(both_ways([tracks]))[0])
     return tuple(ctc_spelling(hands[hands[..., 0].sum(axis=1).argmin()]))
 
 

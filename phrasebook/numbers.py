@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-UNITS = ("ZERO", "ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE")
+from recognizer.spelling.letters import DIGITS
+
 TEENS = ("TEN", "ELEVEN", "TWELVE", "THIRTEEN", "FOURTEEN", "FIFTEEN", "SIXTEEN", "SEVENTEEN", "EIGHTEEN", "NINETEEN")
 TENS = ("TWENTY", "THIRTY", "FORTY", "FIFTY", "SIXTY", "SEVENTY", "EIGHTY", "NINETY")
 POWERS = {"HUNDRED": 100, "THOUSAND": 1000}
 NUMBERS = {
-    **{sign: number for number, sign in enumerate(UNITS + TEENS)},
+    **{sign: number for number, sign in enumerate(DIGITS + TEENS)},
     **{sign: 10 * tens for tens, sign in enumerate(TENS, 2)},
     **POWERS,
 }
@@ -32,7 +33,7 @@ def digits_of(run: Run) -> str:
             thousands, hundreds, digits = thousands + 1000 * (hundreds + int(digits or 0) or 1), 0, ""
         elif sign == "HUNDRED":
             hundreds, digits = hundreds + 100 * int(digits or 1), ""
-        elif before in TENS and sign in UNITS[1:]:
+        elif before in TENS and sign in DIGITS[1:]:
             digits = digits[:-1] + str(NUMBERS[sign])
         else:
             digits += str(NUMBERS[sign])

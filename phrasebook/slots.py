@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from boltons.strutils import ordinalize
 
-from phrasebook.numbers import UNITS
+from recognizer.spelling.letters import DIGITS
 
 DETAILS = ("my_name", "my_phone", "my_email", "my_budget")
 KINDS = ("amount", "count", "date", "time", "room", "body", "medicine", "name", *DETAILS)
@@ -48,8 +48,8 @@ MONTHS = (
 DAYS = {"TODAY": "today", "TOMORROW": "tomorrow"} | {day.upper(): f"on {day}" for day in WEEKDAYS}
 # What a slot among a phrase's signs stands for. Other numbers and dates are read too, outside the patterns.
 SIGNED_AS: dict[str, list[tuple[str, ...]]] = {
-    "count": [(sign,) for sign in UNITS[1:]],
-    "time": [(sign,) for sign in UNITS[1:]],
+    "count": [(sign,) for sign in DIGITS[1:]],
+    "time": [(sign,) for sign in DIGITS[1:]],
     "amount": [("ONE", "THOUSAND"), ("TWO", "THOUSAND"), ("FIVE", "HUNDRED"), ("NINE", "HUNDRED")],
     "room": [(sign,) for sign in ROOMS],
     "body": [(sign,) for sign in BODY_SIGNS],

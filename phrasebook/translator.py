@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import inf, log
 
 from device.data.frames import Frames
@@ -24,7 +23,7 @@ from recognizer.decoding import SPELLED_WORD, Decoded, Decoding, Span, Stretch
 from recognizer.grammars.graph import BEGINNING, SignGraph, favouring, free, listed
 from recognizer.models import AnyModel, bigram_of, decoder_of, in_any_order, new_session, speller_of
 from recognizer.search.viterbi import Hypothesis
-from recognizer.spelling.letters import LETTERS
+from recognizer.spelling.letters import LETTERS, letters_among
 from recognizer.spelling.speller import SPELLED
 
 LISTED = 5
@@ -68,7 +67,7 @@ class Translator:
         self.model = model
         self.spelling = spelling or (not book and not grammar and model.signs.issubset(LETTERS))
         book = as_taught(book, model) if book and not self.spelling else None
-        self._book, self._words = book, words_of(book)
+        self._words = words_of(book if letters_among(model.signs) else None)
         self._ranker: Ranker | None = None
         self._ways: dict[str, tuple[Pattern, ...]] = {}
         grammars = {}
@@ -76,7 +75,9 @@ class Translator:
             require_phrases(model, book)
             within_reach = signable(book, model)
             self._ranker, taught = Ranker(within_reach if within_reach.phrases else book), book.taught(model.signs)
-            self._reaches_all = len(within_reach.phrases) in (0, len(book.phrases))
+            # Any word can be spelled, so in a take that has one, every phrase is within reach.
+            reaches_all = len(within_reach.phrases) in (0, len(book.phrases))
+            self._whole_ranker = Ranker(book) if SPELLED_WORD in in_any_order(model) and not reaches_all else None
             self._ways = {phrase.text: phrase.patterns for phrase in taught.phrases}
             grammars[FREE] = _any_signs(model, taught)
             if taught.phrases:
@@ -157,16 +158,10 @@ class Translator:
     ) -> list[Match]:
         readings, in_book, rivals = decoded.best[FREE], decoded.best.get(BOOK, []), decoded.rivals
         if spelled and SPELLED_WORD in readings[0].signs:
-            ranker = ranker if self._reaches_all else self._whole_ranker
+            ranker = self._whole_ranker or ranker
             in_book = [] if any(word.meant for word in spelled) else in_book  # it was read as if with a pause there
             readings, rivals = as_meant(readings, spelled), rivals_as_meant(readings[0].signs, rivals, spelled)
         return ranker.rank(readings, in_book, LISTED, rivals, slots)
-
-    @cached_property
-    def _whole_ranker(self) -> Ranker:
-        """Any word can be spelled, so every phrase is then within reach."""
-        assert self._book
-        return Ranker(self._book)
 
 
 def _is_unsure(decoded: Decoded, first: Match) -> bool:

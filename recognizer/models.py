@@ -18,9 +18,8 @@ from recognizer.grammars.graph import SignGraph
 from recognizer.grammars.ngram import bigram
 from recognizer.hands.describe import detections_in
 from recognizer.model import Model
-from recognizer.spelling.grammar import letter_bigram
-from recognizer.spelling.letters import LETTERS, has_alphabet
-from recognizer.spelling.speller import SPELLED, Speller
+from recognizer.spelling.letters import has_alphabet
+from recognizer.spelling.speller import Speller
 from recognizer.watched_decoder import WatchedDecoder
 
 AnyModel = Model | BaseModel
@@ -39,7 +38,7 @@ def decoder_of(model: AnyModel, grammars: Mapping[str, SignGraph]) -> Decoder:
 
 def speller_of(model: AnyModel) -> Decoder:
     if isinstance(model, BaseModel):
-        return BaseSpeller(model, {SPELLED: letter_bigram(LETTERS)})
+        return BaseSpeller(model)
     return WatchedDecoder(model, Speller(model))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from recognizer.arrays import Floats
-from recognizer.base.encoder import unit
+from recognizer.base.layers import unit
 from recognizer.hands.landmarks import PALM
 from recognizer.parts.shipped import MOTION, STAGES, WIDTH, columns
 from training.clips import CLIP_HZ, Clip

@@ -5,7 +5,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from recognizer.arrays import Floats
-from recognizer.base.encoder import EXTRA_OUTPUTS, KERNEL, STRIDE, Encoder, Layer
+from recognizer.base.encoder import EXTRA_OUTPUTS, STRIDE, Encoder
+from recognizer.base.layers import KERNEL, Layer
 
 
 class Block(nn.Module):

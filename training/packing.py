@@ -6,8 +6,9 @@ import numpy as np
 
 from device.data.takes import VARIANT_MARK
 from recognizer.arrays import Floats, log_softmax
-from recognizer.base.encoder import EXTRA_OUTPUTS, GAP, Encoder, unit
+from recognizer.base.encoder import EXTRA_OUTPUTS, GAP, Encoder
 from recognizer.base.gauge import Gauge
+from recognizer.base.layers import unit
 from recognizer.base.tracks import RATE_HZ, Tracks, batched
 from recognizer.base.weights import Weights
 from training.clips import CLIP_HZ, Clip

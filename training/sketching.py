@@ -8,7 +8,7 @@ from torch import nn
 
 from recognizer.arrays import Floats
 from recognizer.base.drawing import FRAMES, SHAPE_SCALE
-from recognizer.base.encoder import Layer
+from recognizer.base.layers import Layer
 from recognizer.base.points import centres
 from training.clips import LOW, Clip
 

@@ -9,7 +9,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from device.data.takes import VARIANT_MARK
 from recognizer.arrays import Floats
-from recognizer.base.encoder import unit
+from recognizer.base.layers import unit
 from training.clips import Clip
 
 MOST_VARIANTS = 3

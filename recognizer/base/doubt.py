@@ -39,7 +39,7 @@ def is_unexpected(steps: Steps, fits: Floats, phrase: Reading | None, states: St
 
 
 def _is_plausible(steps: Steps, phrase: Reading, states: States) -> bool:
-    fits = [states.fits(steps[rows]) for rows in phrase.rows]
+    fits = states.fits(steps, phrase.rows)
     shortfalls = [
         each.max(initial=USUAL_FIT) - each[states.glosses == sign].max()
         for sign, each in zip(phrase.signs, fits, strict=True)

@@ -4,7 +4,7 @@ import numpy as np
 
 from device.data.errors import HandsayError
 from recognizer.arrays import Floats
-from recognizer.base.encoder import Layer, unit
+from recognizer.base.layers import Layer, unit
 from recognizer.base.model import BaseModel
 
 FRAMES = 16

@@ -14,15 +14,15 @@ ENDS = [0, 4, 8, 12, 20]  # the wrist, and the tips that touch things
 CONTACTS = [0, 4, 8, 9, 12, 20]
 
 
-def features_of(tracks: Tracks) -> tuple[Floats, Floats]:
+def features_of(tracks: Tracks, first_frame: int = 0) -> tuple[Floats, Floats]:
     """Each hand's shape (features, 2, ..., frames), and the places of both (features, ..., frames). 0 where unknown.
 
-    A frame's features depend on the HISTORY frames before it, and on none after it.
+    They begin at `first_frame`. A frame's features depend on the HISTORY frames before it, and on none after it.
     """
     hands = tracks.unstretched()
     own_palms = sizes(hands) + TINY
     palm = recent_mean(own_palms)
-    shapes = shapes_of(hands, np.sqrt(own_palms * palm))
+    shapes = shapes_of(hands[..., first_frame:], np.sqrt(own_palms * palm)[..., first_frame:])
     # Differences are taken before the aspect ratio is applied, lest a change in its estimate pass for movement.
     in_palms = np.stack([tracks.aspect, np.ones_like(palm)]) / palm
     flat = tracks.hands[:2]
@@ -34,7 +34,7 @@ def features_of(tracks: Tracks) -> tuple[Floats, Floats]:
         *_on_body(flat, tracks, palm),
     ]
     places = np.concatenate([part.reshape(-1, *palm.shape) for part in parts], dtype=np.float32)
-    return known(shapes), known(places)
+    return known(shapes), known(places[..., first_frame:])
 
 
 def shapes_of(hands: Floats, palms: Floats) -> Floats:
@@ -78,7 +78,8 @@ def _on_body(flat: Floats, tracks: Tracks, palm: Floats) -> list[Floats]:
 
 def recent_mean(values: Floats) -> Floats:
     """Over both hands and the last HISTORY frames: (2, ..., frames) to (..., frames). NaN if neither was seen."""
-    sums = np.cumsum([np.nansum(values, axis=0), (~np.isnan(values)).sum(axis=0)], axis=-1, dtype=np.float64)
+    seen = ~np.isnan(values)
+    sums = np.cumsum([values.sum(axis=0, where=seen), seen.sum(axis=0)], axis=-1, dtype=np.float64)
     sums[..., HISTORY:] = sums[..., HISTORY:] - sums[..., :-HISTORY]
     return (sums[0] / np.where(sums[1] > 0, sums[1], np.nan)).astype(np.float32)
 

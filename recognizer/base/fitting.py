@@ -4,21 +4,22 @@ A state starts as the mean of the steps that are aligned with it, which one take
 are then moved to tell their steps apart. A row is a state's place in `OwnStates`: the gap is row 0.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from device.data.takes import NOT_SIGNING, Take, base_glosses
+from device.data.takes import NOT_SIGNING, base_glosses
 from recognizer.arrays import IMPOSSIBLE, Floats, Indices
-from recognizer.base.encoder import unit
-from recognizer.base.own import OwnStates
+from recognizer.base.layers import unit
+from recognizer.base.own import OwnSigns, OwnStates, OwnSteps
 from recognizer.base.refitting import refitted
 from recognizer.base.states import OWN_COSINE, OWN_SHARPNESS, SHARPNESS, phases_of, topology_of
-from recognizer.base.stream import Steps, steps_of
+from recognizer.base.stream import Steps, steps_of_each
 from recognizer.base.weights import Weights
 from recognizer.search.alignment import Path
 from recognizer.topology import SHARED_STATES
+from recognizer.training.progress import Progress
 
 Example = tuple[tuple[str, ...], Steps]
 
@@ -27,18 +28,25 @@ ROUNDS = 3
 SHIPPED_STEPS = 0.5  # what a shipped prototype counts for in each state, against the wearer's steps
 
 
-def fitted(weights: Weights, takes: Sequence[Take]) -> OwnStates:
-    return fitted_to(weights, [(take.signs, steps_of(weights, take.frames)) for take in takes])
+def fitted(weights: Weights, own: OwnSigns, encoded: Mapping[int, Steps], progress: Progress = iter) -> OwnSigns:
+    """With its takes' steps and its signs' states. `encoded` has the steps that are known, by the take's number."""
+    steps = _steps(weights, own, encoded, progress)
+    return replace(own, steps=steps, states=_states(weights, own.labels, steps.by_take(weights)))
 
 
-def fitted_to(weights: Weights, examples: Sequence[Example]) -> OwnStates:
-    edge = Steps.of_rest(1, weights)
-    examples = [
-        (tuple(sign for sign in label if sign != NOT_SIGNING), Steps.joined([edge, steps, edge]))
-        for label, steps in examples
-    ]
-    steps = Steps.joined([each for _, each in examples])
-    signs = tuple(sorted({sign for label, _ in examples for sign in label}))
+def _steps(weights: Weights, own: OwnSigns, encoded: Mapping[int, Steps], progress: Progress) -> OwnSteps:
+    new = [number for number in np.argsort(own.seconds).tolist() if number not in encoded]
+    made = steps_of_each(weights, (own.frames(new[place]) for place in progress(range(len(new)))))
+    by_take = {**encoded, **{number: steps.astype(np.float16) for steps, number in zip(made, new, strict=True)}}
+    return OwnSteps.of(weights, [by_take[number] for number in range(len(own.labels))])
+
+
+def _states(weights: Weights, labels: Sequence[tuple[str, ...]], by_take: Sequence[Steps]) -> OwnStates:
+    edge = Steps.of_rest(1, weights).astype(np.float16)
+    steps = Steps.joined([piece for each in by_take for piece in (edge, each, edge)])
+    labels = [tuple(sign for sign in label if sign != NOT_SIGNING) for label in labels]
+    examples = list(zip(labels, steps.split(len(each) + 2 for each in by_take), strict=True))
+    signs = tuple(sorted({sign for label in labels for sign in label}))
     shipped = dict(zip(weights.signs, weights.prototypes, strict=True))
     priors = np.zeros((len(signs), edge.embeddings.shape[1]), np.float32)
     for number, sign in enumerate(base_glosses(signs)):
@@ -57,7 +65,9 @@ def fitted_to(weights: Weights, examples: Sequence[Example]) -> OwnStates:
 
 def _means(own: OwnStates, embeddings: Floats, rows: Indices, priors: Floats, neutral: float) -> OwnStates:
     sums = np.zeros_like(own.vectors)
-    np.add.at(sums, rows, embeddings)
+    order = np.argsort(rows, kind="stable")
+    for row, members in enumerate(np.split(order, np.searchsorted(rows[order], np.arange(1, len(sums))))):
+        sums[row] = embeddings[members].sum(axis=0, dtype=np.float32)
     sums = sums[1:].reshape(len(priors), STATES, priors.shape[1]) + SHIPPED_STEPS * priors[:, None]
     vectors, biases = np.zeros_like(own.vectors), np.zeros_like(own.biases)
     vectors[1:] = OWN_SHARPNESS * unit(unit(sums) + unit(sums.sum(axis=1))[:, None]).reshape(vectors[1:].shape)
@@ -72,7 +82,11 @@ def _aligned(examples: Sequence[Example], own: OwnStates) -> Indices:
     for signs, steps in examples:
         chain = topology.sentence(signs)
         rows = np.maximum(chain - SHARED_STATES + 1, 0)
-        scores = steps.embeddings @ own.vectors[rows].T + own.biases[rows] + steps.phases[:, phases[chain]]
+        scores = (
+            steps.embeddings.astype(np.float32) @ own.vectors[rows].T
+            + own.biases[rows]
+            + steps.phases[:, phases[chain]]
+        )
         path = Path.through(chain, scores, topology)
         aligned.append(rows[path.places] * (path.score > IMPOSSIBLE))
     return np.concatenate(aligned)

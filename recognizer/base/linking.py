@@ -2,14 +2,15 @@
 
 from cmath import isnan
 from collections import deque
-from math import exp, log, tanh
+from math import exp, inf, log, tanh
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from recognizer.arrays import Floats
 from recognizer.base.gauge import Gauge
-from recognizer.base.points import centres, hands_and_body, sizes
+from recognizer.base.points import centres, hands_and_body, held_over, sizes
 from recognizer.base.tracks import Tracks
 
 LAG_SECONDS = 0.4  # a frame is settled this long after it came, so that one bad frame cannot swap the hands
@@ -25,10 +26,7 @@ FACING_SECONDS = 0.3  # the head start of a camera that faces the signer over on
 USUAL_ASPECT, USUAL_ASPECT_SECONDS = 1.5, 0.03
 LONGEST_FRAME_SECONDS = 0.1
 
-
-class _Sighting(NamedTuple):
-    place: complex
-    time: float
+_Sighting = tuple[complex, float]  # where a hand was last seen, and when
 
 
 class _Survivor(NamedTuple):
@@ -43,11 +41,12 @@ class Linker:
 
     def __init__(self, gauge: Gauge) -> None:
         self._gauge = gauge
-        unseen = _Sighting(complex("nan"), 0.0)
+        unseen = complex("nan"), 0.0
         self._survivors = [_Survivor(0.0, unseen, unseen, 0)]
         self._waiting = Tracks.empty()
         self._times: deque[float] = deque()  # of the waiting frames
-        self._facing, self._sighted = FACING_SECONDS, 0.0
+        self._facing = FACING_SECONDS
+        self._sighted = 0.0  # when any hand was last seen
         self._aspect_sum, self._aspect_seconds = log(USUAL_ASPECT) * USUAL_ASPECT_SECONDS, USUAL_ASPECT_SECONDS
         self._body = np.full((2, 3, 1), np.nan, np.float32)
 
@@ -79,7 +78,7 @@ class Linker:
         seconds = min(time - self._times[-1], LONGEST_FRAME_SECONDS) if self._times else LONGEST_FRAME_SECONDS / 2
         self._times.append(time)
         if isnan(palm):
-            self._survivors = [each._replace(swaps=each.swaps << 1) for each in self._survivors]
+            self._survivors = [_Survivor(cost, right, left, swaps << 1) for cost, right, left, swaps in self._survivors]
             return
         for aspect in aspects:
             if not isnan(aspect):
@@ -90,30 +89,35 @@ class Linker:
         apart = 0.0 if isnan(apart) else max(-1.0, min(apart, 1.0))
         self._facing += apart * odds / (2 * SURE_ODDS) * seconds
         in_order = (SHAPE_COST * odds + SIDE_COST * apart * tanh(self._facing / FACING_SECONDS)) * seconds
-        options, before = [], self._sighted
+        options, unsettled = [], (1 << len(self._times)) - 1
         for swap, (right, left) in enumerate((places, places[::-1])):
-            cost, last = min(
-                (
-                    each.cost
-                    + _jump(each.right, right, time, palm, before)
-                    + _jump(each.left, left, time, palm, before),
-                    number,
-                )
-                for number, each in enumerate(self._survivors)
-            )
-            best = self._survivors[last]
+            cost, best = inf, self._survivors[0]
+            for each in self._survivors:
+                jumps = self._jump(each.right, right, time, palm) + self._jump(each.left, left, time, palm)
+                if each.cost + jumps < cost:
+                    cost, best = each.cost + jumps, each
             options.append(
                 _Survivor(
                     cost + (in_order if swap else -in_order) / 2,
-                    best.right if isnan(right) else _Sighting(right, time),
-                    best.left if isnan(left) else _Sighting(left, time),
-                    (best.swaps << 1 | swap) & ((1 << len(self._times)) - 1),
+                    best.right if isnan(right) else (right, time),
+                    best.left if isnan(left) else (left, time),
+                    (best.swaps << 1 | swap) & unsettled,
                 )
             )
         self._survivors, self._sighted = options, time
 
+    def _jump(self, last: _Sighting, place: complex, time: float, palm: float) -> float:
+        if isnan(place):
+            return 0.0
+        last_place, last_time = last
+        if isnan(last_place):
+            return NEW_HAND_COST + RETURN_COST
+        trust = 1 / (1 + (time - last_time) / FORGETTING_SECONDS)
+        jump = trust * min(abs(place - last_place) / palm, LONGEST_JUMP) + (1 - trust) * NEW_HAND_COST
+        return jump + RETURN_COST * (last_time < self._sighted)
+
     def _settle_oldest(self) -> tuple[float, int, float]:
-        swaps = min(self._survivors, key=lambda each: each.cost).swaps
+        swaps = min(self._survivors, key=attrgetter("cost")).swaps
         return self._times.popleft(), swaps >> len(self._times) & 1, exp(self._aspect_sum / self._aspect_seconds)
 
     def _released(self, settled: list[tuple[float, int, float]]) -> tuple[Floats, Tracks]:
@@ -124,19 +128,6 @@ class Linker:
 
     def _held(self, body: Floats) -> Floats:
         """The body is tracked less often than the hands, so each point keeps its last reading."""
-        body = np.concatenate([self._body, body], axis=-1)
-        latest = np.maximum.accumulate(np.where(np.isnan(body), 0, np.arange(body.shape[-1])), axis=-1)
-        body = np.take_along_axis(body, latest, axis=-1)
+        body = held_over(np.concatenate([self._body, body], axis=-1))
         self._body = body[..., -1:]
         return body[..., 1:]
-
-
-def _jump(last: _Sighting, place: complex, time: float, palm: float, before: float) -> float:
-    """`before` is when any hand was last seen."""
-    if isnan(place):
-        return 0.0
-    if isnan(last.place):
-        return NEW_HAND_COST + RETURN_COST
-    trust = 1 / (1 + (time - last.time) / FORGETTING_SECONDS)
-    jump = trust * min(abs(place - last.place) / palm, LONGEST_JUMP) + (1 - trust) * NEW_HAND_COST
-    return jump + RETURN_COST * (last.time < before)

@@ -47,7 +47,7 @@ class BaseModel:
     def states(self) -> States:
         """The wearer's signs are learned again here if they were taught to another base model."""
         stale = self.own.labels and self.own.states.fingerprint != self.weights.fingerprint
-        return States(self.weights, fitted(self.weights, self.own.takes()) if stale else self.own.states)
+        return States(self.weights, (fitted(self.weights, self.own, {}) if stale else self.own).states)
 
     @cached_property
     def reader(self) -> Reader:
@@ -55,7 +55,7 @@ class BaseModel:
 
     @cached_property
     def own_letters(self) -> OwnLetters:
-        return OwnLetters(self.letters.network, self.weights.gauge, self.own.takes())
+        return OwnLetters(self.letters.network, self.weights.gauge, self.own)
 
 
 def load_base_model(path: Path | None = None) -> BaseModel:

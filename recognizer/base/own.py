@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from device.data.channels import channel
+from device.data.channels import BODY_CHANNELS
 from device.data.frames import Frames
 from device.data.takes import Take
 from recognizer.arrays import Floats, Indices
-from recognizer.base.points import CHANNELS
+from recognizer.base.points import CHANNELS, held_over
 from recognizer.base.stream import Steps
 from recognizer.base.tracks import RATE_HZ
 from recognizer.base.weights import Weights
@@ -43,17 +43,16 @@ class OwnSteps:
     @classmethod
     def of(cls, weights: Weights, by_take: Sequence[Steps]) -> "OwnSteps":
         steps = Steps.joined(by_take)
-        parts = (each.astype(np.float16) for each in (steps.embeddings, steps.details, steps.phases))
-        return cls(weights.fingerprint, np.array([len(each) for each in by_take]), *parts)
+        counts = np.array([len(each) for each in by_take])
+        return cls(weights.fingerprint, counts, steps.embeddings, steps.details, steps.phases)
 
     def by_take(self, weights: Weights) -> list[Steps]:
-        """None, unless these weights made them."""
+        """Empty, unless these weights made them."""
         stored, rest = (self.embeddings, self.details, self.phases), Steps.of_rest(0, weights)
         shapes = [(self.counts.sum(), each.shape[1]) for each in (rest.embeddings, rest.details, rest.phases)]
         if self.fingerprint != weights.fingerprint or [each.shape for each in stored] != shapes:
             return []
-        steps = Steps(*(each.astype(np.float32) for each in stored))
-        return [steps[end - count : end] for count, end in zip(self.counts, np.cumsum(self.counts), strict=True)]
+        return Steps(*stored).split(self.counts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,22 +70,24 @@ class OwnSigns:
     def of(cls, takes: Sequence[Take]) -> "OwnSigns":
         if not (kept := newest(takes)):
             return cls()
-        frames = [_thinned(take.frames) for take in kept]
-        readings = np.concatenate([each.select(CHANNELS) for each in frames])
-        return cls(
-            tuple(take.signs for take in kept),
-            np.array([len(each) for each in frames]),
-            np.concatenate([each.times - each.times[0] for each in frames]).astype(np.float32),
-            np.where(np.abs(readings) <= np.finfo(np.float16).max, readings, MISSING).astype(np.float16),
-        )
+        times, readings = zip(*(_thinned(take.frames) for take in kept), strict=True)
+        labels, counts = tuple(take.signs for take in kept), np.array([len(each) for each in times])
+        return cls(labels, counts, np.concatenate(times), np.concatenate(readings))
 
     def takes(self) -> list[Take]:
-        readings = np.where(self.readings == MISSING, np.nan, self.readings.astype(np.float64))
-        frames, ends = Frames(CHANNELS, self.times.astype(np.float64), readings), np.cumsum(self.frame_counts)
-        return [
-            Take("", frames[end - count : end], signs)
-            for signs, count, end in zip(self.labels, self.frame_counts, ends, strict=True)
-        ]
+        return [Take("", self.frames(number), signs) for number, signs in enumerate(self.labels)]
+
+    def frames(self, number: int) -> Frames:
+        """Of one take."""
+        end = self.frame_counts[: number + 1].sum()
+        rows = slice(end - self.frame_counts[number], end)
+        readings = self.readings[rows].astype(np.float64)
+        return Frames(CHANNELS, self.times[rows].astype(np.float64), np.where(readings == MISSING, np.nan, readings))
+
+    @property
+    def seconds(self) -> Floats:
+        """Of each take."""
+        return self.times[np.cumsum(self.frame_counts) - 1]
 
 
 def newest(takes: Sequence[Take]) -> list[Take]:
@@ -100,12 +101,12 @@ def newest(takes: Sequence[Take]) -> list[Take]:
     return kept[::-1]
 
 
-def _thinned(frames: Frames) -> Frames:
-    """The first frame with a hand in each tick of RATE_HZ, and the first and last of all."""
-    values = frames.select(CHANNELS)
-    latest = np.maximum.accumulate(np.where(np.isnan(values), 0, np.arange(len(values))[:, None]))
-    body = np.array([channel(name).of_body for name in CHANNELS])
-    values = np.where(body, np.take_along_axis(values, latest, axis=0), values)  # it may come in frames of its own
-    with_hands = np.flatnonzero(~np.isnan(values[:, ~body]).all(axis=1))
-    _, firsts = np.unique(np.floor((frames.times[with_hands] - frames.times[0]) * RATE_HZ + 1e-3), return_index=True)
-    return Frames(CHANNELS, frames.times, values)[np.union1d(with_hands[firsts], [0, len(frames) - 1])]
+def _thinned(frames: Frames) -> tuple[Floats, Floats]:
+    """Times and readings to store: the first frame with a hand in each tick of RATE_HZ, and the first and the last."""
+    times, (hands, body) = frames.times - frames.times[0], np.hsplit(frames.select(CHANNELS), [-len(BODY_CHANNELS)])
+    with_hands = np.flatnonzero(~np.isnan(hands).all(axis=1))
+    _, firsts = np.unique(np.floor(times[with_hands] * RATE_HZ + 1e-3), return_index=True)
+    kept = np.union1d(with_hands[firsts], [0, len(frames) - 1])
+    readings = np.hstack([hands[kept], held_over(body.T).T[kept]])  # the body may come in frames of its own
+    readings[~(np.abs(readings) <= np.finfo(np.float16).max)] = MISSING
+    return times[kept].astype(np.float32), readings.astype(np.float16)

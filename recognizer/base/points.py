@@ -25,10 +25,17 @@ def hands_and_body(values: Floats) -> tuple[Floats, Floats]:
     readings = np.where(np.abs(values) < 1 / TINY, values, np.nan).T
     hands = readings[: -len(BODY_CHANNELS)].reshape(2, 21, 3, -1).transpose(2, 1, 0, 3).copy()
     body = readings[-len(BODY_CHANNELS) :].reshape(3, 2, -1).transpose(1, 0, 2).copy()
-    hands[2] = np.nan_to_num(hands[2] - hands[2, 0])
+    depths = hands[2] - hands[2, 0]
+    hands[2] = np.where(np.isnan(depths), 0, depths)
     hands[:2] -= 0.5
     hands[:, :, ~(sizes(hands) > TINY) | np.isnan(hands).any(axis=(0, 1))] = np.nan
     return hands.astype(np.float32), (body - 0.5).astype(np.float32)
+
+
+def held_over(values: Floats) -> Floats:
+    """With each NaN replaced by the last reading before it."""
+    latest = np.maximum.accumulate(np.where(np.isnan(values), 0, np.arange(values.shape[-1])), axis=-1)
+    return np.take_along_axis(values, latest, axis=-1)
 
 
 def lengths(vectors: Floats) -> Floats:

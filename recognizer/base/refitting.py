@@ -22,9 +22,9 @@ def refitted(own: OwnStates, steps: Steps, rows: Indices) -> OwnStates:
     """`rows` is each step's state."""
     vectors, biases = own.vectors, own.biases
     some = np.arange(0, len(rows), len(rows) * len(vectors) // MOST_CELLS + 1)
-    steps, rows = steps[some], rows[some]
-    if np.count_nonzero(rows) < LEAST_STEPS * len(vectors):
+    if np.count_nonzero(rows[some]) < LEAST_STEPS * len(vectors):
         return own
+    steps, rows = steps[some].astype(np.float32), rows[some]
     from scipy.optimize import minimize  # slow to import, and recognition never needs it
 
     inputs = np.hstack([steps.in_full, np.full((len(steps), 1), BIAS_FREEDOM, np.float32)])

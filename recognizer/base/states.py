@@ -3,6 +3,8 @@
 A state's score has two parts: whether the step lies in that phase of some sign, and whether that sign is this one.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from device.data.takes import VARIANT_MARK, base_glosses
@@ -33,31 +35,39 @@ class States:
         self._vectors = own.vectors if len(own.vectors) else Steps.of_rest(1, weights).in_full
         self._biases = own.biases if len(own.biases) else np.zeros(1, np.float32)
         self._own_firsts = 1 + np.cumsum(own.lengths) - own.lengths
-        self._phases = phases_of(lengths)
-        gap, shipped = np.zeros(SHARED_STATES, np.intp), len(self._vectors) + np.arange(len(glosses))
-        self._columns = np.concatenate([gap, shipped.repeat(SIGN_PHASES), np.arange(1, len(self._vectors))])
+        self._own_phases = phases_of(own.lengths)[SHARED_STATES - 1 :]
+        self._shipped_states = SIGN_PHASES * len(glosses)
 
     def scores(self, steps: Steps) -> Floats:
         """(steps, states)."""
         shipped = SHARPNESS * (self._cosines(steps.embeddings) - NEUTRAL_COSINE)
-        scores = np.hstack([steps.in_full @ self._vectors.T + self._biases, shipped])
-        return scores.take(self._columns, axis=1) + steps.phases.take(self._phases, axis=1)
+        own = self._of_own(steps) + steps.phases[:, self._own_phases]
+        scores = np.empty((len(steps), self.topology.state_count), np.float32)
+        end = SHARED_STATES + self._shipped_states
+        scores[:, :SHARED_STATES], scores[:, end:] = own[:, :1], own[:, 1:]
+        for phase in range(SIGN_PHASES):
+            scores[:, SHARED_STATES + phase : end : SIGN_PHASES] = shipped + steps.phases[:, 1 + phase, None]
+        return scores
 
-    def fits(self, steps: Steps) -> Floats:
-        """The mean cosine of one sign's steps with each of the topology's signs, or its like for the wearer's."""
-        shipped = self._cosines(steps.embeddings.mean(axis=0, keepdims=True))[0]
+    def fits(self, steps: Steps, places: Sequence[Indices]) -> Floats:
+        """(places, the topology's signs): the mean cosine of those steps, or its like for the wearer's signs."""
+        shipped = self._cosines(np.array([steps.embeddings[rows].mean(axis=0) for rows in places]))
         if not len(self._own_firsts):
             return shipped
-        own = np.maximum.reduceat(steps.in_full @ self._vectors.T + self._biases, self._own_firsts, axis=1)
-        return np.append(shipped, own.mean(axis=0) / SHARPNESS + NEUTRAL_COSINE)
+        own = [np.maximum.reduceat(self._of_own(steps[rows]), self._own_firsts, axis=1).mean(axis=0) for rows in places]
+        return np.hstack([shipped, np.array(own) / SHARPNESS + NEUTRAL_COSINE])
 
     def direction(self, sign: str) -> Floats:
         """The embedding that fits one of the wearer's signs best, but for its length."""
-        rows = self._columns[self.topology.variants[sign][-1][:-1]]
+        rows = self.topology.variants[sign][-1][:-1] - SHARED_STATES - self._shipped_states + 1
         return self._vectors[rows, : self._prototypes.shape[1]].mean(axis=0)
 
     def _cosines(self, embeddings: Floats) -> Floats:
-        return (embeddings @ self._prototypes.T).take(self._variants, axis=1).max(axis=1)
+        return (self._prototypes @ embeddings.T).take(self._variants, axis=0).max(axis=0).T
+
+    def _of_own(self, steps: Steps) -> Floats:
+        """(steps, the gap and the wearer's states), without their phases."""
+        return steps.in_full @ self._vectors.T + self._biases
 
 
 def topology_of(signs: tuple[str, ...], lengths: Indices) -> Topology:

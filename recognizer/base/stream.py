@@ -1,18 +1,23 @@
 """Linked hands in, the encoder's steps out, as they come."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, groupby, pairwise
 
 import numpy as np
+from boltons.iterutils import chunked_iter
+from numpy.typing import DTypeLike
 
 from device.data.frames import Frames
 from recognizer.arrays import Floats, Indices, Mask, log_softmax
-from recognizer.base.encoder import EXTRA_OUTPUTS, GAP, SIGN_PHASES, STRIDE, unit
-from recognizer.base.tracks import RATE_HZ
+from recognizer.base.encoder import EXTRA_OUTPUTS, GAP, SIGN_PHASES, STRIDE
+from recognizer.base.layers import unit
+from recognizer.base.tracks import RATE_HZ, both_ways
 from recognizer.base.weights import Weights
-from recognizer.base.windows import Linked, Window, linked_take
+from recognizer.base.windows import Linked, Window, resampled_take
 
 HABIT_GROWTH, FIRMEST_HABIT = 0.05, 1.5  # log odds that earlier signs lend to one hand's being dominant
+BATCH_TAKES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +45,12 @@ class Steps:
     def __getitem__(self, rows: slice | Mask | Indices) -> "Steps":
         return Steps(self.embeddings[rows], self.details[rows], self.phases[rows])
 
+    def astype(self, precision: DTypeLike) -> "Steps":
+        return Steps(*(each.astype(precision) for each in (self.embeddings, self.details, self.phases)))
+
+    def split(self, counts: Iterable[int]) -> list["Steps"]:
+        return [self[first:end] for first, end in pairwise(accumulate(counts, initial=0))]
+
     @property
     def in_full(self) -> Floats:
         """What the wearer's states score."""
@@ -52,22 +63,36 @@ class Steps:
 
 
 class StepStream:
-    """The encoder knows right-handed signing best. It reads the take and its mirror image, and each step is a blend
-    that favours the one that looks right-handed, so a mirrored take gives the same steps.
-    """
-
     def __init__(self, weights: Weights) -> None:
         self._encoder, self._none = weights.encoder, Steps.of_rest(0, weights)
-        self._window = Window(RATE_HZ, STRIDE, weights.encoder.reach)
-        self._habit = 0.0
+        self._window, self._blocks, self._blender = Window(RATE_HZ, STRIDE), weights.encoder.stream(), _Blender()
 
     def push(self, linked: Linked) -> Steps:
         if not (due := self._window.push(linked)):
             return self._none
-        outputs, details = self._encoder.outputs(due.both_ways, due.first_frame)
-        return self._blended(outputs[:, due.new], details[:, due.new])
+        inputs = self._encoder.inputs(both_ways([due.tracks]), due.first_frame)
+        return self._blender.steps(*self._blocks.push(*inputs, linked.last))
 
-    def _blended(self, outputs: Floats, details: Floats) -> Steps:
+
+def steps_of_each(weights: Weights, takes: Iterable[Frames]) -> Iterator[Steps]:
+    """Of whole takes, none of them empty. Neighbours of one length are encoded together, which is quicker."""
+    for _, alike in groupby((resampled_take(weights.gauge, frames, RATE_HZ) for frames in takes), len):
+        for batch in chunked_iter(alike, BATCH_TAKES):
+            outputs, details = weights.encoder.outputs(both_ways(batch))
+            for row in range(0, len(outputs), 2):
+                yield _Blender().steps(outputs[row : row + 2], details[row : row + 2])
+
+
+class _Blender:
+    """The encoder knows right-handed signing best, so it reads a take and its mirror image.
+
+    Each step is a blend that favours whichever looks right-handed. A mirrored take therefore gives the same steps.
+    """
+
+    def __init__(self) -> None:
+        self._habit = 0.0
+
+    def steps(self, outputs: Floats, details: Floats) -> Steps:
         embeddings, phases = unit(outputs[..., :-EXTRA_OUTPUTS]), log_softmax(outputs[..., -EXTRA_OUTPUTS:-1])
         signing = 1 - np.exp(phases[..., GAP]).mean(axis=0)
         odds = (outputs[0, :, -1] - outputs[1, :, -1]) / 2
@@ -78,8 +103,3 @@ class StepStream:
         shares = np.stack([1 + lean, 1 - lean]) / 2
         embeddings, details, phases = ((shares * each).sum(axis=0) for each in (embeddings, details, phases))
         return Steps(unit(embeddings), unit(details), log_softmax(phases))
-
-
-def steps_of(weights: Weights, frames: Frames) -> Steps:
-    """A whole take at once."""
-    return StepStream(weights).push(linked_take(weights.gauge, frames))

@@ -7,11 +7,10 @@ import numpy as np
 
 from device.data.errors import HandsayError
 from device.data.takes import Take
-from recognizer.base.fitting import fitted_to
+from recognizer.base.fitting import fitted
 from recognizer.base.model import BaseModel
-from recognizer.base.own import OwnSigns, OwnSteps, newest
+from recognizer.base.own import OwnSigns, newest
 from recognizer.base.points import CHANNELS, hands_and_body
-from recognizer.base.stream import steps_of
 from recognizer.training.progress import Progress
 
 
@@ -23,11 +22,8 @@ def taught(model: BaseModel, takes: Sequence[Take], progress: Progress = iter) -
     weights, earlier = model.weights, model.own.takes()
     encoded = dict(zip(earlier, model.own.steps.by_take(weights), strict=False))
     own = OwnSigns.of(kept := newest([*earlier, *usable]))
-    stored = own.takes()
-    by_take = [encoded.get(kept[n]) or steps_of(weights, stored[n].frames) for n in progress(range(len(kept)))]
-    steps = OwnSteps.of(weights, by_take)
-    states = fitted_to(weights, list(zip(own.labels, steps.by_take(weights), strict=True)))
-    own = replace(own, steps=steps, states=states)
+    known = {number: encoded[take] for number, take in enumerate(kept) if take in encoded}
+    own = fitted(weights, own, known, progress)
     return replace(model, own=own, trained_on=model.trained_on.extended(usable))
 
 

@@ -57,6 +57,11 @@ def batched(several: Sequence[Tracks]) -> Tracks:
     return Tracks(*(np.stack(part, axis=-2) for part in parts))
 
 
+def both_ways(several: Sequence[Tracks]) -> Tracks:
+    """A batch of each of them, directly followed by its mirror image."""
+    return batched([way for tracks in several for way in (tracks, tracks.mirrored())])
+
+
 def _bridged(hand: Floats, times: Floats, wanted: Floats) -> Floats:
     seen = np.flatnonzero(~np.isnan(hand[0, 0]))
     if not len(seen):

@@ -15,7 +15,7 @@ class Travel:
         if len(tracks):
             self._lowest = np.fmin(self._lowest, np.fmin.reduce(tracks.hands[:2], axis=-1))
             self._highest = np.fmax(self._highest, np.fmax.reduce(tracks.hands[:2], axis=-1))
-            self._palm = max(self._palm, float(np.nan_to_num(sizes(tracks.hands)).max()))
+            self._palm = float(np.fmax.reduce(sizes(tracks.hands), axis=None, initial=self._palm))
 
     @property
     def saw_a_hand(self) -> bool:

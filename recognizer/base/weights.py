@@ -13,8 +13,9 @@ from device.data import zip_files
 from device.data.errors import DamagedFile, HandsayError
 from recognizer.array_file import save_described
 from recognizer.arrays import Floats
-from recognizer.base.encoder import Encoder, Layer
+from recognizer.base.encoder import Encoder
 from recognizer.base.gauge import Gauge
+from recognizer.base.layers import Layer
 from recognizer.base.letters.network import LetterWeights
 
 VERSION = 1  # of the features and the network's form too

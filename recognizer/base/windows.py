@@ -10,7 +10,7 @@ from recognizer.base.features import HISTORY
 from recognizer.base.gauge import Gauge
 from recognizer.base.linking import Linker
 from recognizer.base.points import CHANNELS
-from recognizer.base.tracks import BRIDGED_SECONDS, RATE_HZ, Tracks, batched
+from recognizer.base.tracks import BRIDGED_SECONDS, RATE_HZ, Tracks
 from recognizer.base.travel import Travel
 from recognizer.decoding import Span
 
@@ -68,37 +68,39 @@ def linked_take(gauge: Gauge, frames: Frames) -> Linked:
     return Linked(np.append(first.times, last.times), first.tracks.then(last.tracks), True) if first else last
 
 
+def resampled_take(gauge: Gauge, frames: Frames, rate_hz: int) -> Tracks:
+    due = Window(rate_hz, 1).push(linked_take(gauge, frames))
+    return due.tracks if due else Tracks.empty()
+
+
 def _held(frames: Frames) -> Frames:
     times = frames.times[0] + np.arange(0, STILL_SECONDS, 1 / RATE_HZ)
     return Frames(frames.channels, times, frames.values.repeat(len(times), axis=0))
 
 
 class Due(NamedTuple):
-    both_ways: Tracks  # a batch of the take and its mirror image
+    tracks: Tracks
     first_frame: int  # those before it are only history
-    new: slice  # of the network's outputs from there on
 
 
 class Window:
-    """Tracks at a network's rate, and as much of their past as its next outputs need."""
+    """Tracks at a network's rate, with as much of their past as the features need."""
 
-    def __init__(self, rate_hz: int, stride: int, reach: int) -> None:
-        """An output stands for `stride` frames, and depends on `reach` outputs' worth on either side."""
-        self._rate_hz, self._stride, self._reach = rate_hz, stride, reach
+    def __init__(self, rate_hz: int, stride: int) -> None:
+        """Until the take ends, frames are given `stride` at a time."""
+        self._rate_hz, self._stride = rate_hz, stride
         self._times: Floats = np.empty(0)
         self._linked = self._tracks = Tracks.empty()
-        self._forgotten = self._given = 0  # frames of the tracks, and outputs
+        self._forgotten = self._given = 0  # frames of the tracks
 
     def push(self, linked: Linked) -> Due | None:
         self._resample(linked)
-        frames, stride = self._forgotten + len(self._tracks), self._stride
-        end = -(-frames // stride) if linked.last else frames // stride - self._reach
+        end = self._forgotten + len(self._tracks)
+        end -= 0 if linked.last else end % self._stride
         if end <= self._given:
             return None
-        first = max(self._given - self._reach, 0)
-        both = batched([self._tracks, self._tracks.mirrored()])
-        due = Due(both, first * stride - self._forgotten, slice(self._given - first, end - first))
-        needed = max((end - self._reach) * stride - HISTORY, 0)
+        due = Due(self._tracks[: end - self._forgotten], self._given - self._forgotten)
+        needed = max(end - HISTORY, 0)
         self._tracks, self._forgotten, self._given = self._tracks[needed - self._forgotten :], needed, end
         return due
 

@@ -1,4 +1,7 @@
-"""A take to its likeliest letter sequences: find the pace, search, and rescore the best by their segments."""
+"""Spelling for a model that was trained from nothing, such as a glove's.
+
+It finds the pace, searches, and then rescores the best letter sequences by their segments.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -18,7 +21,7 @@ from recognizer.search.alignment import Path, align_one
 from recognizer.search.network import Network
 from recognizer.search.viterbi import Hypothesis, Search
 from recognizer.spelling.grammar import letter_bigram
-from recognizer.spelling.letters import taught_letters
+from recognizer.spelling.letters import letters_among
 from recognizer.spelling.segments import pace_of, segment_evidence
 from recognizer.spelling.shapes import Shapes, shape_scores
 from recognizer.topology import END, START
@@ -41,11 +44,11 @@ NOTHING: tuple[Decoded, Spans] = Decoded({SPELLED: []}, doubtful=True), lambda _
 class Speller:
     """Its one grammar is named SPELLED."""
 
-    def __init__(self, model: Model, rescoring: bool = True) -> None:
+    def __init__(self, model: Model) -> None:
         self._model, self.needs_body = model, model.inputs.has_body
-        if not (letters := taught_letters(model)):
+        if not (letters := letters_among(model.taught_signs)):
             raise HandsayError("the model cannot spell: none of the letters A to Z has been taught")
-        self._shapes, self._rescoring = Shapes(model), rescoring
+        self._shapes = Shapes(model)
         self._scorer = model.scorer.weighted(each.weight * SCORER_WEIGHTS[each.source] for each in model.scorer.streams)
         self._topology = replace(model.topology, sign_cost=LETTER_COST, duration_weight=1.0)
         self._network = Network(letter_bigram(letters), self._topology)
@@ -67,10 +70,7 @@ class Speller:
             return NOTHING
         rest = np.append(START, END)
         doubtful = align_one(scores[:, rest], self._model.topology.transitions[rest])[0] > found[0].score
-        if self._rescoring:
-            found = sorted(
-                (self._rescored(each, scores, points, means) for each in found), key=lambda each: -each.score
-            )
+        found = sorted((self._rescored(each, scores, points, means) for each in found), key=lambda each: -each.score)
 
         def spans(letters: Sequence[str]) -> list[Span]:
             return [stream.span_of(rows[frames]) for frames in self._path(letters, scores).signs]

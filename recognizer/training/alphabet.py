@@ -12,7 +12,7 @@ import numpy as np
 
 from device.data.takes import VARIANT_MARK, Take
 from recognizer.model import Model
-from recognizer.spelling.letters import has_alphabet, taught_letters
+from recognizer.spelling.letters import has_alphabet, letters_among
 from recognizer.spelling.shapes import Shapes, shape_scores
 from recognizer.training.sentences import trainable
 
@@ -24,7 +24,7 @@ def with_own_letters(model: Model, takes: Sequence[Take]) -> list[Take]:
     """The same takes, but each of one known letter is labelled as the wearer's variant of it."""
     if not has_alphabet(model.taught_signs):
         return list(takes)
-    meant = {letter: letter for letter in taught_letters(model)} | swapped_letters(model, takes)
+    meant = {letter: letter for letter in letters_among(model.taught_signs)} | swapped_letters(model, takes)
     relabelled = []
     for take in takes:
         if len(take.signs) != 1 or not (letter := meant.get(take.signs[0])):
@@ -40,7 +40,7 @@ def with_own_letters(model: Model, takes: Sequence[Take]) -> list[Take]:
 
 def swapped_letters(model: Model, takes: Sequence[Take]) -> dict[str, str]:
     """Letters that were shown under each other's name, both ways round. Learned so, neither could be spelled."""
-    shapes, letters = Shapes(model), taught_letters(model)
+    shapes, letters = Shapes(model), letters_among(model.taught_signs)
     fits = defaultdict(list)
     for take in trainable(takes):
         if len(take.signs) == 1 and take.signs[0] in letters:

@@ -8,8 +8,8 @@ from calibration.exchange.tables import read_table
 from calibration.teaching.lessons import lessons
 from phrasebook.book import COMMITS, MUST_ASK, QUICK, SHIPPED, form_of, read_phrasebook
 from phrasebook.checking import false_slots, signed_alike
-from phrasebook.numbers import UNITS
 from recognizer.base.model import load_base_model
+from recognizer.spelling.letters import DIGITS
 from tests.support.data import shared
 
 BOOKS = {name: read_phrasebook(path) for name, path in SHIPPED.items()}
@@ -72,7 +72,7 @@ def test_the_first_lesson_is_short_and_starts_a_viewing():
 
 def test_the_course_teaches_numbers_early_and_real_signs_before_makeshifts():
     course = list(lessons(BOOK, {}))
-    assert {*UNITS[1:], "HUNDRED", "THOUSAND"} <= {sign for lesson in course[:4] for sign in lesson.signs}
+    assert {*DIGITS[1:], "HUNDRED", "THOUSAND"} <= {sign for lesson in course[:4] for sign in lesson.signs}
     taught = {sign for lesson in course for sign in lesson.signs}
     assert {"HOW-MANY", "DON'T-WANT", "DON'T-KNOW", "NOT-YET", "NONE", "FINISH", "YOUR"} <= taught
     assert taught.isdisjoint({"MANY", "VOLUNTEER", "SIREN"})

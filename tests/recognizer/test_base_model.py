@@ -18,9 +18,10 @@ from recognizer.base.linking import Linker
 from recognizer.base.model import SHIPPED, load_base_model
 from recognizer.base.own import TAKES_OF_A_SIGN, OwnSigns
 from recognizer.base.points import CHANNELS
-from recognizer.base.stream import steps_of
+from recognizer.base.stream import Steps, StepStream, steps_of_each
 from recognizer.base.teaching import taught
 from recognizer.base.weights import Weights, load_weights, save_weights
+from recognizer.base.windows import LinkStream
 from recognizer.grammars.graph import free, listed, single
 from tests.support.data import shared
 
@@ -111,9 +112,18 @@ def test_the_search_keeps_up_with_the_frames(model, decoder):
     assert decoding.so_far("book").signs == ("HOUSE", "WATER")
 
 
+def test_takes_that_are_encoded_together_give_the_steps_that_each_gives_frame_by_frame(model):
+    takes = [signed(model, *signs) for signs in (["RENT"], ["WATER"], ["HOUSE", "WHERE", "COST"], ["DOG"])]
+    for frames, together in zip(takes, steps_of_each(model.weights, takes), strict=True):
+        links, stream = LinkStream(model.weights.gauge), StepStream(model.weights)
+        pieces = [*filter(None, (links.push(frames[row : row + 1]) for row in range(len(frames)))), links.finish()]
+        alone = Steps.joined([stream.push(linked) for linked in pieces])
+        np.testing.assert_allclose(together.in_full, alone.in_full, rtol=0, atol=1e-4)
+
+
 def test_a_mirrored_picture_gives_the_same_steps(model):
     frames = signed(model, "RENT", "WATER")
-    plain, mirrored = (steps_of(model.weights, each) for each in (frames, changed(frames, "_x", lambda x: 1 - x)))
+    plain, mirrored = steps_of_each(model.weights, (frames, changed(frames, "_x", lambda x: 1 - x)))
     np.testing.assert_allclose(mirrored.embeddings, plain.embeddings, rtol=0, atol=1e-3)
 
 
@@ -125,7 +135,7 @@ def test_slots_that_swap_or_hold_one_hand_twice_change_nothing(model):
     muddled = replace(
         frames, values=np.hstack([hands.reshape(len(frames), -1), frames.values[:, -len(BODY_CHANNELS) :]])
     )
-    plain, linked = (steps_of(model.weights, each).embeddings for each in (frames, muddled))
+    plain, linked = (each.embeddings for each in steps_of_each(model.weights, (frames, muddled)))
     np.testing.assert_allclose(linked, plain, rtol=0, atol=1e-3)
 
 

@@ -142,17 +142,20 @@ def test_two_letters_shown_under_each_others_name_are_put_right(slow):
     assert adapt(load_base_model(), shown).own_letters.swapped == {"L": "Y", "Y": "L"}
 
 
-def test_a_taught_sign_that_looks_like_spelling_is_that_sign(clips, model):
+def test_a_taught_sign_that_looks_like_spelling_is_that_sign_under_a_book_too(clips, model, tmp_path):
     take = signed(clips, "bus")
     assert model.recognize(take, "free").spelled
-    assert model.adapt(replace(take, signs=("MY-STOP",))).recognize(take, "free").signs == ("MY-STOP",)
+    mine = model.adapt(replace(take, signs=("MY-STOP",)))
+    assert mine.recognize(take, "free").signs == ("MY-STOP",)
+    (book := tmp_path / "book.csv").write_text("text,signs\nIs it near?,NEAR\nIs my stop near?,MY-STOP NEAR\n")
+    assert mine.recognize(signed(clips, "bus NEAR"), phrasebook=book).signs == ("MY-STOP", "NEAR")
 
 
 def test_a_shaken_letter_is_its_sign_even_when_pictures_are_lost(model):
     frames, rng = handsay.import_logs(shared("video/signs/BATHROOM.mp4"))[0].frames, np.random.default_rng(0)
     takes = [handsay.Take("", frames[np.flatnonzero(rng.random(len(frames)) > 0.25)]) for _ in range(8)]
     for result in model.recognize_all(takes, phrasebook="apartment"):
-        assert not result.spelled and result.heard[0] == "BATHROOM"
+        assert not result.spelled and result.heard[0] == "BATHROOM" and "BATHROOM" in result.signs
 
 
 def test_the_lessons_hold_only_what_the_model_lacks():

@@ -113,10 +113,6 @@ def of_signs(clips: Sequence[Clip], steady: Mapping[str, str], stills: Examples)
     return examples
 
 
-def counted(examples: Examples) -> str:
-    return ", ".join(f"{HANDSHAPES[shape]} {len(examples[shape])}" for shape in sorted(examples))
-
-
 def _held(clip: Clip) -> Floats:
     """A few poses from the middle of the sign."""
     frames = np.unique(np.linspace(clip.start, clip.end - 1, 11)[3:-3].astype(int))

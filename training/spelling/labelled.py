@@ -15,6 +15,8 @@ from training.spelling.examples import Examples
 from training.spelling.poses import poses_of
 from training.spelling.words import RESTING, Piece, start_bump
 
+LEAST_CLEAR_FIT = -3.0  # the log probability from which a letter in a word is an example of its shape
+
 
 @dataclass(frozen=True, eq=False)
 class SpelledClip:
@@ -49,11 +51,11 @@ def played(clip: Clip, frames: Floats) -> Floats:
     return between
 
 
-def of_words(words: Iterable[SpelledClip], least_fit: float = -3.0) -> Examples:
+def of_words(words: Iterable[SpelledClip]) -> Examples:
     examples: Examples = defaultdict(list)
     for word in words:
         poses = poses_of(word.clip)
         for letter, frame, fit in zip(word.letters, word.clearest.astype(int), word.fits, strict=True):
-            if fit > least_fit and letter not in MOVING:
+            if fit > LEAST_CLEAR_FIT and letter not in MOVING:
                 examples[HANDSHAPE_OF[letter]].append(poses[max(frame - 1, 0) : frame + 2])
     return examples

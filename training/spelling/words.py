@@ -10,10 +10,10 @@ from scipy.special import expit
 
 from recognizer.arrays import Floats, Indices
 from recognizer.base.letters.features import LETTER_HZ
-from recognizer.base.letters.handshapes import DIGITS, HANDSHAPE_OF, HANDSHAPES, MOVING
+from recognizer.base.letters.handshapes import HANDSHAPE_OF, HANDSHAPES, MOVING
 from recognizer.base.points import SHOULDERS_IN_PALMS
 from recognizer.spelling.grammar import pair_weights
-from recognizer.spelling.letters import LETTERS
+from recognizer.spelling.letters import DIGITS, LETTERS
 from training.spelling.examples import Manner, Pool
 from training.spelling.poses import bones_of, facing_as, from_bones, turned
 

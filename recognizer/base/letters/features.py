@@ -11,12 +11,12 @@ LETTER_HZ = 24  # four frames for each letter of a quick speller
 TRACED = [0, 8, 20]  # the wrist, and the fingertips that draw Z and J
 
 
-def letter_features(tracks: Tracks) -> tuple[Floats, Floats]:
-    """The shape, and the place and movement, each (features, ..., frames). 0 where unknown."""
+def letter_features(tracks: Tracks, first_frame: int = 0) -> tuple[Floats, Floats]:
+    """The shape, and the place and movement, each (features, ..., frames) from `first_frame` on. 0 where unknown."""
     hands = tracks.unstretched()
     own_palms = sizes(hands) + TINY
     palm = recent_mean(own_palms)
-    shape = shapes_of(hands[:, :, :1], np.sqrt(own_palms[:1] * palm))
+    shape = shapes_of(hands[:, :, :1, ..., first_frame:], np.sqrt(own_palms[:1] * palm)[..., first_frame:])
     in_palms = np.stack([tracks.aspect, np.ones_like(palm)]) / palm
     middles = centres(tracks.hands[:2])
     moving = np.concatenate([middles, tracks.hands[:2, TRACED, 0]], axis=1)
@@ -32,4 +32,4 @@ def letter_features(tracks: Tracks) -> tuple[Floats, Floats]:
         2 * np.tanh(from_nose),
     ]
     places = np.concatenate([part.reshape(-1, *palm.shape) for part in parts], dtype=np.float32)
-    return known(shape.reshape(-1, *palm.shape)), known(places)
+    return known(shape[:, 0]), known(places[..., first_frame:])

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from recognizer.arrays import Floats
-from recognizer.base.encoder import KERNEL, Layer, normed, padded, through
+from recognizer.base.layers import Block, BlockStream, Layer, normed, rectified, through
 from recognizer.base.letters.features import letter_features
 from recognizer.base.letters.handshapes import HANDSHAPES
 from recognizer.base.tracks import Tracks
 
-DILATIONS = (1, 2, 3, 6)
-REACH = sum(DILATIONS) * (KERNEL // 2)  # frames on either side that an output depends on: a second
+DILATIONS = (1, 2, 3, 6)  # so that an output depends on a second either side
 RESTS, SIGNS, SPELLS = ACTIVITIES = range(3)
 OUTPUTS = len(HANDSHAPES) + len(ACTIVITIES) + 1  # and the log odds that a letter starts
 
@@ -20,20 +19,21 @@ OUTPUTS = len(HANDSHAPES) + len(ACTIVITIES) + 1  # and the log odds that a lette
 class LetterNetwork:
     shape: tuple[Layer, Layer]  # they began as the signs' encoder's layers for a hand's shape
     places: Layer
-    blocks: tuple[tuple[Floats, Layer, Layer], ...]
+    blocks: tuple[Block, ...]
     out: Layer
 
-    def outputs(self, tracks: Tracks, first_frame: int = 0) -> tuple[Floats, Floats]:
-        """A batch of tracks to (rows, frames, OUTPUTS), and each frame's own shape. Earlier frames are only history."""
-        shapes, places = (np.moveaxis(each[..., first_frame:], 0, -1) for each in letter_features(tracks))
-        own = normed(through(self.shape[1], np.maximum(through(self.shape[0], shapes), 0)))
-        frames = own + through(self.places, places)
-        for dilation, (taps, up, down) in zip(DILATIONS, self.blocks, strict=True):
-            reach = dilation * (KERNEL // 2)
-            windows = np.lib.stride_tricks.sliding_window_view(padded(frames, reach, reach), 2 * reach + 1, axis=1)
-            mixed = np.einsum("rfck,kc->rfc", windows[..., ::dilation], taps)
-            frames = frames + through(down, np.maximum(through(up, normed(mixed)), 0))
-        return through(self.out, normed(frames)), own
+    def outputs(self, tracks: Tracks) -> tuple[Floats, Floats]:
+        """A batch of whole takes to (rows, frames, OUTPUTS), and the hand's shape in each frame alone."""
+        return self.stream().push(*self.inputs(tracks), last=True)
+
+    def stream(self) -> BlockStream:
+        return BlockStream(self.blocks, DILATIONS, self.out)
+
+    def inputs(self, tracks: Tracks, first_frame: int = 0) -> tuple[Floats, Floats]:
+        """What to push into the stream for a batch of tracks. Frames before the first are only history."""
+        shapes, places = (np.moveaxis(each, 0, -1) for each in letter_features(tracks, first_frame))
+        looks = normed(through(self.shape[1], rectified(through(self.shape[0], shapes))))
+        return looks + through(self.places, places), looks
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,19 +1,19 @@
 """The wearer's own letters and digits, which add to the network's evidence where a hand looks just like one."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
-from device.data.takes import Take, base_glosses
+from device.data.takes import base_glosses
 from recognizer.arrays import Floats, log_softmax
-from recognizer.base.encoder import unit
 from recognizer.base.gauge import Gauge
+from recognizer.base.layers import unit
 from recognizer.base.letters.evidence import Evidence
 from recognizer.base.letters.handshapes import HANDSHAPE_OF, HANDSHAPES, MOVING
 from recognizer.base.letters.network import LetterNetwork
 from recognizer.base.letters.stream import LetterStream
+from recognizer.base.own import OwnSigns
 from recognizer.base.windows import linked_take
 
 TAKES_OF_A_LETTER = 3  # the newest
@@ -23,18 +23,18 @@ SWAP_LEAD = 5.0  # in log probability, of the two together
 
 
 class OwnLetters:
-    def __init__(self, network: LetterNetwork, gauge: Gauge, takes: Iterable[Take]) -> None:
-        """Only takes of one letter or digit count, and the oldest come first."""
-        shown: dict[int, list[Take]] = {}
-        for take in takes:
-            if len(take.signs) == 1 and (sign := base_glosses(take.signs)[0]) in HANDSHAPE_OF and sign not in MOVING:
-                shown.setdefault(HANDSHAPE_OF[sign], []).append(take)
+    def __init__(self, network: LetterNetwork, gauge: Gauge, own: OwnSigns) -> None:
+        """Only takes of one letter or digit count."""
+        shown: dict[int, list[int]] = {}
+        for number, label in enumerate(own.labels):
+            if len(label) == 1 and (sign := base_glosses(label)[0]) in HANDSHAPE_OF and sign not in MOVING:
+                shown.setdefault(HANDSHAPE_OF[sign], []).append(number)
         held = {
             shape: [
-                _held(LetterStream(network).push(linked_take(gauge, take.frames)))
-                for take in several[-TAKES_OF_A_LETTER:]
+                _held(LetterStream(network).push(linked_take(gauge, own.frames(number))))
+                for number in numbers[-TAKES_OF_A_LETTER:]
             ]
-            for shape, several in shown.items()
+            for shape, numbers in shown.items()
         }
         self._swaps = _swaps({shape: np.mean([fits for fits, _ in each], axis=0) for shape, each in held.items()})
         self._looks = {

@@ -4,6 +4,8 @@ A segment runs from one cut to another. Cuts are the frames at which anything mi
 three seconds costs no more to search than one that is over in a sixth.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from recognizer.arrays import IMPOSSIBLE, Floats, Indices
@@ -17,6 +19,15 @@ FLOOR, USUAL_PACE = 1e-3, 8  # a probability, and the frames in a fluent letter
 SHAPE_FEATURES, TIMING_FEATURES = 3, 13
 BIGRAM, DOUBLED = -2, -1
 WEIGHT_COUNT = SHAPE_FEATURES + TIMING_FEATURES + 2
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    """Every stretch of one hand's frames that may be a letter, by the cut that it ends at and the cuts it passes."""
+
+    evidence: Evidence
+    scores: Floats  # (cuts - 1, SPAN, HANDSHAPES)
+    lengths: Indices  # (cuts - 1, SPAN) in frames
 
 
 def cuts_of(evidence: Evidence) -> Indices:
@@ -75,17 +86,12 @@ def segment_features(evidence: Evidence, cuts: Indices) -> tuple[Floats, Floats,
     return of_shapes, np.stack(timing, axis=-1), np.where(lasts > np.arange(SPAN), 0, IMPOSSIBLE)
 
 
-def segment_scores(evidence: Evidence, weights: Floats) -> Floats:
-    """(cuts - 1, SPAN, HANDSHAPES)."""
-    shapes, timing, missing = segment_features(evidence, cuts_of(evidence))
+def scored_segments(evidence: Evidence, weights: Floats) -> Segments:
+    shapes, timing, missing = segment_features(evidence, cuts := cuts_of(evidence))
     of_any = timing @ weights[SHAPE_FEATURES:BIGRAM] + missing
-    return (shapes @ weights[:SHAPE_FEATURES] + of_any[..., None]).astype(np.float32)
-
-
-def segment_lengths(evidence: Evidence) -> Indices:
-    """(cuts - 1, SPAN), in frames."""
-    firsts, lasts = _ends(cuts := cuts_of(evidence))
-    return cuts[lasts] - cuts[firsts]
+    scores = (shapes @ weights[:SHAPE_FEATURES] + of_any[..., None]).astype(np.float32)
+    firsts, lasts = _ends(cuts)
+    return Segments(evidence, scores, cuts[lasts] - cuts[firsts])
 
 
 def _ends(cuts: Indices) -> tuple[Indices, Indices]:

@@ -4,13 +4,14 @@ import numpy as np
 
 from recognizer.base.letters.evidence import Evidence
 from recognizer.base.letters.features import LETTER_HZ
-from recognizer.base.letters.network import OUTPUTS, REACH, LetterNetwork
+from recognizer.base.letters.network import OUTPUTS, LetterNetwork
+from recognizer.base.tracks import both_ways
 from recognizer.base.windows import Linked, Window
 
 
 class LetterStream:
     def __init__(self, network: LetterNetwork) -> None:
-        self._network, self._window = network, Window(LETTER_HZ, 1, REACH)
+        self._network, self._window, self._blocks = network, Window(LETTER_HZ, 1), network.stream()
         self._none = Evidence.of(*(np.empty((2, 0, width), np.float32) for width in (OUTPUTS, len(network.places[1]))))
         self._pieces = [self._none]
 
@@ -18,7 +19,8 @@ class LetterStream:
         """The frames that are new."""
         if not (due := self._window.push(linked)):
             return self._none
-        self._pieces.append(Evidence.of(*self._network.outputs(due.both_ways, due.first_frame))[:, due.new])
+        inputs = self._network.inputs(both_ways([due.tracks]), due.first_frame)
+        self._pieces.append(Evidence.of(*self._blocks.push(*inputs, linked.last)))
         return self._pieces[-1]
 
     @property
