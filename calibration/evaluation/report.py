@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.evaluation.tally import FIRST_TAKES, NOTHING, RANKS, Tally, Trial
+from device.data.messages import counted
 
 MAX_MATRIX_SIGNS = 40
 
@@ -52,9 +53,9 @@ class Report:
         return labels, np.array([[outcomes[signed, recognised] for recognised in labels] for signed in labels])
 
     def text(self) -> str:
-        lines = [*self._heading(), "", *(f"{name:<30}{value}" for name, value in self._figures().items())]
+        lines = [*self._heading(), "", *(f"{name:<32}{value}" for name, value in self._figures().items())]
         lines += ["", "Sign error by fold"]
-        lines += [f"  {fold['fold']:<28}{percent(fold['sign_error'])}" for fold in self.summary["folds"]]
+        lines += [f"  {fold['fold']:<30}{percent(fold['sign_error'])}" for fold in self.summary["folds"]]
         if confusions := self.summary["confusions"]:
             lines += ["", "Most confused signs"]
             lines += ["  {count:>4}  {signed} taken for {recognised}".format(**each) for each in confusions]
@@ -66,7 +67,7 @@ class Report:
         taken_for = defaultdict(list)
         for each in confusions:
             taken_for[each["signed"]].append(each)
-        # Of too many signs for a matrix, those of the commonest confusions, so that both halves of each are in it.
+        # If there are too many signs for the matrix, it keeps both signs of each of the commonest confusions.
         signs = [each[side] for each in confusions for side in ("signed", "recognised")]
         signs = list(dict.fromkeys(signs + [row["sign"] for row in result["by_sign"]]))
         return pages.get_template("report.html").render(
@@ -97,7 +98,8 @@ class Report:
         uncovered = self.grammar == "phrasebook" and result["takes_in_phrasebook"] < result["takes"]
         return [
             *["SIMULATED takes: these figures say nothing of real signing."] * result["simulated"],
-            f"{result['takes']} test takes in {len(result['folds'])} folds, split by {self.split}, in shuffled order",
+            f"{counted(result['takes'], 'test take')} in {counted(len(result['folds']), 'fold')},"
+            f" split by {self.split}, in shuffled order",
             f"Grammar: {self.grammar}. Phrases: {self.phrasebook}, which cover {result['takes_in_phrasebook']} takes.",
             *["That grammar cannot get the other takes right: --grammar free can."] * uncovered,
         ]

@@ -44,7 +44,6 @@ class Tally:
     phrase_within: Counter[int] = field(default_factory=Counter)
     outcomes: Counter[tuple[str, str]] = field(default_factory=Counter)  # (signed, recognised)
     errors_by_take: list[tuple[tuple[str, str], int, int]] = field(default_factory=list)  # wearing, errors, signs
-
     tested: set[Take] = field(default_factory=set)  # random splits test some takes many times
 
     @classmethod
@@ -86,7 +85,7 @@ class Tally:
         ]
 
     def by_sign(self) -> list[dict[str, Any]]:
-        """The most often missed first, and of equals the most often signed."""
+        """The most often missed sign comes first. Ties go to the one that was signed more often."""
         counts: Counter[str] = Counter()
         for (signed, _), count in self.outcomes.items():
             counts[signed] += count
@@ -97,7 +96,7 @@ class Tally:
     def interval(self) -> tuple[float, float] | None:
         """A 95% interval of the sign error: a bootstrap of whole wearings if there are enough, or else of takes.
 
-        A bootstrap draws only errors that were seen, so it is widened to what the count of signs alone allows.
+        A bootstrap is too narrow when there are few errors, so the result also covers the Wilson interval.
         """
         if not self.errors_by_take:
             return None

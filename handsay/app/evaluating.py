@@ -30,6 +30,8 @@ def cross_validate(
     progress: ProgressBars,
 ) -> Report:
     """With no book, each different label is a phrase."""
+    if most_folds and by == "random":
+        raise HandsayError("folds are groups of signers or sessions: split by one of those, or give repeats instead")
     labelled, poses = trainable(with_stills_held(takes)), [take for take in takes if take.pose]
     folds = split(labelled, by, repeats, seed, most_folds)
     if grammar == "letters":

@@ -16,7 +16,7 @@ NO_SITTING = "No sitting is under way. Signs can still be corrected with `handsa
 
 
 class Command(Section, frozen=True):
-    """It names what the wizard had before them, so it means the same however late or often it arrives."""
+    """It names the turn that was on the wizard's screen, so it means the same however late or often it arrives."""
 
     id: Id
     do: Literal["answer", "answer_best", "gloss", "mark", "end_task"]
@@ -34,8 +34,8 @@ class Receipt:
     """`unkept` is for what took effect in a sitting that keeps no events."""
 
     outcome: Literal["stored", "unkept", "refused"]
-    text: str  # as it was taken, or why it was not
-    again: bool = False  # the same text may well be wanted for the next try
+    text: str  # the command's text as it was stored, or the reason for refusing it
+    again: bool = False  # the page puts the text back on the line, for another try
 
 
 class Refused(Exception):
@@ -74,7 +74,7 @@ class Inbox:
             return self._receipts[command.id]
 
     def take(self) -> list[tuple[Command, Future[Receipt]]]:
-        """The caller owes each its receipt."""
+        """The caller must set each command's receipt."""
         with self._lock:
             taken, self._waiting = self._waiting, []
         return taken

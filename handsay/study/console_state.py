@@ -38,7 +38,7 @@ class Snapshot:
     phase: Literal["ready", "signing", "waiting", "answered", "choosing", "speaking"] = "ready"
     started_at: float | None = None  # None between turns
     stopped_at: float | None = None
-    answer: str | None = None  # the wizard's to this take, and empty for "not understood"
+    answer: str | None = None  # the wizard's answer to this take; empty for "not understood"
     shadow: Sequence[Offer] = ()
     shadow_fault: str = ""  # why the recognizer could not read this take
     performing: str = ""  # the simulated participant's signs
@@ -57,7 +57,7 @@ class ConsoleState:
         self._watchers: list[Callable[[], None]] = []
 
     def begin_sitting(self, **facts: Any) -> None:
-        """Nothing of the last participant stays on show."""
+        """Clears everything about the last participant."""
         self.update(**vars(Snapshot(stage="consent", take=self.snapshot.take, **facts)))
 
     def update(self, **changes: Any) -> None:
@@ -67,7 +67,7 @@ class ConsoleState:
             watcher()
 
     def watch(self, watcher: Callable[[], None]) -> None:
-        """It is called after each change, on the thread that made it, and must not wait."""
+        """`watcher` is called after each change, on the thread that made it, and must not block."""
         self._watchers.append(watcher)
 
     def picture(self, name: str) -> bytes | None:

@@ -30,7 +30,7 @@ class Finder:
         self._phrases, self._ranker = book.phrases, Ranker(book)
 
     def find(self, query: str) -> list[Offer]:
-        """By its English. Capitals are first read as glosses."""
+        """Searches the English. A query in capitals is first tried as glosses."""
         signed = self._ranker.rank([Hypothesis(glosses(query), 0.0)], limit=FOUND) if query.isupper() else []
         phrases = [match.phrase for match in signed if match.closeness >= LEAST_CLOSENESS]
         phrases = list(dict.fromkeys(phrases + search(self._phrases, query)))

@@ -84,7 +84,7 @@ def read_study(path: Path) -> Study:
 
 
 def write_sample(path: Path) -> None:
-    """Named after its file, which must be new."""
+    """The study is named after its file, which must not exist yet."""
     name = re.sub(r"[^A-Za-z0-9]+", "-", path.stem).strip("-")[:40] or "study"
     with path.open("x", encoding="utf-8") as file:
         file.write(SAMPLE.read_text(encoding="utf-8").replace('name = "demo"', f'name = "{name}"'))

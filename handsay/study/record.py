@@ -81,7 +81,7 @@ class Record:
         return self.folder.name
 
     def append(self, *entries: Entry) -> None:
-        """All or none, and on disk when it returns. Frames go with their turn's number."""
+        """Writes all of the entries to disk, or none. Frames are given with their turn's number."""
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with self._transaction(create=True) as database:
             for entry in entries:
@@ -94,7 +94,7 @@ class Record:
                         database.execute("INSERT INTO frames VALUES (?, ?, ?, ?)", (turn, *packed(frames)))
 
     def events(self) -> list[Event]:
-        """In the order written."""
+        """In the order in which they were written."""
         rows = self._rows("SELECT time, kind, data FROM events ORDER BY rowid")
         details = json.loads(f"[{','.join(data for _, _, data in rows)}]")  # one call is much quicker than one a row
         return [Event(time, kind, data) for (time, kind, _), data in zip(rows, details, strict=True)]

@@ -18,12 +18,12 @@ READINGS = 3
 
 
 def shadow_model(profile: Profile, with_landmarks: bool) -> AnyModel | None:
-    """The profile's own. With none, the base model reads hand landmarks from the first participant on."""
+    """The profile's model. If it has none, the base model stands in wherever there are hand landmarks."""
     return profile.load_model() or (load_base_model() if with_landmarks else None)
 
 
 class Suggester:
-    """Any thread may call it."""
+    """Suggests a turn's glosses for the review page. Any thread may call it."""
 
     def __init__(self, profile: Profile, book: Phrasebook) -> None:
         self._ways = {phrase.text: phrase.usual_way for phrase in book.phrases}
@@ -37,7 +37,7 @@ class Suggester:
         self._translator = translator
 
     def suggest(self, turn: Turn, frames: Frames | None) -> dict[str, str]:
-        """Who suggests each: the recognizer, now or then, or the book as its way of signing the turn's phrase."""
+        """Maps each suggestion to where it is from: "recognizer" or "phrasebook"."""
         found = dict.fromkeys([*(self._read(frames) if frames else ()), turn.shadow_signs or ""], "recognizer")
         found.setdefault(" ".join(self._ways.get(turn.meant or turn.picked, ())), "phrasebook")
         return {signs: source for signs, source in found.items() if signs}
@@ -47,6 +47,6 @@ class Suggester:
             if translator := self._translator(have_landmarks([Take("", frames)])):
                 translator.model.inputs.require(frames.channels, "the turn")
                 result = translator.translate(frames)
-                # Its free reading comes first, since a participant does not keep to the book.
+                # The reading with no grammar comes first, since a participant does not keep to the book.
                 return [" ".join(signs) for signs in (result.heard, *result.alternatives[:READINGS])]
         return []

@@ -1,4 +1,4 @@
-"""A participant's events, gathered into turns. A turn runs from a start press to what it leads to."""
+"""A participant's events, gathered into turns. A turn runs from a start press until speech ends or is given up."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -25,15 +25,15 @@ class Turn:
     chosen: float | None = None
     sounded: float | None = None
     ended: float | None = None
-    cut_off: bool = True  # by the end of the task or of the sitting, before it came to an end of its own
+    cut_off: bool = True  # the task or the sitting ended before the turn did
 
     meant: str = ""  # the wizard's phrase; empty for "not understood", or with the recognizer alone
     new_phrase: bool = False  # the wizard wrote it, since the book lacks it
     signs: str = ""  # those really used, as the wizard noted or the researcher corrected them
     seeded: str = ""  # "lower" or "missing", if an error was put in on purpose
     phrases: list[str] = field(default_factory=list)  # as listed
-    rank: int | None = None  # of the one chosen from that list, from 1
-    picked: str = ""  # that one, as the book has it or, in early records, as it was listed
+    rank: int | None = None  # the chosen phrase's place in that list, from 1
+    picked: str = ""  # the chosen phrase as the book has it; in early records, as it was listed
     said: str = ""
     shadow_signs: str | None = None  # None without a model
     shadow_phrases: list[str] = field(default_factory=list)
@@ -50,7 +50,7 @@ class Turn:
 def turns_in(events: Iterable[Event]) -> list[Turn]:
     """Events that belong to a turn have its number. Of two corrections, the later one counts."""
     turns: dict[int, Turn] = {}
-    # Early records do not say which turns were cut off. One that had no list by the end of its task is taken to be.
+    # Early records do not say which turns were cut off. There, a task's last turn counts if it had no list.
     unlisted: Turn | None = None
     for event in events:
         turn = gather(turns, event)

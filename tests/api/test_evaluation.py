@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 import handsay
 
 
@@ -18,3 +20,8 @@ def test_a_random_split_takes_a_grammar_and_a_phrasebook(takes, quick):
     grammar = handsay.grammar_of(take.signs for take in takes)
     summary = handsay.evaluate(takes[:20], repeats=2, grammar=grammar, phrasebook="apartment", recipe=quick).summary
     assert (summary["takes"], len(summary["folds"]), summary["grammar"], summary["accuracy"]) == (4, 2, "given", 1)
+
+
+def test_folds_are_refused_where_they_would_be_ignored(takes):
+    with pytest.raises(handsay.HandsayError, match="groups of signers"):
+        handsay.evaluate(takes, "random", folds=5)

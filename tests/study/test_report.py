@@ -41,7 +41,7 @@ def turns_of(name):
 
 @pytest.mark.long(seconds=20)
 def test_the_figures_hold_with_cut_off_turns_refused_consent_and_a_withdrawal(tmp_path):
-    Sitting("Leaver", 0).start(condition=f"{LONG}first").turn("Only a windmill.", "WINDMILL").save()
+    Sitting("Leaver", 0, simulated=True).start(condition=f"{LONG}first").turn("Only a windmill.", "WINDMILL").save()
     with sitting(ONE_TASK, name="Zoe") as participant:
         participant.consent()
         answered(participant, MOAT, "MOAT HAVE", "select")

@@ -167,7 +167,7 @@ def test_a_turn_that_meets_a_briefly_full_disk_is_written_once_there_is_room():
     troubles = queue.SimpleQueue()
     with closing(Journal(record(), lambda _: None, troubles.put)) as journal:
         journal.allowed = ("events",)
-        journal.enrol("enrolled")
+        journal.log_always("enrolled")
         limits = resource.getrlimit(resource.RLIMIT_FSIZE)
         try:
             resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))

@@ -134,7 +134,7 @@ def test_writing_results_again_leaves_nothing_of_them_but_a_researchers_own_work
     told = "".join(run(*command.split()).stderr for command in commands)
 
     assert holding(work, [LEAVER.encode(), b"windmill", b"Dulcinea"]) == [annotated]
-    assert "Dulcinea.eaf is of nobody in the study" in told
+    assert "Dulcinea.eaf belongs to nobody in the study" in told
 
 
 @pytest.mark.parametrize("state", ["whole", "damaged", "gone"])

@@ -27,7 +27,7 @@ Givers = dict[Way, set[str]]  # the signers who used each
 
 
 def add_takes(profile: Profile, takes: Sequence[Take]) -> tuple[int, int]:
-    """How many were new, and how many were there under a label that the record has since corrected."""
+    """Returns how many takes were added, and how many were relabelled because their glosses had been corrected."""
     stored = {(each.signer, each.name): each for each in profile.store.records(deleted=None) if not each.undone}
     known = [(stored[key], take) for take in takes if (key := (take.signer, take.name)) in stored]
     corrected = [(before.id, take.signs) for before, take in known if before.signs != " ".join(take.signs)]
@@ -39,7 +39,7 @@ def add_takes(profile: Profile, takes: Sequence[Take]) -> tuple[int, int]:
 
 
 def add_proposals(profile: Profile, proposals: Sequence[Proposal]) -> int:
-    """How many were new. One that the wearer already had stays theirs."""
+    """Returns how many were new. A phrase that the wearer already had is not credited to a participant."""
     had = {(row.phrase.text, pattern) for row in own_rows(profile.phrases) for pattern in row.phrase.patterns}
     givers, new = givers_in(profile), [(each.text, each.signs) for each in proposals if each[:2] not in had]
     for text, signs, _, uses in proposals:
@@ -56,7 +56,7 @@ def given_only_by(profile: Profile, signers: Collection[str]) -> set[Way]:
 
 
 def take_back_phrases(profile: Profile, signers: Collection[str]) -> int:
-    """Remove from the profile and its history what only these signers gave, and say how many ways that was."""
+    """Removes what only these signers gave from the profile and its history. Returns how many ways it removed."""
     before, gone = givers_in(profile), given_only_by(profile, signers)
     if gone:
         own_rows(profile.phrases)  # a row with a mistake must be mended first, or it would be lost

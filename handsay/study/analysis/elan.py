@@ -14,7 +14,7 @@ Span = tuple[float, float, str]
 
 
 def write_elan(participant: Participant, videos: Sequence[Path], path: Path) -> None:
-    """The videos lie beside it."""
+    """The videos must be in the same folder as `path`."""
     document = Eaf(author="handsay")
     document.remove_tier("default")
     for video in videos:

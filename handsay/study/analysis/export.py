@@ -41,10 +41,10 @@ def export_study(
 
 
 def _clear_out(folder: Path, wanted: Collection[str], writer: Writer) -> None:
-    """Of the files of people who are not in this export. One that may hold a researcher's own work is only named."""
+    """Deletes the files of people who are not in this export. A file that may have been edited is only named."""
     for path in sorted(path for pattern in file_names("*") for path in folder.glob(pattern) if path.is_file()):
         if is_condemned(path) or (path.name not in wanted and writer.wrote(path)):
             path.unlink()
-            writer.tell(f"Deleted {path}, which was of someone who is not in the study.")
+            writer.tell(f"Deleted {path}, which belonged to someone who is not in the study.")
         elif path.name not in wanted and kind_of(path) in (Kind.ELAN, Kind.VIDEO):
-            writer.tell(f"{path} is of nobody in the study. It may hold your own work, so it is left to you.")
+            writer.tell(f"{path} belongs to nobody in the study. It may hold your own work, so it is left to you.")

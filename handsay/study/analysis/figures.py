@@ -1,4 +1,4 @@
-"""The report's figures, as plain JSON. report.html defines each; one with nothing to go on is None."""
+"""The report's figures, as plain JSON. report.html defines each; a figure with no data is None."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
@@ -22,7 +22,7 @@ SCALE = range(1, 6)
 def figures(study: Study, participants: Sequence[Participant]) -> Figures:
     turns = [turn for each in participants for turn in each.turns]
     ratings = [event for each in participants for event in each.of_kind("rating")]
-    # The file may have been edited since, so the records have the last word on which conditions there were.
+    # The file may have been edited since, so the records may have conditions that it no longer lists.
     used = [*(turn.condition for turn in turns), *(event.data["condition"] for event in ratings)]
     book = book_of_study(study)
     return {
@@ -46,7 +46,7 @@ def figures(study: Study, participants: Sequence[Participant]) -> Figures:
 
 
 def _results(all_turns: Sequence[Turn], ratings: Sequence[Event]) -> Figures:
-    """How long a turn that was cut off lasted, and how it ended, say nothing of its condition."""
+    """Turns that were cut off are left out of times and outcomes, since their condition did not end them."""
     turns = [turn for turn in all_turns if not turn.cut_off]
     spoken = [moments for turn in turns if (moments := _moments(turn))]
     steps = [[after - before for before, after in pairwise(moments)] for moments in spoken]
@@ -75,7 +75,7 @@ def _results(all_turns: Sequence[Turn], ratings: Sequence[Event]) -> Figures:
 
 
 def _moments(turn: Turn) -> list[float]:
-    """The edges of the PARTS, for a turn that went through all of them."""
+    """The times at which the PARTS begin and end. It is empty unless the turn went through all of them."""
     times = turn.started, turn.last_started, turn.stopped, turn.listed, turn.chosen, turn.sounded, turn.ended
     return [] if None in times else [time for time in times if time is not None]
 

@@ -56,7 +56,7 @@ def _way(use: Use) -> set[str]:
 def _table(
     uses: Iterable[Use], items_of: Callable[[Use], Iterable[str]], details_of: Callable[[Use], Iterable[str]]
 ) -> list[Figures]:
-    """A row for each item, those of the most people first. `with` counts the turns of each of its details."""
+    """A row for each item, starting with the one that most people used. `with` counts turns for each detail."""
     users = defaultdict(list)
     for use in uses:
         for item in items_of(use):
@@ -89,7 +89,7 @@ def _growth(participants: Sequence[Participant], uses: Sequence[Use]) -> list[Fi
 
 
 def _coverage(needs: Sequence[set[str]]) -> Figures:
-    """Each turn needs some items. They are taken up most used first, and `covered` counts turns after each."""
+    """`needs` holds each turn's items. `covered[n]` counts the turns that the n + 1 most used items cover."""
     uses = Counter(item for items in needs for item in items)
     place = {item: number for number, item in enumerate(sorted(uses, key=lambda item: (-uses[item], item)))}
     covered = np.bincount([max(map(place.__getitem__, items)) for items in needs]).cumsum() if needs else np.empty(0)

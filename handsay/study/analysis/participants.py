@@ -65,7 +65,7 @@ def file_names(participant: str) -> list[str]:
 
 
 def note_copy(participants: Iterable[Participant], path: Path) -> None:
-    """So that a withdrawal can tell where their data went. Note it first: even half an export is a copy."""
+    """Records where their data went, for a withdrawal. Call it before writing, since half an export is a copy too."""
     for record in (each.record for each in participants):
         if (line := plain(str(path.resolve()))) not in copies_of(record):
             with (record.folder / COPIES).open("a", encoding="utf-8") as file:

@@ -32,7 +32,7 @@ class Proposal(NamedTuple):
 
 
 def proposals(study: Study, participants: Sequence[Participant]) -> list[Proposal]:
-    """The most used phrase first. Within it, the ways that were noted come first, the most used before the others."""
+    """The most used phrase comes first. Among its ways, noted ones come first, and then the most used."""
     ways: dict[tuple[str, Pattern], list[Use]] = defaultdict(list)
     turns: Counter[str] = Counter()
     for use in uses_in(book_of_study(study), participants):
@@ -54,9 +54,9 @@ def training_takes(study: Study, participants: Sequence[Participant]) -> Iterato
 
 
 def _label(use: Use) -> Pattern:
-    """With no signs noted, a new phrase is one sign of its own. That holds once the book has it so, too.
+    """The noted signs. With none, a new phrase gets one sign for all of it, such as IS-THERE-A-MOAT.
 
-    It depends on no other turn, so that glossing one changes the label of no other.
+    So does a phrase that the book has since gained with that sign. Glossing one turn never relabels another.
     """
     own_sign = glosses(gloss_of(use.phrase))
     return use.label or (own_sign if use.is_new_phrase or own_sign in (use.ways or ()) else ())

@@ -13,7 +13,7 @@ DIGITS = 6
 def signer_of(participant: Participant) -> str:
     """As in study.demo.P07.3fa9c1. Another profile may have a P07 too, so it ends in a digest of how the record began.
 
-    That stays the same once there is a turn, and in a copy of the record.
+    The digest never changes after the first turn, and is the same for a copy of the record.
     """
     events = participant.events
     first_turn = next((number for number, event in enumerate(events) if event.kind == "started"), len(events))
@@ -23,7 +23,7 @@ def signer_of(participant: Participant) -> str:
 
 
 def signers_in(text: str, record: Record) -> set[str]:
-    """Those of any participant with this study and pseudonym."""
+    """The signer names in `text` that have this record's study and pseudonym, whatever their digest."""
     return set(re.findall(rf"(?:{SIMULATED_SIGNER_PREFIX}-)?{re.escape(_stem(record))}[0-9a-f]{{{DIGITS}}}", text))
 
 

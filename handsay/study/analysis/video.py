@@ -13,7 +13,7 @@ HELD_SECONDS = 1.0  # after that, black is more honest than an old picture
 
 
 def write_video(participant: Participant, camera: str, path: Path) -> bool:
-    """Each frame shows the latest picture taken by its middle. Without any picture, there is no file."""
+    """Each frame shows the newest picture at that time. With no pictures, it writes nothing and returns False."""
     record = participant.record
     decoded = ((each.time, _decoded(each.jpeg)) for each in record.pictures(camera))
     pictures = ((time, image) for time, image in decoded if image is not None)

@@ -34,7 +34,7 @@ class Use:
 
     @property
     def is_new_way(self) -> bool:
-        """Passing over the wizard's phrase for another says that these signs do not mean it."""
+        """If the participant chose another phrase than the wizard's, their signs did not mean the wizard's."""
         turn = self.turn
         other_picked = turn.meant and shown(turn.picked) not in ("", shown(turn.meant))
         passed_over = other_picked and turn.seeded != "missing"
@@ -59,7 +59,7 @@ def people_in(uses: Iterable[Use]) -> list[Participant]:
 
 
 def _spellings(texts: Iterable[str], known: Collection[str]) -> dict[str, str]:
-    """A wizard in a hurry drops a capital or a last mark. Such texts count as the book's, or else as the commonest."""
+    """A hurried wizard drops capitals and full stops. This maps each text to the book's form, or the commonest."""
     used = Counter(texts)
     first: dict[str, str] = {}
     for text in [*known, *sorted(used, key=lambda text: (-used[text], text))]:

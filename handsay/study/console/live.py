@@ -1,4 +1,4 @@
-"""The console's two sockets: snapshots and commands on one, and pictures on the other, so as never to delay them."""
+"""The console's two sockets. Pictures have their own, so that they never delay a snapshot or a command."""
 
 import asyncio
 import time
@@ -68,7 +68,7 @@ class Live:
         return socket
 
     async def _tell(self, page: _Page) -> None:
-        """Only ever the newest snapshot. It is repeated when nothing changes, so silence means a lost connection."""
+        """Sends the newest snapshot, and repeats it while nothing changes, so that silence means a lost connection."""
         with suppress(ConnectionError):
             while True:
                 page.changed.clear()

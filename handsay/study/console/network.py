@@ -29,7 +29,7 @@ def listen(port: int, lan: bool) -> socket.socket:
 
 
 def own_names() -> list[str]:
-    """The one that another computer is likeliest to reach comes first."""
+    """This computer's addresses and names, starting with the one that another computer is likeliest to reach."""
     up = {name for name, state in psutil.net_if_stats().items() if state.isup}
     addresses = [
         each.address
@@ -48,7 +48,7 @@ def own_names() -> list[str]:
 
 
 def certified(names: list[str]) -> tuple[ssl.SSLContext, str]:
-    """With the SHA-256 fingerprint that a browser shows. It signs itself, with a key that lasts for this run alone."""
+    """A self-signed certificate for this run alone, and the SHA-256 fingerprint that a browser shows for it."""
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
     subject = x509.Name([x509.NameAttribute(x509.NameOID.ORGANIZATION_NAME, "handsay")])
     certificate = (

@@ -25,7 +25,7 @@ UNFINISHED_SECONDS = 30.0  # shown of a turn that a crash cut short
 
 
 class Correction(Section, frozen=True):
-    """Its address names the participant and the turn. The rest says what the researcher had on screen."""
+    """The URL names the participant and the turn. `signer` and `was` say what the researcher had on screen."""
 
     id: Id
     signer: str  # a pseudonym may be given to someone else after a withdrawal
@@ -112,7 +112,7 @@ class Review:
 
 
 def _with_gaps(event: Event) -> dict[str, Any]:
-    """For the slots of the phrases that it names."""
+    """The event as JSON, with the slots of its phrases shown as gaps."""
     data = dict(event.data)
     if event.kind in ("answered", "chosen") and "text" in data:
         data["text"] = Draft.of(data["text"]).shown
@@ -122,7 +122,7 @@ def _with_gaps(event: Event) -> dict[str, Any]:
 
 
 def _overview(participant: Participant) -> dict[str, Any]:
-    """With the signs that each turn had before its last change, for undoing that."""
+    """A participant's turns. `earlier` holds a turn's signs before their last change, for Undo."""
     signs: dict[int, list[str]] = {turn.number: [""] for turn in participant.turns}
     for event in participant.of_kind("glossed"):
         signs.get(event.data["turn"], []).append(event.data["signs"])

@@ -16,7 +16,7 @@ class Desk:
 
     def __init__(self, console_state: ConsoleState, journal: Journal, wizard: Wizard) -> None:
         self._console_state, self._journal, self._wizard = console_state, journal, wizard
-        self._given_at: dict[tuple[str, int], float] = {}  # of each turn's standing answer and signs
+        self._given_at: dict[tuple[str, int], float] = {}  # when each turn's latest answer and signs were sent
 
     def serve(self) -> None:
         for command, receipt in self._console_state.inbox.take():
@@ -28,7 +28,7 @@ class Desk:
                 stored.add_done_callback(partial(_acknowledge, receipt, text))
 
     def _carry_out(self, command: Command) -> tuple[str, Stored]:
-        """The text as it was taken, and word of when it is on disk."""
+        """Returns the text as it will be stored, and a future that is set once it is on disk."""
         now, slot = self._console_state.snapshot, (command.do, command.turn)
         if command.participant != now.participant:
             raise Refused(f"That was not for {now.participant}, whose sitting this is.")

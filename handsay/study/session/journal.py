@@ -21,7 +21,7 @@ Stored = Future[bool]  # true once it is on disk, or false if there is no consen
 class Journal:
     """`on_stored` is given events once they are on disk.
 
-    `on_trouble` is told why entries are being held back, and once they are written, of any that were lost.
+    `on_trouble` is told why entries cannot be written. Once they can, it is told of any pictures that were lost.
     """
 
     def __init__(
@@ -39,8 +39,8 @@ class Journal:
         self._retrying = threading.Thread(target=self._retry, name="journal retries", daemon=True)
         self._retrying.start()
 
-    def enrol(self, event: str, **data: object) -> None:
-        """What must be kept whatever the answers: that they took part, and the answers themselves."""
+    def log_always(self, event: str, **data: object) -> None:
+        """Writes an event that needs no consent: the enrolment, an answer about consent, or the debrief."""
         self._write(Event(self._now(), event, data))
         self.flush()
 

@@ -10,7 +10,7 @@ from phrasebook.translator import LISTED, Translation
 def as_if_recognised(
     meant: str, shadow: Translation | None, condition: Condition, console_state: ConsoleState, rng: random.Random
 ) -> tuple[Translation, str]:
-    """With the error that was put in: "lower", "missing" or none."""
+    """Returns the list, and the error that was put into it: "lower", "missing" or ""."""
     finder, guesses = console_state.finder, shadow.phrases if shadow and condition.source == "approve" else ()
     if not meant:
         by_chance = guesses or finder.neighbours(rng.choice(console_state.book.phrases).text, LISTED)

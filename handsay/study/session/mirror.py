@@ -37,7 +37,7 @@ class Mirror:
 
     @contextmanager
     def serving(self, *chores: Callable[[], None]) -> Iterator[None]:
-        """For a sitting. They are done each time round the loop, whichever screen is up."""
+        """While this is open, the chores are done each time round the loop, whichever screen is up."""
         self._chores = chores
         try:
             yield
@@ -46,7 +46,7 @@ class Mirror:
 
     @contextmanager
     def following(self, wizard: Wizard, journal: Journal) -> Iterator[None]:
-        """For a task. Nothing is filmed outside one."""
+        """This is open during a task. No picture is stored outside one."""
         self._wizard, self._journal = wizard, journal
         try:
             yield

@@ -36,13 +36,13 @@ class StudyRun:
     hub: Hub
     console_state: ConsoleState
     mirror: Mirror
-    # The real conversation, until it is quit. What it is given last is called first, while its voice loads.
+    # Runs the real conversation until it is quit. It first calls its last argument, while the voice loads.
     converse: Callable[[Wizard, Record, Callable[[], None]], None]
     new_shadow: Callable[[Callable[[object], None]], LiveRecognizer] | None
 
 
 def sit(run: StudyRun, participant: str) -> bool:
-    """False if the participant left before the end. The console is told which only once all is on disk."""
+    """Returns False if the participant left early. The console hears of the end only once everything is on disk."""
     finished = False
     try:
         with ExitStack() as parts, suppress(Left):
@@ -87,7 +87,7 @@ class _Sitting:
                 self._rate(task, condition)
         self._console_state.update(stage="debrief", task="", task_text="", task_number=0, condition="", source="")
         screens.tell(self._dialogue, "DEBRIEF", study.debrief)
-        self._journal.enrol("debriefed")
+        self._journal.log_always("debriefed")
 
     def _enrol(self) -> Enrolment:
         """Consent is asked at every sitting, since the hearing partner may be another."""
@@ -97,9 +97,9 @@ class _Sitting:
         if not (enrolment := Enrolment.among(self._earlier)):
             others = Record.all_of(self._run.profile, study.name)
             enrolment = next_enrolment(others, self._console_state.snapshot.simulated)
-            journal.enrol("enrolled", **vars(enrolment))
+            journal.log_always("enrolled", **vars(enrolment))
         for (who, kind), given in answers.items():
-            journal.enrol("consent", who=who, kind=kind, given=given)
+            journal.log_always("consent", who=who, kind=kind, given=given)
         journal.allowed = set(study.record) - {kind for (_, kind), given in answers.items() if not given}
         self._console_state.update(kept={kind: kind in journal.allowed for kind in KINDS})
         return enrolment
@@ -148,5 +148,5 @@ class _Sitting:
         self._journal.log("task_ended", **names)
 
     def _logged_before(self, kind: str, **data: object) -> bool:
-        """In an earlier sitting."""
+        """Whether an earlier sitting logged such an event."""
         return any(event.kind == kind and event.data.items() >= data.items() for event in self._earlier)

@@ -10,7 +10,7 @@ GLANCE_SECONDS = 0.05
 
 
 def await_voice(dialogue: Dialogue) -> None:
-    """What the voice has posted meanwhile is left for the conversation."""
+    """The voice's events are put back afterwards, since the conversation needs them too."""
     hub = dialogue.hub
     deadline = hub.status.now + PATIENCE_SECONDS
     while hub.status.now < deadline and not any(map(_says_ready, dialogue.overheard)):

@@ -20,13 +20,13 @@ from ui.conversation.events import Ranked, TakeFailed
 from ui.conversation.messages import Report
 from ui.live.recognition import LiveRecognizer
 
-SOURCE_KINDS = {GLOVE: "glove", CAMERA: "video"}  # readings of the hands in a picture are kept as the picture is
+SOURCE_KINDS = {GLOVE: "glove", CAMERA: "video"}  # hand positions from a camera need consent to video
 
 
 @dataclass
 class _Take:
     number: int
-    reply_to: int  # the conversation's own count
+    reply_to: int  # the number by which the conversation knows this take
     pieces: list[Frames] = field(default_factory=list)
     stopped_at: float | None = None
     answer: str | None = None
@@ -197,7 +197,7 @@ class Wizard:
         self._console_state.update(phase="ready", started_at=None, turns_done=self._turns_done)
 
     def _read_shadow(self, message: object) -> None:
-        """It counts by takes, so an answer that comes after its turn has ended still goes to that turn."""
+        """The shadow's answers name their take, so one that comes after its turn has ended still goes to that turn."""
         take = self._take
         match message:
             case Ranked(number, result) if turn := self._turn_of_take.get(number):

@@ -1,4 +1,4 @@
-// What a command is about: the participant, task, turn and take that the wizard had before them.
+// What a command is about: the participant, task, turn and take that were on the wizard's screen.
 
 const ANSWERABLE = ["signing", "waiting", "answered"];
 
