@@ -1,8 +1,7 @@
-"""How much of each phrase's meaning some signs carry, in whatever words and order."""
+"""The gist score: how much of each phrase's meaning some signs carry, in whatever words and order."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -19,7 +18,7 @@ from phrasebook.polarity import WITHOUT, is_negative, signs_say_no
 COMMON_WEIGHT = 7.0  # added to a word's rarity, lest one rare word outweigh several common ones
 UNSIGNED_SHARE = 0.7  # signers leave out more words than they add, so a word with no sign costs less
 FEW_WORDS = 3  # beyond about so many, each further word with no sign costs less and less
-CUT_SHORT, SHORTEST_CUT = 0.6, 3
+CUT_SHORT, SHORTEST_CUT = 0.6, 3  # the strength of a spelled word that only begins a book's, and its least letters
 VAGUE_SHARES = {POINTING: 0.1} | dict.fromkeys(CLASSIFIERS, 0.5)
 PLAIN = 0.75  # a match as strong as this leaves no doubt of the word
 CONTENT = 0.6  # a word with a smaller share of its weight is a small word
@@ -30,7 +29,7 @@ Floats = NDArray[np.float64]
 
 
 class _Bags:
-    """Sets of words by number, end to end."""
+    """Many sets of word numbers in one array, so that a value can be summed over all of them at once."""
 
     def __init__(self, bags: Sequence[Collection[int]]) -> None:
         self.words = np.fromiter(chain.from_iterable(bags), np.intp)
@@ -48,14 +47,15 @@ class _Bags:
 
 
 class _Kin(NamedTuple):
-    words: NDArray[np.intp]  # those of the book that a sign may stand for
+    words: NDArray[np.intp]  # the book's words that a sign may stand for
     strengths: Floats
-    weight: float  # the sign's own
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    strengths: Floats  # (the parts of the places, the book's words), from 0 to 1
+    """What a take says about the book's words. A part is a sign, or one word of a compound sign."""
+
+    strengths: Floats  # (parts, the book's words), from 0 to 1
     weights: Floats  # of each part
     telling: NDArray[np.bool_]  # the parts that a phrase must account for, to have been plainly signed
     likeliest: Pattern  # the best fit at each place
@@ -68,10 +68,9 @@ class Gist:
         numbers: dict[str, int] = {}
 
         def bag(words: Iterable[str]) -> frozenset[int]:
-            return frozenset(numbers.setdefault(word, len(numbers)) for word in words) or bag([""])
+            return frozenset([numbers.setdefault(word, len(numbers)) for word in words]) or bag([""])
 
-        way = cache(lambda pattern: bag(chain.from_iterable(map(words_in, joined_letters(pattern)))))
-        wordings = [list({bag(_english(each.text)), *map(way, each.patterns)}) for each in phrases]
+        wordings = [list({bag(_english(each.text)), *map(bag, map(_words_of, each.patterns))}) for each in phrases]
         self._wordings = _Bags(list(chain.from_iterable(wordings)))
         self._firsts = np.cumsum([0, *map(len, wordings)])
         self._phrases = _Bags([frozenset().union(*each) for each in wordings])
@@ -90,9 +89,9 @@ class Gist:
         strengths = np.zeros((len(parts), len(self._words)))
         for row, (place, best, part) in zip(strengths, parts, strict=True):
             for sign, fit in place.items():
-                words, kinship, _ = self._kin(sign, part if sign == best else words_in(sign))
+                words, kinship = self._kin(sign, part if sign == best else words_in(sign))
                 row[words] = np.maximum(row[words], fit * kinship)
-        weights = np.array([self._kin(best, part).weight * _part_share(best) for _, best, part in parts])
+        weights = np.array([self._weight(best, part) * _part_share(best) for _, best, part in parts])
         return Evidence(strengths, weights, np.array([_is_telling(part) for *_, part in parts], bool), likeliest)
 
     def of(self, evidence: Evidence) -> Floats:
@@ -127,7 +126,7 @@ class Gist:
     def sayable(self, signs: Iterable[str]) -> Floats:
         """For each phrase, the share of its best wording that these signs can carry."""
         strengths = np.zeros(len(self._words))
-        for words, kinship, _ in (self._kin(sign, words_in(sign)) for sign in signs):
+        for words, kinship in (self._kin(sign, words_in(sign)) for sign in signs):
             strengths[words] = np.maximum(strengths[words], kinship)
         weights = self._weights * np.where(self._shares < CONTENT, 0.01, 1)
         return self._best(self._wordings.sums(strengths * weights) / self._wordings.sums(weights))
@@ -150,11 +149,14 @@ class Gist:
         kin = self._kinship.of(own, words_in(sign))
         if is_spelled(sign) and own and len(own[0]) >= SHORTEST_CUT:
             kin = {number: CUT_SHORT for number, word in enumerate(self._words) if word.startswith(own[0])} | kin
-        words, strengths = np.array(list(kin), np.intp), np.array(list(kin.values()), np.float64)
-        weight = max(map(_share, own), default=0) * self._usual_weight
+        return _Kin(np.fromiter(kin, np.intp), np.fromiter(kin.values(), np.float64))
+
+    def _weight(self, sign: str, own: Words) -> float:
+        """That of the book's word which the sign plainly stands for, or else a usual word's."""
+        words, strengths = self._kin(sign, own)
         if len(words) and strengths.max() >= PLAIN:
-            weight = self._weights[words[strengths == strengths.max()]].max()
-        return _Kin(words, strengths, float(weight))
+            return float(self._weights[words[strengths == strengths.max()]].max())
+        return max(map(_share, own), default=0) * self._usual_weight
 
 
 def certain(signs: Pattern) -> list[Place]:
@@ -165,12 +167,16 @@ def _english(text: str) -> list[str]:
     return [*full_words(text), *([ASKING] if text.endswith("?") else [])]
 
 
+def _words_of(way: Pattern) -> Iterable[str]:
+    return chain.from_iterable(map(words_in, joined_letters(way)))
+
+
 def _share(word: str) -> float:
     return VAGUE_SHARES.get(word) or SMALL_WORDS.get(word, 1.0)
 
 
 def _is_telling(words: Words) -> bool:
-    """YOU WANT APARTMENT is no way to take it."""
+    """A small word can matter too: YOU WANT APARTMENT must not pass for "I'll take it"."""
     return any(_share(word) >= CONTENT or word in ("you", "your", ASKING) for word in words)
 
 

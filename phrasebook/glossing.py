@@ -35,7 +35,7 @@ def words_in(gloss: str) -> tuple[str, ...]:
 
 
 def is_spelled(gloss: str) -> bool:
-    """Such a word is often cut short."""
+    """Whether the gloss is marked as fingerspelled. Such a word is often cut short."""
     return gloss.startswith(("FS-", "#"))
 
 
@@ -48,8 +48,9 @@ def letter_runs(signs: tuple[str, ...]) -> list[tuple[str, ...]]:
     return runs
 
 
-@lru_cache(maxsize=20_000)
 def joined_letters(signs: tuple[str, ...]) -> tuple[str, ...]:
     """G Y M and G-Y-M are both GYM."""
+    if not any(len(sign) == 1 or sign[1:2] == "-" for sign in signs):  # nearly every way of a book
+        return signs
     joined = map("".join, letter_runs(signs))
     return tuple(sign.replace("-", "") if LETTERED.fullmatch(sign) else sign for sign in joined)

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from phrasebook.english import ASKING, PRONOUNS, QUESTION_WORDS, SMALL_WORDS
 from phrasebook.glossing import POINTING, words_in
-from phrasebook.lexicon import forms_of, near
+from phrasebook.lexicon import NearWords, forms_of
 from phrasebook.meanings import SYNONYMS
 from phrasebook.polarity import DENIED, NEGATIVES, PLAIN_NEGATIVES, WITHOUT
 
 SENSES = Path(__file__).parent / "books" / "senses.txt"
 INFLECTED, SYNONYM, SENSE, HINT = 0.97, 0.85, 0.7, 0.55
-# An embedding puts each of these near all the others of its kind.
+# The table of near words is not used for these, since an embedding puts each close to all others of its kind.
 CLOSED = frozenset({*SMALL_WORDS, *QUESTION_WORDS, *PLAIN_NEGATIVES, WITHOUT, "yes", POINTING})
 
 Words = tuple[str, ...]
@@ -44,22 +44,27 @@ def _listed_kin() -> dict[Words, dict[str, float]]:
 
 
 class Kinship:
+    """Two words are kin if one is a form, a synonym, a listed sense or a near word of the other."""
+
     def __init__(self, words: Sequence[str]) -> None:
         self._words = words
         self._having: defaultdict[str, list[int]] = defaultdict(list)
         for number, word in enumerate(words):
             for form in forms_of(word):
                 self._having[form].append(number)
+        self._listed, self._near = _listed_kin(), NearWords(self._having.keys() - CLOSED)
 
     def of(self, words: Words, whole: Words = ()) -> dict[int, float]:
-        """The book's words by number, each with a strength up to 1. `whole` is a compound that `words` are in."""
-        listed = _listed_kin()
-        kin = [listed.get(whole, {}), {"".join(whole): INFLECTED} if whole else {}]  # HOW-MUCH, GIRL+FRIEND
+        """The numbers of the book's words that are kin to `words`, each with a strength up to 1.
+
+        If `words` are part of a compound sign, `whole` is all of its words.
+        """
+        kin = [self._listed.get(whole, {}), {"".join(whole): INFLECTED} if whole else {}]  # HOW-MUCH, GIRL+FRIEND
         for word in words:
             kin.append(dict.fromkeys(forms_of(word), INFLECTED))
-            kin += [listed.get((form,), {}) for form in forms_of(word)]
+            kin += [self._listed.get((form,), {}) for form in forms_of(word)]
             if word not in CLOSED:
-                kin.append({other: strength for other, strength in near(word).items() if other not in CLOSED})
+                kin.append(self._near.of(word))
         found: dict[int, float] = {}
         for strengths in kin:
             for other in strengths.keys() & self._having.keys():

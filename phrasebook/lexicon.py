@@ -1,6 +1,7 @@
 """Which English words mean much the same, from a table that `training/word_table.py` worked out."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -18,7 +19,7 @@ class _Table:
         self.forms = dict(line.split(" ", 1) for line in forms)
 
 
-_table = cache(_Table)  # read at first use, which most commands never come to
+_table = cache(_Table)  # most commands never need it
 
 
 def stem(word: str) -> str:
@@ -46,11 +47,22 @@ def forms_of(word: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, [word, *plain])))
 
 
-def near(word: str) -> dict[str, float]:
-    """Other words in their plain forms, with strengths below 1. Opposites are not among them."""
-    table, found = _table(), dict[str, float]()
-    for row in (table.numbers[form] for form in forms_of(word) if form in table.numbers):
-        for number, strength in zip(table.near[row].tolist(), table.strengths[row].tolist(), strict=True):
-            if strength > 100 * found.get(table.words[number], 0):
-                found[table.words[number]] = strength / 100
-    return found
+class NearWords:
+    """Finds the words that are near in meaning to a given one, among a fixed set."""
+
+    def __init__(self, among: Iterable[str]) -> None:
+        numbers = _table().numbers
+        self._is_among = np.zeros(len(numbers), bool)
+        self._is_among[[numbers[word] for word in among if word in numbers]] = True
+
+    def of(self, word: str) -> dict[str, float]:
+        """They come in their plain forms, with strengths below 1. Opposites are never among them."""
+        table, found = _table(), dict[str, float]()
+        for row in (table.numbers[form] for form in forms_of(word) if form in table.numbers):
+            kept = self._is_among[table.near[row]]
+            for number, percent in zip(
+                table.near[row][kept].tolist(), table.strengths[row][kept].tolist(), strict=True
+            ):
+                if percent > 100 * found.get(table.words[number], 0):
+                    found[table.words[number]] = percent / 100
+        return found

@@ -1,8 +1,7 @@
 """How like some signs are to each way of signing in a book."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
 from math import log
 
 import numpy as np
@@ -10,27 +9,24 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from phrasebook.book import Phrase, Phrasebook
-from phrasebook.english import words_of
-from phrasebook.lexicon import stem
+from phrasebook.book import Phrasebook
 from phrasebook.meanings import PRONOUNS, meanings
 from phrasebook.notation import Pattern
 
-ORDER_SHARE = 0.3  # of a match that depends on the signs' order; the rest asks only which signs were made
+ORDER_SHARE = 0.3  # so much of a match depends on the signs' order, and the rest only on which signs were made
 INEXACT = 0.97  # so that nothing ties with the very pattern that was signed
 PRONOUN_WEIGHT = 0.3
 SAME_SIGN_WEIGHT = 0.15  # what the book's own sign earns over a synonym
-RELATED_SHARE = 0.7  # earned by a sign that is not in this way, but in another of the phrase's or in its English
 COMMON_WEIGHT = 6.0  # added to a sign's rarity, lest one wrong rare sign outweigh several right ones
 
-Term = tuple[str, int]  # a meaning and which time it occurs, or a sign and AS_SIGNED
+# A meaning with the count of its earlier occurrences in the pattern, or else a sign itself with AS_SIGNED.
+Term = tuple[str, int]
 AS_SIGNED = -1
 
 
 class Likeness:
     def __init__(self, book: Phrasebook) -> None:
-        self._phrase_of = np.repeat(np.arange(len(book.phrases)), [len(each.patterns) for each in book.phrases])
-        self._phrase_count = len(book.phrases)
+        phrase_of = np.repeat(np.arange(len(book.phrases)), [len(each.patterns) for each in book.phrases])
         patterns = [pattern for phrase in book.phrases for pattern in phrase.patterns]
         meant = [meanings(pattern) for pattern in patterns]
         self.rows: dict[Pattern, list[int]] = {}
@@ -40,9 +36,8 @@ class Likeness:
             for term in _terms(pattern, meant[row]):
                 holding[term].append(row)
         self._holding = {term: np.array(rows) for term, rows in holding.items()}
-        users = {name: set(self._phrase_of[rows].tolist()) for (name, time), rows in holding.items() if time == 0}
+        users = {name: set(phrase_of[rows].tolist()) for (name, time), rows in holding.items() if time == 0}
         self._rarity = {name: log(len(book.phrases) / len(phrases)) for name, phrases in users.items()}
-        self._related = _related(book.phrases, users)
         self._weights = np.zeros(len(patterns))
         for term, rows in self._holding.items():
             self._weights[rows] += self._weight(term)
@@ -53,11 +48,10 @@ class Likeness:
     def of(self, sequences: Sequence[Pattern]) -> NDArray[np.float64]:
         """(sequences, patterns), from 0 to 1. Rare signs count most, and pronouns least."""
         spelled = [self._spell(meanings(signs)) for signs in sequences]
-        in_order = process.cdist(spelled, self._spelled, scorer=Indel.normalized_similarity)
-        shared = np.array([self._shared(signs) for signs in sequences])
-        likeness = INEXACT * (ORDER_SHARE * in_order + (1 - ORDER_SHARE) * shared)
-        for number, signs in enumerate(sequences):
-            likeness[number, self.rows.get(signs, [])] = 1
+        likeness = process.cdist(spelled, self._spelled, scorer=Indel.normalized_similarity, dtype=np.float64)
+        for row, signs in zip(likeness, sequences, strict=True):
+            row[:] = INEXACT * (ORDER_SHARE * row + (1 - ORDER_SHARE) * self._shared(signs))
+            row[self.rows.get(signs, [])] = 1
         return likeness
 
     def unweighted(self, sequences: Sequence[Pattern], rows: Iterable[int], order_share: float) -> NDArray[np.float64]:
@@ -71,15 +65,12 @@ class Likeness:
 
     def _shared(self, signs: Pattern) -> NDArray[np.float64]:
         """The weight of what the signs and each pattern have in common, over the weight of both."""
-        shared, related, total = np.zeros(len(self._weights)), np.zeros(self._phrase_count), 0.0
+        shared, total = np.zeros(len(self._weights)), 0.0
         for term in _terms(signs, meanings(signs)):
             total += (weight := self._weight(term))
-            credit = RELATED_SHARE * weight if term[1] == 0 and term[0] in self._related else 0
-            if credit:
-                related[self._related[term[0]]] += credit
             if term in self._holding:
-                shared[self._holding[term]] += 2 * weight - credit
-        return (shared + related[self._phrase_of]) / (total + self._weights)
+                shared[self._holding[term]] += 2 * weight
+        return shared / (total + self._weights)
 
     def _weight(self, term: Term) -> float:
         name, time = term
@@ -92,24 +83,5 @@ class Likeness:
 
 
 def _terms(signs: Pattern, meant: Pattern) -> list[Term]:
-    times = Counter(meant) if len(set(meant)) < len(meant) else dict.fromkeys(meant, 1)
-    return [
-        *((name, time) for name, count in times.items() for time in range(count)),
-        *((sign, AS_SIGNED) for sign in dict.fromkeys(signs)),
-    ]
-
-
-def _related(phrases: Sequence[Phrase], users: dict[str, set[int]]) -> dict[str, NDArray[np.intp]]:
-    """For each meaning, the phrases that have it among their signs or their English words."""
-    by_stem = {stem(name.lower()): name for name in users}
-    related = {name: set(numbers) for name, numbers in users.items()}
-
-    @cache
-    def meaning_of(word: str) -> str | None:
-        names = (meanings((each.upper(),))[0] for each in (word, stem(word), word.removesuffix("s")))
-        return next((name for name in names if name in users), by_stem.get(stem(word)))
-
-    for number, phrase in enumerate(phrases):
-        for name in filter(None, map(meaning_of, words_of(phrase.text))):
-            related[name].add(number)
-    return {name: np.array(list(numbers)) for name, numbers in related.items()}
+    occurrences = [(name, meant[:at].count(name)) for at, name in enumerate(meant)]
+    return occurrences + [(sign, AS_SIGNED) for sign in dict.fromkeys(signs)]

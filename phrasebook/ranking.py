@@ -18,14 +18,16 @@ from phrasebook.slots import SLOT
 from phrasebook.words import WordIndex
 from recognizer.search.viterbi import Hypothesis
 
-# Of a phrase's merit; the rest is the likeness of its patterns. Whoever taught their model keeps close to those.
+# The gist's share of a phrase's merit. The rest is the likeness of its patterns, which matters more to a wearer who
+# taught their own model, since they keep close to those patterns.
 GIST_SHARE, TAUGHT_GIST_SHARE = 0.65, 0.2
 WIDEST_RIVAL = 0.3  # in cosine: a sign that fits so much worse than the best is no evidence
-WHOLE_MERIT, WHOLE_SHORTFALL_COST = 0.8, 0.05  # of a way that fits as a whole, less this for each unit of HMM score
+# A way that fits the whole take earns at least this merit, less this cost for each unit of its shortfall.
+WHOLE_MERIT, WHOLE_SHORTFALL_COST = 0.8, 0.05
 FILLED_MERIT = 0.15  # for a phrase with a slot that the take fills
 CLOSENESS_ORDER_SHARE = 0.35
-# A shortfall in HMM score costs its logarithm times this. It decides between near matches, but a phrase with one sign
-# missed, whose score is hopeless, stays within reach.
+# A shortfall is how far an HMM score lies behind the best. It costs its logarithm times this, so it decides between
+# close matches, and yet a phrase with one sign missed, whose score is hopeless, stays within reach.
 SHORTFALL_COST = 0.08
 LIKELY_SHORTFALL = 20.0  # in HMM score: a reading further behind the best makes no phrase close
 LATER_WAY_COST = 1e-6  # of two phrases that share a pattern, the one whose usual way it is comes first
@@ -73,17 +75,14 @@ class Ranker:
         taught = bool(in_book) and not rivals
         share = TAUGHT_GIST_SHARE if taught else GIST_SHARE
         of_ways = (1 - share) * likeness + share * gist[self._phrase_of]
-        for way in in_book if rivals else ():  # its signs may be among no rivals, or lie at other places in the take
+        for way in in_book if rivals else ():  # a way can fit the whole take although no rival has its signs
             rows, shortfall = self._likeness.rows[way.signs], max(free[0].score - way.score, 0)
             of_ways[rows] = np.maximum(of_ways[rows], WHOLE_MERIT - WHOLE_SHORTFALL_COST * shortfall)
         of_ways -= hmm_cost + self._way_cost
         merit = INEXACT * gist - unlisted_cost
         glossed = self._counts > 0
         merit[glossed] = np.maximum.reduceat(of_ways, self._firsts[glossed])
-        filled = np.zeros(len(merit))
-        for slot, plainly in (fillable or {}).items():
-            filled[self._with_slot[slot]] = np.maximum(filled[self._with_slot[slot]], plainly)
-        merit += FILLED_MERIT * filled
+        merit += FILLED_MERIT * self._filled(fillable or {})
         by_merit = np.argsort(-merit, kind="stable")
         best = int(by_merit[0])
         first_place = FirstPlace(self._phrases, self._gist, signs, evidence)
@@ -97,7 +96,7 @@ class Ranker:
         ]
 
     def _of_ways(self, free: Sequence[Hypothesis], in_book: Sequence[Hypothesis]) -> tuple[Floats, Floats, float]:
-        """Each pattern's likeness to the free sequences, the cost of its HMM score, and that of an unlisted one."""
+        """Each pattern's likeness to the free sequences and its HMM cost, and the cost of one not in `in_book`."""
         hmm_cost = np.zeros(len(self.patterns))
         if not self.patterns:
             return hmm_cost, hmm_cost, 0.0
@@ -110,6 +109,13 @@ class Ranker:
             hmm_cost[self._likeness.rows[hypothesis.signs]] = cost
         return likeness, hmm_cost, float(costs[-1])
 
+    def _filled(self, fillable: Mapping[str, float]) -> Floats:
+        """For each phrase, how plainly the take fills one of its slots."""
+        filled = np.zeros(len(self._phrases))
+        for slot, plainly in fillable.items():
+            filled[self._with_slot[slot]] = np.maximum(filled[self._with_slot[slot]], plainly)
+        return filled
+
     def _forms(self, number: int, of_ways: Floats) -> list[int]:
         """The phrases that share this one's best pattern, and then its other forms."""
         phrase, first = self._phrases[number], self._firsts[number]
@@ -121,7 +127,7 @@ class Ranker:
         return [*sharing, *(each for each in others if form_of(self._phrases[each].text) != form_of(phrase.text))]
 
     def _closeness(self, free: Sequence[Hypothesis], order: list[int]) -> Floats:
-        """Of each of those phrases, by its patterns alone."""
+        """How close each phrase in `order` is to the likely readings, by its patterns alone."""
         counts, closeness = self._counts[order], np.zeros(len(order))
         starts = np.cumsum(counts) - counts
         rows = np.repeat(self._firsts[order] - starts, counts) + np.arange(counts.sum())

@@ -6,7 +6,7 @@ from calibration.profile import Profile
 from device.simulation.signer import SimulatedSigner
 from phrasebook.book import SHIPPED, Phrase, Phrasebook, read_phrasebook
 from phrasebook.glossing import words_in
-from phrasebook.lexicon import near
+from phrasebook.lexicon import NearWords, common_words
 from phrasebook.ranking import Ranker, search
 from phrasebook.reach import signable
 from phrasebook.translator import Translator
@@ -72,6 +72,7 @@ def test_a_linguists_gloss_gives_up_its_words(gloss, words):
 @pytest.mark.parametrize("pair", ["hot cold", "cheap expensive", "accept refuse", "guilty innocent", "buy sell"])
 def test_opposites_are_not_near(pair):
     one, other = pair.split()
+    near = NearWords(common_words()).of
     assert near(one) and other not in near(one) and one not in near(other)
 
 
