@@ -29,7 +29,7 @@ def test_a_wrong_label_stands_out_even_beside_another_gloves_takes(takes):
 def test_a_sign_that_no_other_take_has_is_not_judged(takes):
     review = Review.of([replace(takes[0], signs=("UNHEARD-OF",)), *takes[1:]])
     assert (review.judged, review.likely_mislabelled()) == (len(takes) - 1, [])
-    assert Review.of(takes[:2]).fits == {}
+    assert Review.of(takes[:2]).judged == 0
 
 
 def test_real_takes_with_one_sign_changed_are_caught_and_few_others(penslr):
