@@ -1,23 +1,23 @@
 """A sheet of sensor readings as columns, with every fault traced to its line."""
 
 import csv
-import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
+from itertools import accumulate, compress
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from device.data.errors import HandsayError
 from device.data.spreadsheet import MAX_COLUMNS, Sheet
 
 LINE = "line in the file"
 NO_READING = ["nan", "na", "n/a", "#n/a", "null", "none", "-"]
-SUMMARY_ROWS = ("total", "sum", "average", "mean")  # a last row that a spreadsheet added
-GROUPING_SPACE = "[\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}]"
-PLAIN_CHARACTERS = {"\N{MINUS SIGN}": "-"} | {chr(0xFEE0 + ord(plain)): plain for plain in "0123456789.-"}  # full width
-MAX_READING = 1e15
+SUMMARY_ROWS = ("total", "sum", "average", "mean")
 
 
 def read_cells(sheet: Sheet, numeric: Collection[str], damaged: list[int] | None = None) -> pl.DataFrame:
@@ -26,6 +26,28 @@ def read_cells(sheet: Sheet, numeric: Collection[str], damaged: list[int] | None
     The `numeric` columns come as floats if they hold nothing else, which takes far less time and memory.
     A row of the wrong width is an error, unless there is a list of `damaged` lines to add it to.
     """
+    return _without_totals(_without_units(_cells(sheet, numeric, damaged), numeric))
+
+
+def read_cells_in_blocks(
+    sheet: Sheet, later_lines: Iterable[list[str]], numeric: Collection[str]
+) -> Iterator[pl.DataFrame]:
+    """As `read_cells` does, for a sheet that holds only the first block of its file's lines."""
+    parts = accumulate(
+        later_lines,
+        lambda last, lines: replace(last, lines=lines, first_line=last.first_line + len(last.lines)),
+        initial=sheet,
+    )
+    blocks = (cells for part in parts if len(cells := _cells(part, numeric, None)))
+    if (first := next(blocks, None)) is not None:
+        held = _without_units(first, numeric)
+        for cells in blocks:
+            yield held
+            held = cells
+        yield _without_totals(held)
+
+
+def _cells(sheet: Sheet, numeric: Collection[str], damaged: list[int] | None) -> pl.DataFrame:
     width = len(sheet.columns)
     if width > MAX_COLUMNS:
         raise HandsayError(f"{sheet.path} has {width:,} columns, over the limit of {MAX_COLUMNS:,}")
@@ -49,42 +71,17 @@ def read_cells(sheet: Sheet, numeric: Collection[str], damaged: list[int] | None
     repeated_header = pl.all_horizontal(
         pl.col(key).cast(pl.String).str.to_lowercase().eq_missing(names[key]) for key in list(names)[:2]
     )
-    cells = cells.with_columns(pl.Series(LINE, numbers, pl.Int64)).filter(~blank & ~repeated_header).rename(names)
-    if len(cells) > 1 and _gives_units(cells.row(0, named=True), numeric):
-        cells = cells[1:]
-    first_cells = [str(cell).lower() for cell in cells[-2:, 0]]
-    return cells[:-1] if len(set(first_cells)) == 2 and first_cells[-1] in SUMMARY_ROWS else cells
+    return cells.with_columns(pl.Series(LINE, numbers, pl.Int64)).filter(~blank & ~repeated_header).rename(names)
 
 
-def read_numbers(sheet: Sheet, cells: pl.DataFrame, names: Sequence[str], required: Collection[str]) -> pl.DataFrame:
-    """Those columns as floats, with NaN for no reading. One that holds only words is a note, and is left out."""
-    columns = []
-    for text, number in as_numbers(sheet, cells, names):
-        if text.name not in required and number.count() == 0 < text.count():
-            continue
-        bad = unusable(text, number)
-        if text.name in required:
-            bad |= number.fill_nan(None).is_null()
-        if bad.any():
-            row = bad.arg_true()[0]
-            found = "empty" if text[row] is None else f"{str(text[row])[:30]!r}, which is not a usable number"
-            raise sheet.error(cells[LINE][row], f"{text.name} is {found}")
-        columns.append(number.fill_null(float("nan")))
-    return pl.DataFrame(columns)
+def _without_units(cells: pl.DataFrame, numeric: Collection[str]) -> pl.DataFrame:
+    return cells[1:] if len(cells) > 1 and _gives_units(cells.row(0, named=True), numeric) else cells
 
 
-def as_numbers(sheet: Sheet, cells: pl.DataFrame, names: Sequence[str]) -> Iterator[tuple[pl.Series, pl.Series]]:
-    """Each of those columns, null where it has no reading, beside its floats, null too where it has no number."""
-    texts = pl.DataFrame([cells[name] for name in names])
-    numbers = texts.cast(pl.Float64, strict=False)
-    if numbers.null_count().rows() != texts.null_count().rows():
-        texts = texts.cast(pl.String).select(pl.when(~pl.all().str.to_lowercase().is_in(NO_READING)).then(pl.all()))
-        numbers = _with_decimal_points(sheet, cells[LINE], texts).cast(pl.Float64, strict=False)
-    return zip(texts, numbers, strict=True)
-
-
-def unusable(text: pl.Series, number: pl.Series) -> pl.Series:
-    return (text.is_not_null() & number.is_null()) | (number.fill_nan(None).abs() > MAX_READING).fill_null(False)
+def _without_totals(cells: pl.DataFrame) -> pl.DataFrame:
+    """A last row that a spreadsheet added. A take that is named "total" has more than one row."""
+    *before, last = [None, *(str(cell).lower() for cell in cells[-2:, 0])]
+    return cells[:-1] if last in SUMMARY_ROWS and last not in before else cells
 
 
 def one_spelling(texts: pl.Series) -> pl.Series:
@@ -103,26 +100,23 @@ def _gives_units(row: Mapping[str, object], numeric: Collection[str]) -> bool:
     return worded and not any(re.match(r"\W*\d", text) for text in texts)
 
 
-def _rows(sheet: Sheet, damaged: list[int] | None) -> tuple[bytes, list[int]]:
+def _rows(sheet: Sheet, damaged: list[int] | None) -> tuple[bytes, NDArray[np.intp]]:
     """The rows under a header of column numbers, and the line of each."""
     separator, width = sheet.separator, len(sheet.columns)
     named_width = max(column for column, name in enumerate(sheet.columns) if name) + 1
-    data, numbers = io.BytesIO(), []
-    data.write(separator.join(map(str, range(width))).encode())
-    for number, line in enumerate(sheet.lines, start=sheet.first_line):
-        if line.count(separator) != width - 1 or '"' in line:
-            if not line.strip(f'{separator} \t"\x1a') or line.startswith(("#", '"# ', "//")):
-                continue
+    kept = [line.count(separator) == width - 1 and '"' not in line for line in sheet.lines]
+    for place in np.flatnonzero(np.logical_not(kept)).tolist():
+        line, number = sheet.lines[place], sheet.first_line + place
+        if line.strip(f'{separator} \t"\x1a') and not line.startswith(("#", '"# ', "//")):
             try:
                 _check_width(sheet, number, line, named_width)
+                kept[place] = True
             except HandsayError:
                 if damaged is None:
                     raise
                 damaged.append(number)
-                continue
-        data.write(f"\n{line}".encode())
-        numbers.append(number)
-    return data.getvalue(), numbers
+    header = separator.join(map(str, range(width)))
+    return "\n".join([header, *compress(sheet.lines, kept)]).encode(), sheet.first_line + np.flatnonzero(kept)
 
 
 def _check_width(sheet: Sheet, number: int, line: str, named_width: int) -> None:
@@ -134,22 +128,3 @@ def _check_width(sheet: Sheet, number: int, line: str, named_width: int) -> None
         raise sheet.error(number, "a quote is not closed; a cell cannot hold a line break")
     if len(row) < named_width or any(cell.strip() for cell in row[len(sheet.columns) :]):
         raise sheet.error(number, f"the row has {len(row)} cells, but the header has {named_width}")
-
-
-def _with_decimal_points(sheet: Sheet, lines: pl.Series, texts: pl.DataFrame) -> pl.DataFrame:
-    """Commas are decimal commas, unless they might be grouping thousands."""
-    texts = texts.select(pl.all().str.replace_many(PLAIN_CHARACTERS))
-    texts = texts.select(pl.all().str.replace_all(GROUPING_SPACE, ""))
-
-    def first(pattern: str) -> tuple[int, str] | None:
-        for text in texts:
-            if len(rows := text.str.contains(pattern).arg_true()):
-                return lines[rows[0]], text[rows[0]]
-        return None
-
-    if comma := first(r"^[-+]?\d*,\d+([eE][-+]?\d+)?$"):
-        surely_decimal = sheet.separator == ";" or first(r"^[-+]?((0|\d{4,})?,\d+|\d+,(\d{1,2}|\d{4,}))$")
-        if first(r"^[-+]?\d*\.\d+$") or not surely_decimal:
-            problem = f"the comma in {comma[1]} could mark decimals or thousands"
-            raise sheet.error(comma[0], f"{problem}; save the numbers with one decimal mark and no grouping")
-    return texts.select(pl.all().str.replace(",", ".", literal=True))

@@ -1,7 +1,8 @@
 """Tables whose columns have types already: Parquet files and data frames."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
@@ -20,33 +21,34 @@ class _Rows(Sheet):
 
 
 def column_names(path: Path) -> list[str]:
-    try:
-        with path.open("rb") as file:
-            return [name.strip().lower() for name in pl.read_parquet_schema(file)]
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise _damaged(path, error) from None
+    with _explained(path), path.open("rb") as file:
+        return [name.strip().lower() for name in pl.read_parquet_schema(file)]
 
 
-def read_parquet(path: Path, unwanted: Callable[[str], bool] = lambda _: False) -> pl.DataFrame:
+@contextmanager
+def open_parquet(path: Path, unwanted: Callable[[str], bool] = lambda _: False) -> Iterator[pl.LazyFrame]:
     """Its size is judged from its index, before any of it is unpacked."""
     wanted = [place for place, name in enumerate(column_names(path)) if not unwanted(name)]
-    width = len(wanted)
-    try:
+    with _explained(path):
         table = pl.scan_parquet(path.absolute(), glob=False, hive_partitioning=False)
-        rows = table.select(pl.len()).collect().item()
+        rows, width = table.select(pl.len()).collect().item(), len(wanted)
         if rows > MAX_LINES or width > MAX_COLUMNS or rows * width > MAX_CELLS:
             limits = f"{MAX_LINES:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells"
             raise HandsayError(f"{path} is too large: a table may have up to {limits}")
-        return table.select(pl.nth(wanted)).collect()
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise _damaged(path, error) from None
+        yield table.select(pl.nth(wanted))
+
+
+def named_columns(columns: Iterable[str], origin: Path) -> dict[str, str]:
+    """The trimmed, lower-case name of each column, but for the index that pandas adds."""
+    names = {column: column.strip().lower() for column in columns if not column.startswith("__index_level_")}
+    if twice := [name for name, count in Counter(names.values()).items() if count > 1]:
+        raise HandsayError(f"{origin} has two columns named {twice[0]}")
+    return names
 
 
 def typed_cells(table: pl.DataFrame, origin: Path, labels: Collection[str]) -> tuple[Sheet, pl.DataFrame]:
     """As `read_cells` gives those of a CSV file: labels as trimmed text, numbers as floats, and each row's number."""
-    names = {column: column.strip().lower() for column in table.columns if not column.startswith("__index_level_")}
-    if twice := [name for name, count in Counter(names.values()).items() if count > 1]:
-        raise HandsayError(f"{origin} has two columns named {twice[0]}")
+    names = named_columns(table.columns, origin)
     columns = [_cells(table[column].alias(name), name in labels, origin) for column, name in names.items()]
     numbers = pl.int_range(1, len(table) + 1, eager=True).alias(LINE)
     return _Rows(origin, ",", list(names.values()), [], 1), pl.DataFrame([*columns, numbers])
@@ -67,5 +69,9 @@ def _cells(column: pl.Series, is_label: bool, origin: Path) -> pl.Series:
     return column.cast(pl.String).str.strip_chars().replace("", None)
 
 
-def _damaged(path: Path, error: BaseException) -> HandsayError:
-    return HandsayError(f"{path} is a damaged Parquet file ({str(error).splitlines()[0][:100]})")
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        raise HandsayError(f"{path} is a damaged Parquet file ({str(error).splitlines()[0][:100]})") from None

@@ -2,26 +2,26 @@
 
 import gzip
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from calibration.exchange.cells import LINE, one_spelling, read_cells, read_numbers
-from calibration.exchange.parquet import read_parquet, typed_cells
-from calibration.exchange.sizing import MAX_BYTES, check_before_reading, check_take_count
+from calibration.exchange.cells import LINE, read_cells_in_blocks
+from calibration.exchange.numbers import Readings, as_numbers, required_numbers
+from calibration.exchange.parquet import named_columns, open_parquet, typed_cells
+from calibration.exchange.sizing import check_lengths, read_within_limits, run_ends
+from calibration.exchange.take_index import LABELS, TakeIndex
 from device.data.channels import GLOVE, channel_name
 from device.data.errors import HandsayError
-from device.data.frames import Frames
 from device.data.spreadsheet import FORMULA, Sheet, find_sheet
-from device.data.takes import MAX_TAKE_SECONDS, Take, glosses
-from device.data.text_files import is_parquet, read_lines
+from device.data.takes import Take
+from device.data.text_files import blocks_of_lines, is_parquet
 
-LABELS = ("take", "signer", "session", "hand", "signs")
 REQUIRED = ("take", "time")
-HANDS = {"": "", "left": "left", "l": "left", "right": "right", "r": "right"}
+CELLS_A_READ, CELLS_A_BLOCK = 16_000_000, 1_000_000
 
 
 def read_tables(paths: Iterable[Path]) -> list[Take]:
@@ -30,59 +30,62 @@ def read_tables(paths: Iterable[Path]) -> list[Take]:
 
 def read_table(path: Path) -> list[Take]:
     if is_parquet(path):
-        return takes_in_frame(read_parquet(path), path)
-    check_before_reading(path)
-    return takes_in(find_sheet(path, read_lines(path, MAX_BYTES), REQUIRED))
+        with open_parquet(path) as table:
+            return takes_in_frame(table, path)
+    return takes_in_text(path, read_within_limits(path))
 
 
-def takes_in(sheet: Sheet) -> list[Take]:
-    cells = read_cells(sheet, _measured(sheet))
-    unguarded = (pl.col(name).str.replace(f"^'{FORMULA}", "$1") for name in LABELS if name in cells)
-    return _takes(sheet, cells.with_columns(unguarded))
+def takes_in_text(path: Path, data: bytes) -> list[Take]:
+    lines = blocks_of_lines(path, data)
+    sheet = find_sheet(path, next(lines), REQUIRED)
+    channels = _channel_columns(sheet.path, sheet.columns)
+    readings, indexes = Readings(sheet, channels), []
+    for cells in read_cells_in_blocks(sheet, lines, ["time", *channels]):
+        time, *columns = as_numbers(sheet, cells, ["time", *channels])
+        unguarded = (pl.col(name).str.replace(f"^'{FORMULA}", "$1") for name in LABELS if name in cells)
+        indexes.append(cells.select(*unguarded, LINE, required_numbers(sheet, cells[LINE], *time)))
+        readings.add(cells[LINE], columns)
+    return _takes(sheet, TakeIndex.of(sheet, pl.concat(indexes) if indexes else pl.DataFrame()), readings)
 
 
-def takes_in_frame(table: pl.DataFrame, origin: Path) -> list[Take]:
-    sheet, cells = typed_cells(table, origin, LABELS)
-    if missing := [name for name in REQUIRED if name not in sheet.columns]:
+def takes_in_frame(table: pl.DataFrame | pl.LazyFrame, origin: Path) -> list[Take]:
+    """The labels and times are read and checked first, and then the readings, a block at a time."""
+    table = table.lazy()
+    names = named_columns(table.collect_schema(), origin)
+    if missing := [name for name in REQUIRED if name not in names.values()]:
         raise HandsayError(f"{origin} has no column named {' or '.join(missing)}")
-    return _takes(sheet, cells)
+    channels = _channel_columns(origin, names.values())
+    of_channels = [place for place, column in enumerate(table.collect_schema()) if names.get(column) in channels]
+    sheet, cells = typed_cells(table.drop(pl.nth(of_channels)).collect(), origin, LABELS)
+    check_lengths(origin, run_ends(cells))
+    (time,) = as_numbers(sheet, cells, ["time"])
+    index = TakeIndex.of(sheet, cells.with_columns(required_numbers(sheet, cells[LINE], *time)))
+    readings, start = Readings(sheet, channels), 0
+    for block in _blocks(table.select(pl.nth(of_channels)), len(cells), len(channels)):
+        lines, numbers = cells[LINE].slice(start, len(block)), typed_cells(block, origin, ())[1]
+        readings.add(lines, list(as_numbers(sheet, numbers.with_columns(lines), channels)))
+        start += len(block)
+    return _takes(sheet, index, readings)
 
 
-def _measured(sheet: Sheet) -> list[str]:
-    return [name for name in sheet.columns if name and name not in LABELS]
+def _blocks(table: pl.LazyFrame, rows: int, width: int) -> Iterator[pl.DataFrame]:
+    """Each read of a Parquet file unpacks a whole group of its rows, so reads are larger than blocks."""
+    for start in range(0, rows, size := CELLS_A_READ // width):
+        yield from table.slice(start, size).collect().iter_slices(CELLS_A_BLOCK // width)
 
 
-def _takes(sheet: Sheet, cells: pl.DataFrame) -> list[Take]:
-    """In the order of their first rows."""
-    if cells.is_empty():
-        raise HandsayError(f"{sheet.path} has a header but no takes")
-    numbers = read_numbers(sheet, cells, _measured(sheet), ["time"])
-    times = numbers.drop_in_place("time").to_numpy()
-    channels = tuple(channel_name(name) for name in numbers.columns)
-    if not channels:
-        raise HandsayError(f"{sheet.path} has no columns of sensor readings")
+def _channel_columns(path: Path, columns: Iterable[str]) -> list[str]:
+    if not (names := [name for name in columns if name and name not in (*LABELS, "time")]):
+        raise HandsayError(f"{path} has no columns of sensor readings")
+    return names
+
+
+def _takes(sheet: Sheet, index: TakeIndex, readings: Readings) -> list[Take]:
+    names, values = readings.gathered()
+    channels = tuple(map(channel_name, _channel_columns(sheet.path, names)))
     if len(set(channels)) < len(channels):
         raise HandsayError(f"{sheet.path} names a channel twice, with and without 'glove.'")
-    values, lines = numbers.to_numpy(order="c"), cells[LINE].to_numpy()
-
-    takes = []
-    for label in _labels(sheet, cells).iter_rows(named=True):
-        rows, name = np.array(label["rows"]), label["take"]
-        frames = Frames(channels, times[rows], values[rows])
-        if len(backwards := np.flatnonzero(np.diff(frames.times) < 0)):
-            problem = f"time runs backwards in take {name}; sort its rows, or give each take a name of its own"
-            raise sheet.error(lines[rows[backwards[0] + 1]], problem)
-        if frames.seconds > MAX_TAKE_SECONDS:
-            problem = f"take {name} lasts {frames.seconds:.0f} s, over the limit of {MAX_TAKE_SECONDS}"
-            raise sheet.error(lines[rows[0]], f"{problem}; is time in seconds?")
-        signs, hands = {glosses(text) for text in label["signs"]}, {hand.lower() for hand in label["hand"]}
-        if len(signs) > 1:
-            raise sheet.error(lines[rows[0]], f"take {name} has different signs in different rows")
-        if len(hands) > 1 or not hands <= HANDS.keys():
-            raise sheet.error(lines[rows[0]], f"the hand of take {name} must be left or right")
-        hand = HANDS[min(hands, default="")]
-        takes.append(Take(name, frames, min(signs, default=()), label["signer"], label["session"], hand))
-    return takes
+    return index.takes(channels, values)
 
 
 def frame_of(takes: Sequence[Take]) -> pl.DataFrame:
@@ -114,19 +117,3 @@ def write_table(takes: Sequence[Take], path: Path) -> None:
     ):
         for number, block in enumerate(table.iter_slices(100_000)):
             out.write(block.write_csv(include_header=number == 0).encode())
-
-
-def _labels(sheet: Sheet, cells: pl.DataFrame) -> pl.DataFrame:
-    """A row per take. Labels need only stand in a take's first row."""
-    labels = cells.select((pl.col(name) if name in cells else pl.lit(None, pl.String).alias(name)) for name in LABELS)
-    if labels["take"].has_nulls():
-        raise sheet.error(cells[LINE][labels["take"].is_null().arg_true()[0]], "the take has no name")
-    check_take_count(sheet.path, labels["take"].n_unique())  # before the dearer steps
-    labels = labels.with_columns(one_spelling(labels["signer"]), one_spelling(labels["session"]))
-    labels = labels.with_columns(pl.col("signer", "session").forward_fill().over("take").fill_null(""))
-    check_take_count(sheet.path, labels.n_unique(["take", "signer", "session"]))
-    return (
-        labels.with_row_index("rows")
-        .group_by("take", "signer", "session", maintain_order=True)
-        .agg("rows", pl.col("signs", "hand").drop_nulls().unique())
-    )

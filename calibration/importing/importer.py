@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from calibration.exchange.tables import HANDS
+from calibration.exchange.take_index import HANDS
 from calibration.importing.cutting import Piece, cut
 from calibration.importing.files import stem_of
 from calibration.importing.gathering import Progress, Watch, gathered, noting

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from calibration.exchange.parquet import column_names, read_parquet
-from calibration.exchange.sizing import MAX_BYTES, check_before_reading
-from calibration.exchange.tables import REQUIRED, read_table, takes_in
+from calibration.exchange.parquet import column_names, open_parquet
+from calibration.exchange.sizing import read_within_limits
+from calibration.exchange.tables import REQUIRED, read_table, takes_in_text
 from calibration.importing.facts import fact_named
 from calibration.importing.interpreting import log_of
 from calibration.importing.landmarks.named import is_of_face
@@ -22,9 +22,9 @@ from calibration.importing.readers.grt import is_grt, read_grt
 from calibration.importing.report import Report
 from calibration.importing.table import Table
 from device.data.errors import HandsayError
-from device.data.spreadsheet import Sheet, find_sheet
+from device.data.spreadsheet import find_sheet
 from device.data.takes import Take
-from device.data.text_files import begins_with, is_parquet, lines_in, read_bytes
+from device.data.text_files import begins_with, is_parquet, lines_in
 
 
 def read_file(path: Path, given: Given, report: Report) -> Log | list[Take] | arrays.Frame:
@@ -35,11 +35,11 @@ def read_file(path: Path, given: Given, report: Report) -> Log | list[Take] | ar
         if _is_takes_table(column_names(path), given):
             report.understood(path, "a takes table")
             return read_table(path)
-        frame = read_parquet(path, unwanted=lambda name: name == "row_id" or is_of_face(name))
+        with open_parquet(path, unwanted=lambda name: name == "row_id" or is_of_face(name)) as table:
+            frame = table.collect()
         return log_of(table_of_frame(path, frame, given, report), given, report)
-    check_before_reading(path)
-    data = read_bytes(path, MAX_BYTES)
-    if not data.strip():
+    data = read_within_limits(path, lambda columns: _is_takes_table(columns, given))
+    if not data or data.isspace():
         raise HandsayError(f"{path} is empty")
     lines: list[str] = []
     with suppress(HandsayError):  # boot noise is not text
@@ -50,9 +50,10 @@ def read_file(path: Path, given: Given, report: Report) -> Log | list[Take] | ar
         report.understood(path, "a GRT data set")
         frame, examples = read_grt(path, lines)
         return replace(log_of(table_of_frame(path, frame, given, report), given, report), examples=examples)
-    if sheet := _takes_table(path, lines, given):
+    if _has_takes_header(path, lines, given):
         report.understood(path, "a takes table")
-        return takes_in(sheet)
+        del lines
+        return takes_in_text(path, data)
     if grid := find_grid(lines, label_by_place=bool(given.label_column)):
         return log_of(read_columns(path, lines, grid, given, report), given, report)
     if given.label_column:
@@ -63,11 +64,10 @@ def read_file(path: Path, given: Given, report: Report) -> Log | list[Take] | ar
     return log_of(read_capture(path, data, given, report), given, report)
 
 
-def _takes_table(path: Path, lines: list[str], given: Given) -> Sheet | None:
+def _has_takes_header(path: Path, lines: list[str], given: Given) -> bool:
     with suppress(HandsayError):
-        sheet = find_sheet(path, lines, REQUIRED)
-        return sheet if _is_takes_table(sheet.columns, given) else None
-    return None
+        return _is_takes_table(find_sheet(path, lines, REQUIRED).columns, given)
+    return False
 
 
 def _is_takes_table(columns: list[str], given: Given) -> bool:

@@ -1,12 +1,13 @@
 """Reads the files that people type or save, within a limit of size. Every text format comes this way."""
 
+import codecs
 import gzip
 import io
 import tomllib
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import charset_normalizer
 import numpy as np
@@ -19,7 +20,8 @@ MAX_GZIP_RATIO = 200  # sensor tables shrink up to about 20 times
 MAX_GZIP_LINES_PER_BYTE = 10  # and a row to a few bytes
 ALWAYS_UNZIPPED_BYTES, ALWAYS_UNZIPPED_LINES = 50_000_000, 1_000_000
 MAX_TOML_DOTS = 300  # in a line: tomllib's time and memory grow with the square of a dotted key's length
-CHUNK_BYTES = 1 << 20
+CHUNK_BYTES, BLOCK_BYTES = 1 << 20, 8 << 20
+GZIP_MARK, ZIP_MARK = b"\x1f\x8b", b"PK\x03\x04"
 
 
 def read_toml(path: Path, max_bytes: int) -> dict[str, Any]:
@@ -43,27 +45,32 @@ def read_lines(path: Path, max_bytes: int, max_lines: int = MAX_LINES) -> list[s
 
 
 def read_bytes(path: Path, max_bytes: int, max_lines: int = MAX_LINES) -> bytes:
-    limit = max_bytes if path.is_file() else min(max_bytes, MAX_PIPED_BYTES)
-    if path.stat().st_size > limit:
-        raise _too_large(path, limit, "bytes")
-    with path.open("rb") as file:
-        data = _gathered(path, file, lambda: (limit, max_lines))
-    if data.startswith(b"\x1f\x8b"):
-        data = _unzipped(path, io.BytesIO(data), max_bytes, max_lines)
-    if data.startswith(b"PK\x03\x04"):
-        raise HandsayError(f"{path} is a workbook or a zip file: save it as CSV, or unpack it")
-    return data
+    return joined(read_chunks(path, max_bytes, max_lines))
 
 
-def check_size(path: Path, max_bytes: int) -> None:
-    """For a regular file that may be huge: none of it is kept."""
+def joined(chunks: Iterable[bytes]) -> bytes:
+    """Unlike bytes.join, it never holds them twice."""
+    data = io.BytesIO()
+    data.writelines(chunks)
+    return data.getvalue()
+
+
+def read_chunks(path: Path, max_bytes: int, max_lines: int = MAX_LINES) -> Iterator[bytes]:
+    """A file's contents, unzipped if need be. It stops with an error as soon as a limit is passed."""
     if path.stat().st_size > max_bytes:
         raise _too_large(path, max_bytes, "bytes")
-    lines = 0
-    with path.open("rb", buffering=0) as file:
-        while chunk := file.read(CHUNK_BYTES):
-            if (lines := lines + _line_ends(chunk)) > MAX_LINES:
-                raise _too_large(path, MAX_LINES, "lines")
+    with path.open("rb") as opened:
+        file: BinaryIO = opened
+        if not path.is_file():  # a pipe, in which there is no going back
+            file = io.BytesIO(joined(_within(path, opened, lambda: (min(max_bytes, MAX_PIPED_BYTES), max_lines))))
+        mark = file.read(len(ZIP_MARK))
+        file.seek(0)
+        if mark == ZIP_MARK:
+            raise HandsayError(f"{path} is a workbook or a zip file: save it as CSV, or unpack it")
+        if mark.startswith(GZIP_MARK):
+            yield from _unzipped(path, file, max_bytes, max_lines)
+        else:
+            yield from _within(path, file, lambda: (max_bytes, max_lines))
 
 
 def is_parquet(path: Path) -> bool:
@@ -86,13 +93,22 @@ def lines_in(path: Path, data: bytes) -> list[str]:
     return str(text).replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
+def blocks_of_lines(path: Path, data: bytes) -> Iterator[list[str]]:
+    """The lines that `lines_in` gives, a few megabytes at a time. UTF-16 cannot be cut at a byte, and comes whole."""
+    start, is_utf_16 = 0, data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    while not is_utf_16 and (end := data.find(b"\n", start + BLOCK_BYTES) + 1):
+        yield lines_in(path, data[start:end])[:-1]
+        start = end
+    yield lines_in(path, data[start:])
+
+
 def _in_lower_case(value: Any) -> Any:
     if isinstance(value, dict):
         return {key.lower(): _in_lower_case(each) for key, each in value.items()}
     return list(map(_in_lower_case, value)) if isinstance(value, list) else value
 
 
-def _unzipped(path: Path, zipped: io.BytesIO, max_bytes: int, max_lines: int) -> bytes:
+def _unzipped(path: Path, zipped: BinaryIO, max_bytes: int, max_lines: int) -> Iterator[bytes]:
     def limits() -> tuple[int, int]:
         """They grow with what has been unzipped, so that even a large bomb is stopped near its start."""
         return (
@@ -100,23 +116,27 @@ def _unzipped(path: Path, zipped: io.BytesIO, max_bytes: int, max_lines: int) ->
             min(max_lines, max(ALWAYS_UNZIPPED_LINES, MAX_GZIP_LINES_PER_BYTE * zipped.tell())),
         )
 
+    # The last four bytes of a gzip file give its unzipped size. In one that was cut short, they may say anything.
+    zipped.seek(max(0, zipped.seek(0, io.SEEK_END) - 4))
+    if max_bytes < int.from_bytes(zipped.read(), "little") <= MAX_GZIP_RATIO * zipped.tell():
+        raise HandsayError(f"{path} is too large, or was cut short: it claims over {max_bytes:,} bytes once unzipped")
+    zipped.seek(0)
     try:
-        return _gathered(path, gzip.GzipFile(fileobj=zipped), limits)
+        yield from _within(path, gzip.GzipFile(fileobj=zipped), limits)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise HandsayError(f"{path} is a damaged gzip file ({error})") from None
     except HandsayError as error:
         raise HandsayError(f"{error} once unzipped, the limit for a gzip file of its kind and size") from None
 
 
-def _gathered(path: Path, file: io.BufferedIOBase, limits: Callable[[], tuple[int, int]]) -> bytes:
-    data, lines = io.BytesIO(), 0
+def _within(path: Path, file: BinaryIO | gzip.GzipFile, limits: Callable[[], tuple[int, int]]) -> Iterator[bytes]:
+    size = lines = 0
     while chunk := file.read(CHUNK_BYTES):
-        data.write(chunk)
-        lines += _line_ends(chunk)
-        for count, limit, unit in zip((data.tell(), lines), limits(), ("bytes", "lines"), strict=True):
+        size, lines = size + len(chunk), lines + _line_ends(chunk)
+        for count, limit, unit in zip((size, lines), limits(), ("bytes", "lines"), strict=True):
             if count > limit:
                 raise _too_large(path, limit, unit)
-    return data.getvalue()
+        yield chunk
 
 
 def _line_ends(chunk: bytes) -> int:

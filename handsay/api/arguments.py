@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from calibration.exchange.cells import MAX_READING
-from calibration.exchange.tables import HANDS, LABELS
+from calibration.exchange.numbers import MAX_READING
+from calibration.exchange.take_index import HANDS, LABELS
 from device.data.channels import channel_name
 from device.data.errors import HandsayError
 from device.data.frames import Floats, Frames

@@ -3,6 +3,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given, strategies as st
 from numpy.testing import assert_array_equal
@@ -36,7 +37,9 @@ def read(folder, text):
     ],
     ids=range(12),
 )
-def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
+@pytest.mark.parametrize("block_bytes", [52, 10**6])
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, monkeypatch, text, block_bytes):
+    monkeypatch.setattr("device.data.text_files.BLOCK_BYTES", block_bytes)
     first, second = read(tmp_path, text)
     assert (first.name, first.signer, first.signs, second.signs) == ("t1", "s1", ("X", "Y"), ())
     assert sorted(first.frames.channels) == ["a", "b"]
@@ -92,3 +95,26 @@ def test_written_takes_read_back_whole(tmp_path, takes, name):
 def test_a_label_is_never_written_as_a_formula(tmp_path, takes):
     write_table([replace(takes[0], name="=1+1")], tmp_path / "takes.csv")
     assert (tmp_path / "takes.csv").read_text().splitlines()[1].startswith("'=1+1,")
+
+
+@pytest.mark.parametrize("name", ["takes.csv", "takes.parquet"])
+def test_a_table_is_one_whole_across_its_blocks(tmp_path, monkeypatch, name):
+    monkeypatch.setattr("device.data.text_files.BLOCK_BYTES", 100)
+    monkeypatch.setattr("calibration.exchange.tables.CELLS_A_READ", 30)
+    monkeypatch.setattr("calibration.exchange.tables.CELLS_A_BLOCK", 8)
+    numbers = list(map(str, range(40)))
+
+    def read_back(readings):
+        notes = [None] * 39 + ["tired"]
+        table = pl.DataFrame({"take": ["t", "u"] * 20, "time": range(40), "a": readings, "note": notes})
+        (table.write_csv if name.endswith("csv") else table.write_parquet)(tmp_path / name)
+        return read_table(tmp_path / name)
+
+    first, second = read_back(numbers)
+    assert first.frames.channels == ("a",)
+    assert_array_equal(second.frames.values[:, 0], range(1, 40, 2))
+    assert_array_equal(second.frames.times, range(1, 40, 2))
+    with pytest.raises(HandsayError, match=r"(line 2|row 1): a is 'warm'"):
+        read_back(["warm"] * 30 + numbers[30:])
+    with pytest.raises(HandsayError, match=r"(line 41|row 40): a is 'cold'"):
+        read_back([*numbers[:39], "cold"])

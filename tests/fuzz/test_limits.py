@@ -9,9 +9,11 @@ import numpy as np
 import pytest
 
 from calibration.exchange.restore import restore
+from calibration.exchange.sizing import read_within_limits
 from calibration.exchange.tables import read_table
 from calibration.profile import Profile
 from device.data.errors import HandsayError
+from device.data.text_files import read_bytes
 from phrasebook.book import read_phrasebook
 from tests.fuzz.readers import LOGS, REFUSALS, TABLE, zipped
 
@@ -96,3 +98,30 @@ def test_a_cell_full_of_braces_is_refused(tmp_path):
     (tmp_path / "book.csv").write_bytes(book(["Hi," + "{" * 100_000]))
     with pytest.raises(REFUSALS, match="do not pair up"):
         read_phrasebook(tmp_path / "book.csv")
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    monkeypatch.setattr("device.data.text_files.CHUNK_BYTES", 50)
+    monkeypatch.setattr("calibration.exchange.sizing.SOON_PARSED_BYTES", 0)
+
+
+@pytest.mark.parametrize("packed", [bytes, gzip.compress])
+def test_an_overlong_take_is_refused_before_the_table_is_parsed(tmp_path, small_blocks, packed):
+    rows = b"".join(b"long,%d,1\n" % second for second in range(0, 610, 2))
+    (path := tmp_path / "takes.csv").write_bytes(packed(b"Monday\n" + HEADER + b"short,0,1\nshort,9,1\n" + rows))
+    with pytest.raises(HandsayError, match="take long lasts over"):
+        read_within_limits(path)
+    assert read_within_limits(path, lambda _: False).endswith(rows)  # a log's clock may count milliseconds
+
+
+def test_takes_of_one_name_by_several_signers_are_not_taken_for_a_long_one(tmp_path, small_blocks):
+    rows = (f"t,{f's{time // 400}' * (time % 400 == 0)},{time},1" for time in range(0, 2000, 10))
+    (tmp_path / "takes.csv").write_text("\n".join(["take,signer,time,a", *rows]))
+    assert [take.frames.seconds for take in read_table(tmp_path / "takes.csv")] == [390] * 5
+
+
+def test_a_gzip_file_is_refused_for_the_size_that_it_states(tmp_path):
+    (path := tmp_path / "takes.csv.gz").write_bytes(gzip.compress(np.random.default_rng(0).bytes(100) * 20))
+    with pytest.raises(HandsayError, match="claims over 1,000 bytes"):
+        read_bytes(path, 1000)

@@ -9,7 +9,7 @@ from tokenize import TokenError
 
 import numpy as np
 
-from calibration.exchange.cells import MAX_READING
+from calibration.exchange.numbers import MAX_READING
 from calibration.exchange.parquet import MAX_CELLS
 from calibration.importing.log import Given, NotALog
 from calibration.importing.table import Table

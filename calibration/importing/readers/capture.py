@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from calibration.exchange.cells import MAX_READING
+from calibration.exchange.numbers import MAX_READING
 from calibration.importing.clocks import seconds_of_day
 from calibration.importing.facts import is_comment
 from calibration.importing.headings import Line, marks_between

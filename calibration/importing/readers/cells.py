@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from calibration.exchange.cells import LINE, as_numbers, unusable
+from calibration.exchange.cells import LINE
+from calibration.exchange.numbers import as_numbers, unusable
 from calibration.exchange.parquet import typed_cells
 from calibration.importing.clocks import TIME_OF_DAY, is_clock, seconds_of_day
 from calibration.importing.facts import fact_named, key_of
