@@ -23,6 +23,8 @@ class WatchedDecoding:
 
     def __init__(self, decoder: Decoder, session: SessionAdaptation) -> None:
         self._decoder, self._session = decoder, session
+        if session.glove.catch_up():
+            session.begin_afresh()
         self._decoding = decoder.begin(session)
         self._pieces: list[Frames] = []
 

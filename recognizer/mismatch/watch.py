@@ -1,7 +1,8 @@
 """Keeps watch over one wearing: whether the glove is as it was taught, and what to do to its readings if not."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from recognizer.arrays import Floats
 from recognizer.mismatch.evidence import Evidence
 from recognizer.mismatch.mend import Mend
 from recognizer.mismatch.taught import taught_of
-from recognizer.mismatch.verdict import AMPLE_WEIGHT, Verdict, judged
+from recognizer.mismatch.verdict import AMPLE_WEIGHT, USUAL_MISFIT, Verdict, judged
 from recognizer.mismatch.wording import differences, out_of_range
 from recognizer.model import Model
 from recognizer.poses import Correction, Poses, held_poses
@@ -40,6 +41,7 @@ class GloveWatch:
         self._constants = np.full(len(self.channels), np.nan)  # in the last take
         self._rejections: deque[bool] = deque(maxlen=RECENT_TAKES)  # under the mend in use
         self._seen, self._look_again = 0, False
+        self._put_off_look: Callable[[], None] | None = None
 
     @property
     def mend(self) -> Mend:
@@ -92,16 +94,21 @@ class GloveWatch:
         self._takes.append(readings)
         seen = self._seen = self._seen + 1
         regular = seen in EARLY_LOOKS or (seen > EARLY_LOOKS[-1] and seen.bit_count() == 1)
-        if (
-            (regular and not self._is_plainly_as_taught)
-            or (self._verdict.sure and self._astray(readings))
-            or (self.doubtful and seen % 16 == 8)
-        ):
-            self._look()
-        elif self._look_again or (self.doubtful and (seen <= EAGER_TAKES or seen % 4 == 0)):
-            self._look(thorough=False)
+        astray = self._verdict.sure and bool(self._astray(readings))
+        thorough = astray or (regular and not self._is_plainly_as_taught) or (self.doubtful and seen % 16 == 8)
+        if thorough or self._look_again or (self.doubtful and (seen <= EAGER_TAKES or seen % 4 == 0)):
+            self._put_off_look = partial(self._look, thorough)
+            if astray or self.doubtful or not self._fits_as_usual():
+                self.catch_up()
         elif len(self._takes) > 1.5 * KEPT_TAKES:
             del self._takes[KEPT_TAKES // 2]  # neither the old ones that were kept for their variety, nor the latest
+        return self.mend is not before
+
+    def catch_up(self) -> bool:
+        """Makes any look that was put off so that the wearer would not wait. Returns whether the mend has changed."""
+        before, look, self._put_off_look = self.mend, self._put_off_look, None
+        if look:
+            look()
         return self.mend is not before
 
     def see_all(self, takes: Iterable[Frames]) -> None:
@@ -120,8 +127,14 @@ class GloveWatch:
         found = self._verdict.is_close or self.mend.changes_anything or not self._verdict.sure
         return self._seen > TRUSTED_TAKES and not found and sum(self._rejections) <= 1
 
+    def _evidence(self) -> Evidence:
+        return Evidence(self._taught, self._takes, self._known_poses(), self.mend)
+
+    def _fits_as_usual(self) -> bool:
+        return self._evidence().fit(self.mend).misfit < USUAL_MISFIT
+
     def _look(self, thorough: bool = True) -> None:
-        evidence = Evidence(self._taught, self._takes, self._known_poses(), self.mend)
+        evidence = self._evidence()
         self._takes = [self._takes[at] for at in np.sort(np.argsort(evidence.novelty)[-KEPT_TAKES:])]
         rejected = (sum(self._rejections) + 2) / (len(self._rejections) + 2)  # with few takes, assume the worst
         verdict = judged(evidence, self._verdict, thorough, rejected)

@@ -12,6 +12,8 @@ from device.simulation.signer import CHANNELS, ZERO_G_COUNTS, SimulatedSigner
 from phrasebook.translator import Translator
 from recognizer.grammars.graph import free
 from recognizer.learning import QUICK, train
+from recognizer.mismatch import watch
+from recognizer.models import new_session
 from recognizer.poses import calibrated, held_poses
 from recognizer.wearings import as_taught, fit_check_faults, signing_faults
 from tests.support.data import SENTENCES
@@ -124,3 +126,16 @@ def test_one_untaught_shape_made_again_and_again_is_not_mended_into_a_taught_one
     fingers = {"TEA": (200, 700, 700), "MILK": (700, 700, 200), "BREAD": (200, 200, 200)}
     few = train([shape(sign, *levels, 0, 0) for sign, levels in [*fingers.items()] * 5], recipe=QUICK)
     assert {said for *_, said in recognised(few, [shape("TEA", *fingers["TEA"], 60, 60) for _ in range(5)])} == {""}
+
+
+def test_a_glove_that_fits_as_usual_is_looked_at_between_takes_and_not_while_the_wearer_waits(model, monkeypatch):
+    looks, judged = [], watch.judged
+    monkeypatch.setattr(watch, "judged", lambda *arguments: looks.append(when) or judged(*arguments))
+    translator, session = Translator(model, None, free(model.signs)), new_session(model)
+    for take in signed():
+        when = "beginning"
+        decoding = translator.begin(session)
+        when = "waiting"
+        decoding.push(take.frames)
+        translator.finish(decoding)
+    assert set(looks) == {"beginning"}
