@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from math import inf
@@ -100,16 +100,20 @@ class Record:
         return [Event(time, kind, data) for (time, kind, _), data in zip(rows, details, strict=True)]
 
     def frames(self, turn: int, start: float = 0.0, stop: float = inf) -> Frames | None:
-        """In early records, two sittings can share a turn number. `start` and `stop` then tell which turn is meant."""
-        rows = self._rows("SELECT channels, times, readings FROM frames WHERE turn = ? ORDER BY rowid DESC", [turn])
-        found = [unpacked(*row) for row in rows]
-        if len(found) > 1 or self._rows(EVENTS_REFUSED):
-            found = [
-                each
-                for each in found
-                if start - MAX_LAG_SECONDS < each.times[0] <= each.times[-1] < stop + MAX_LAG_SECONDS
-            ]
-        return next(iter(found), None)
+        return self.frames_of_turns({turn: (start, stop)}).get(turn)
+
+    def frames_of_turns(self, signing_times: Mapping[int, tuple[float, float]]) -> dict[int, Frames]:
+        """In early records, two sittings can share a turn number. The start and stop then tell which is meant."""
+        query, found = "SELECT channels, times, readings FROM frames WHERE turn = ? ORDER BY rowid", {}
+        with self._transaction() as database:
+            may_be_shared = bool(database.execute(EVENTS_REFUSED).fetchall())
+            for turn, (start, stop) in signing_times.items():
+                candidates = [unpacked(*row) for row in database.execute(query, [turn])]
+                for frames in candidates:
+                    in_time = start - MAX_LAG_SECONDS < frames.times[0] and frames.times[-1] < stop + MAX_LAG_SECONDS
+                    if in_time or not (may_be_shared or len(candidates) > 1):
+                        found[turn] = frames
+        return found
 
     def last_turn(self) -> int:
         """A sitting without consent to events leaves only readings, so both are looked at."""

@@ -38,8 +38,12 @@ class Turn:
     shadow_signs: str | None = None  # None without a model
     shadow_phrases: list[str] = field(default_factory=list)
 
+    @property
+    def signing_time(self) -> tuple[float, float]:
+        return self.last_started, self.stopped or self.last_started
+
     def frames_in(self, record: Record) -> Frames | None:
-        return record.frames(self.number, self.last_started, self.stopped or self.last_started)
+        return record.frames(self.number, *self.signing_time)
 
     @property
     def missed(self) -> bool:

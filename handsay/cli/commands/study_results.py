@@ -67,7 +67,6 @@ def export(profile: Profile, study_path: Path, out: Path) -> None:
 @options.profile_option
 def report(profile: Profile, study_path: Path, out: Path | None, as_json: bool) -> None:
     """Write the results as one page with plots, or print them as JSON."""
-
     from calibration.outputs.kinds import Kind
     from device.data.errors import HandsayError
     from handsay.study.analysis.figures import figures

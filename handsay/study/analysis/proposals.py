@@ -46,9 +46,13 @@ def proposals(study: Study, participants: Sequence[Participant]) -> list[Proposa
 def training_takes(study: Study, participants: Sequence[Participant]) -> Iterator[Take]:
     """A take for each turn whose readings were kept, with no signs where they are unknown."""
     signers = {each.name: signer_of(each) for each in participants}
+    readings = {
+        each.name: each.record.frames_of_turns({turn.number: turn.signing_time for turn in each.turns})
+        for each in participants
+    }
     for use in uses_in(book_of_study(study), participants):
         name = use.participant.name
-        if (frames := use.turn.frames_in(use.participant.record)) and frames.seconds <= MAX_TAKE_SECONDS:
+        if (frames := readings[name].get(use.turn.number)) and frames.seconds <= MAX_TAKE_SECONDS:
             from_zero = replace(frames, times=frames.times - frames.times[0])
             yield Take(f"{name}-{use.turn.number}", from_zero, _label(use), signers[name], study.name)
 
