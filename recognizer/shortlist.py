@@ -13,14 +13,16 @@ from recognizer.model import Model
 from recognizer.search.network import Network
 from recognizer.topology import END, SHARED_STATES
 
-STATES_GLANCED, FRAMES_APART = 4, 2
-LEAST_SIGNS, SIGNS_A_FRAME = 20, 0.5  # that are shortlisted: a longer take may hold more signs
+STATES_GLANCED, FRAMES_APART = 8, 2
+PAR = 0.6  # of the way from a frame's mean score to its best
+TOO_SHORT = -1e4  # the merit of a sign that does not fit into the take
+LEAST_SIGNS, SIGNS_A_FRAME = 20, 0.25  # that are shortlisted: a longer take may hold more signs
 SENTENCES = 32  # of a list, that are shortlisted
 MISSED_SIGN = -0.5  # the least that a sign adds to a sentence's merit, where the likeliest sign adds 1
 
 
 class Glance:
-    """Scores a few states of each of these signs, at some of the frames."""
+    """A rough search for each of these signs by itself, with some of its states and some of the frames."""
 
     def __init__(self, model: Model, signs: Collection[str]) -> None:
         self.signs = sorted(signs)
@@ -29,19 +31,23 @@ class Glance:
         firsts, lengths = np.array([(chain[0], len(chain) - 1) for chains in variants for chain in chains]).T
         shares = (np.arange(STATES_GLANCED) + 0.5) / STATES_GLANCED
         glanced = firsts + np.outer(shares, lengths).astype(np.intp)
-        self._score = model.scorer.of_states(np.append(np.arange(SHARED_STATES), glanced))
+        self._score = model.scorer.of_states(glanced.ravel())
 
     def merits(self, observations: Floats) -> Floats:
-        """Of each sign, at most 0. A likely one has, for each state in turn, a frame that it fits nearly best."""
+        """Of each sign: how far it beats the par of the frames, over whichever stretch of the take suits it best."""
         scores = self._score(observations[::FRAMES_APART])
-        scores -= scores.max(axis=1, keepdims=True)
-        by_state = scores[:, SHARED_STATES:].reshape(len(scores), STATES_GLANCED, -1)
-        # Row n is the best sum so far over the first n of a sign's states, each at a later frame than the one before.
-        sums = np.zeros((STATES_GLANCED + 1, by_state.shape[2]), scores.dtype)
-        sums[1:] = by_state[0].cumsum(axis=0)  # but all may share the first, so that a short take has an answer too
-        for frame in by_state[1:]:
-            np.maximum(sums[1:], sums[:-1] + frame, out=sums[1:])
-        return np.asarray(np.maximum.reduceat(sums[-1], self._firsts))
+        scores -= PAR * scores.max(axis=1, keepdims=True) + (1 - PAR) * scores.mean(axis=1, keepdims=True)
+        by_state = scores.reshape(len(scores), STATES_GLANCED, -1)
+        # The best sum that ends in each state. The first rows lie before the sign, which may begin at any frame.
+        sums = np.full((3 + STATES_GLANCED, by_state.shape[2]), TOO_SHORT, scores.dtype)
+        sums[2] = 0
+        best = sums[-1].copy()
+        for frame in by_state:
+            within_one = np.maximum(sums[1:], sums[:-1])
+            np.maximum(within_one[2:], within_one[:-2], out=sums[3:])  # a path stays, or moves up to three states on
+            sums[3:] += frame
+            np.maximum(best, sums[-1], out=best)
+        return np.asarray(np.maximum.reduceat(best, self._firsts))
 
 
 @dataclass(frozen=True, eq=False)
