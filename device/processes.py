@@ -15,7 +15,7 @@ NICENESS = 5  # on a busy core, the display and the search come first
 def start_process(name: str, work: Callable[[Connection], None]) -> tuple[BaseProcess, Connection]:
     """`work` is given the far end of the pipe, and is ended by its closing."""
     # Read by glibc as the process starts. Otherwise it holds on to a model's large buffers, some 70 MB.
-    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", "1000000")
+    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", "100000")
     context = multiprocessing.get_context("spawn")
     pipe, far_end = context.Pipe()
     process = context.Process(target=_run, args=(work, far_end), name=name, daemon=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -11,6 +10,7 @@ import numpy as np
 from device.captions.slimming import slimmed
 from device.captions.utterances import RATE_HZ, Samples
 from device.speech.hub_files import HubFiles
+from device.speech.onnx_models import frugal_options, open_session
 
 FILES = HubFiles(
     "onnx-community/moonshine-base-ONNX",
@@ -38,7 +38,8 @@ class _Tokenizer(msgspec.Struct):
 class Moonshine:
     def __init__(self) -> None:
         encoder, decoder, tokenizer = FILES.fetch()
-        self._decoder, self._encoder = _session(slimmed(decoder)), _session(encoder)
+        options = frugal_options(threads=1)
+        self._decoder, self._encoder = open_session(slimmed(decoder), options), open_session(encoder, options)
         pieces = msgspec.json.decode(tokenizer.read_bytes(), type=_Tokenizer).model.vocab
         self._spellings = {token: _spelling(piece) for piece, token in pieces.items() if token > END}
         self._no_memory = {
@@ -87,12 +88,3 @@ def _without_circling(tokens: list[int]) -> list[int]:
 
 def _spelling(piece: str) -> bytes:
     return bytes.fromhex(piece[3:5]) if piece.startswith("<0x") else piece.replace("▁", " ").encode()
-
-
-def _session(model: Path) -> Any:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.enable_mem_pattern = options.enable_cpu_mem_arena = False
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

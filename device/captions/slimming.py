@@ -4,31 +4,19 @@ As published, each of its two branches turns the whole 8-bit vocabulary table in
 Here one 8-bit product after the branches takes the place of that.
 """
 
-import tempfile
 from pathlib import Path
 
-from device.data.durable import sync
+from device.speech.onnx_models import edited, save_mapped
 
-VERSION = 2  # of this edit, so that a file made by another is not used
-WEIGHTS = ".weights"  # in a file of their own they are mapped, and not copied, which saves 25 MB
+EDITION, NAME = "slim-1", "decoder.onnx"
 HIDDEN, TABLE = "last_hidden_state", "vocabulary_table"
 
 
 def slimmed(decoder: Path) -> Path:
-    from huggingface_hub import cached_assets_path
-
-    revision = decoder.parents[1].name
-    path = cached_assets_path("handsay", "captions") / f"decoder-{revision}-{VERSION}.onnx"
-    if not path.exists():
-        with tempfile.TemporaryDirectory(dir=path.parent) as staging:  # another process never sees half a file
-            _slim(decoder, staged := Path(staging, path.name))
-            for file in (staged.with_suffix(WEIGHTS), staged):
-                sync(file)
-                file.replace(path.with_name(file.name))
-    return path
+    return edited(decoder, EDITION, _slim) / NAME
 
 
-def _slim(decoder: Path, out: Path) -> None:
+def _slim(decoder: Path, folder: Path) -> None:
     import onnx
     from onnx.helper import make_node, make_opsetid, make_tensor_value_info
 
@@ -49,4 +37,4 @@ def _slim(decoder: Path, out: Path) -> None:
         make_node("DynamicQuantizeMatMul", [HIDDEN, TABLE, *scaling], ["logits"], domain="com.microsoft")
     )
     model.opset_import.append(make_opsetid("com.microsoft", 1))
-    onnx.save(model, out, save_as_external_data=True, location=out.with_suffix(WEIGHTS).name, size_threshold=100_000)
+    save_mapped(model, folder / NAME)

@@ -5,11 +5,9 @@ import json
 import re
 import wave
 from collections.abc import Callable, Iterator
-from functools import partial
-from pathlib import Path
-from typing import Any
 
 from device.speech.hub_files import HubFiles
+from device.speech.piper_model import PiperModel
 
 REPOSITORY = "rhasspy/piper-voices"
 MODELS = {
@@ -29,8 +27,9 @@ class PiperVoice:
         import piper
 
         model, settings = files_of(name).fetch(on_download)
-        session, config = _session(model), json.loads(settings.read_bytes())
-        self._voice = piper.PiperVoice(session, piper.PiperConfig.from_dict(config))
+        config = piper.PiperConfig.from_dict(json.loads(settings.read_bytes()))
+        self._voice = piper.PiperVoice(PiperModel(model), config)
+        self.synthesise("Hello.")  # the first phrase reads the weights from the disk, which a real one must not wait for
 
     def synthesise(self, text: str, speed: float = 1.0) -> bytes:
         from piper import SynthesisConfig
@@ -53,16 +52,3 @@ def _breaths(text: str) -> Iterator[str]:
         yield head[0]
         text = text[head.end() :]
     yield text
-
-
-def _session(model: Path) -> Any:
-    """By default the runtime keeps the memory of its longest phrase for good, and spins while it waits."""
-    import onnxruntime
-
-    options, each_run = onnxruntime.SessionOptions(), onnxruntime.RunOptions()
-    options.enable_mem_pattern = False
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    each_run.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
-    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-    session.run = partial(session.run, run_options=each_run)
-    return session

@@ -89,7 +89,6 @@ def converse(files: Recovery, hub: Hub, model: AnyModel | None, options: Convers
         captioner = parts.enter_context(closing(Captioner(options.captions_file, hub.post)))
         speaker = parts.enter_context(closing(Speaker(preferences.speech, hub.post, captioner.leave_out_voice)))
         if wizard:
-            speaker.prepare("Hello.")  # a voice is slowest at its first phrase
             wizard.brief()
         ahead = parts.enter_context(ThreadPoolExecutor(1, "ahead"))
         saver = parts.enter_context(closing(Saver(hub.post)))
