@@ -17,10 +17,10 @@ Grabbed = Callable[[], Image]  # converts a picture, if it is called before the 
 
 
 class Feed(Protocol):
-    """Made open, by a constructor that raises HandsayError. Used from one thread."""
+    """Its constructor opens it, or raises HandsayError. Only one thread uses it."""
 
     def read(self) -> Picture | Grabbed | Performing | None:
-        """Whatever comes next, or None if nothing has yet. Raises HandsayError, and on a bad day never returns."""
+        """Whatever comes next, or None if nothing has yet. It may raise HandsayError, and it may hang."""
 
     def close(self) -> None:
         """Closing twice is harmless."""
@@ -62,7 +62,7 @@ class Reader:
         return arrivals
 
     def stop(self, seconds: float) -> bool:
-        """Whether it has stopped by then. One that is stuck closes its feed if ever its read returns."""
+        """Returns whether it stopped in time. A reader that is stuck closes its feed once its read returns."""
         self._unwanted.set()
         self._thread.join(seconds)
         return not self._thread.is_alive()

@@ -45,7 +45,7 @@ class JpegSplitter:
         self._sized = self._scanned = self._in_scan = False
 
     def _walk(self) -> bool | None:
-        """On from where it stopped: True at a picture's end, False if this is no picture, None to wait for more."""
+        """Go on through the segments. True at a picture's end, False if this is no picture, None to wait for more."""
         held = self._held
         while self._segments < MAX_SEGMENTS:
             if self._in_scan:

@@ -76,7 +76,7 @@ class Player:
         return videos[(videos.index(self._cued) + 1) % len(videos) if self._cued in videos else 0]
 
     def _play(self, path: Path) -> Showing:
-        """Until its end, or the next cue."""
+        """Play until the video ends or the next cue comes."""
         with closing(Video(path)) as video:
             began = shown = time.monotonic()
             for seconds in video.times():

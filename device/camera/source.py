@@ -82,7 +82,7 @@ class Camera:
             self._stand_in.perform(poses, began)
 
     def _opener(self, source: str) -> tuple[OpenFeed, bool]:
-        """And whether to open it at the start, where its absence is more likely a mistake than a delay."""
+        """How to open the source, and whether a failure at the start is more likely a mistake than a delay."""
         if number := re.fullmatch(r"(?:/dev/video)?([0-9]{1,4})", source):
             return lambda _: Webcam(int(number[1])), opens_at_once()
         if source.lower().startswith(("http://", "https://")):
@@ -117,7 +117,7 @@ class Camera:
             reader.stop(STOP_SECONDS)
 
     def _follow(self, reader: Reader) -> str:
-        """Until it is lost, and then why."""
+        """Track its pictures until the camera is lost, and return the reason."""
         self._watchdog.reopening(time.monotonic())
         while not self._closing.is_set():
             self._swap_tracker()

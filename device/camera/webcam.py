@@ -23,7 +23,7 @@ class Webcam:
         self._number, self._capture = number, cv2.VideoCapture(number)
         if not self._capture.isOpened():
             advice = (
-                MAC_ADVICE if sys.platform == "darwin" else "is it plugged in, allowed, and free of other programs?"
+                MAC_ADVICE if sys.platform == "darwin" else "plug it in, allow it, or close other programs that use it"
             )
             raise HandsayError(f"cannot open camera {number}: {advice}")
         for setting, value in WANTED.items():

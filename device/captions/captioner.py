@@ -16,7 +16,7 @@ CRASHED = "Captions stopped working. Turn them on again."
 
 
 class Captioner:
-    """No call but `close` waits."""
+    """Only `close` blocks."""
 
     def __init__(self, file: Path | None, post: Callable[[Caption | CaptionsChanged], None]) -> None:
         """`file` is played in the microphone's place."""
@@ -52,7 +52,7 @@ class Captioner:
             self._relay.join()
 
     def _order(self, order: Order) -> None:
-        with self._lock, suppress(OSError):  # `_pass_on` tells of its end
+        with self._lock, suppress(OSError):  # if the process has died, `_pass_on` reports that
             if self._running:
                 self._running[1].send(order)
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 @dataclass(frozen=True)
 class Caption:
-    """It takes the place of the one before, unless that was final. An empty one takes that back."""
+    """It replaces the previous caption, unless that was final. An empty text withdraws the previous caption."""
 
     text: str
     final: bool

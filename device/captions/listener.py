@@ -21,7 +21,7 @@ from device.captions.utterances import RATE_HZ
 from device.data.errors import HandsayError
 from device.speech.microphone import CHUNK, open_microphone
 
-DEAD_SECONDS = 5  # of nothing at all, as from a microphone that is muted, unplugged or not allowed
+DEAD_SECONDS = 5  # of pure silence, as from a microphone that is muted, unplugged or not allowed
 NO_SOUND = "No sound from the microphone"
 
 
@@ -68,8 +68,9 @@ class Listener:
                 self._send(transcriber.so_far())
             if self._file or any(chunk[0]):
                 sounded_at = time.monotonic()
-            if (newer := NO_SOUND * (time.monotonic() - sounded_at > DEAD_SECONDS)) != note:
-                self._pipe.send(CaptionsChanged(Listening.ON, note := newer))
+            shown, note = note, NO_SOUND if time.monotonic() - sounded_at > DEAD_SECONDS else ""
+            if note != shown:
+                self._pipe.send(CaptionsChanged(Listening.ON, note))
 
     def _next_chunk(self) -> tuple[bytes, bool] | None:
         try:
@@ -109,12 +110,15 @@ class Listener:
 
     def _obey(self) -> None:
         with suppress(EOFError, OSError):
-            while (order := self._pipe.recv()) is not Order.FINISH or self._began:
-                self._own_voice = order is Order.VOICE_BEGINS
-                if order is Order.FINISH:
+            while True:
+                if (order := self._pipe.recv()) is not Order.FINISH:
+                    self._own_voice = order is Order.VOICE_BEGINS
+                elif self._began:
                     self._finishing.set()
                     self._chunks.put(None)
-            self._pipe.send(CaptionsChanged(Listening.OFF))
+                else:
+                    self._pipe.send(CaptionsChanged(Listening.OFF))
+                    break
         os._exit(0)  # a download does not stop when asked, and a microphone must not outlive the window
 
 

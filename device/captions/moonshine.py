@@ -49,7 +49,7 @@ class Moonshine:
         }
 
     def hear(self, samples: Samples, draft: Sequence[int] = ()) -> Hearing:
-        """`draft` is an earlier hearing of their beginning. It is checked in one pass, and kept as far as it holds."""
+        """`draft` holds the tokens heard in the start of these samples. One pass checks them, to save decoding."""
         sound = self._encoder.run(None, {"input_values": np.pad(samples, (0, SILENCE_AFTER))[None]})[0]
         scores, memory = self._decode([START, *draft], sound, None)
         best = scores.argmax(axis=1).tolist()
@@ -76,7 +76,7 @@ class Moonshine:
 
 
 def _without_circling(tokens: list[int]) -> list[int]:
-    """Up to where the ending begins to repeat itself."""
+    """Cut off an ending that repeats itself."""
     for period in range(1, len(tokens) // 2 + 1):
         if tokens[-period:] == tokens[-2 * period : -period]:
             end = len(tokens)

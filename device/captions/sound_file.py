@@ -13,7 +13,7 @@ HEAD_BYTES = 1 << 20  # some recorders put their own notes before the format
 
 
 def check_sound_file(path: Path) -> None:
-    """What can be told at once, before any window opens."""
+    """The checks that are quick enough to make before a window opens."""
     if not path.is_file():
         raise HandsayError(f"there is no file {path}: --captions takes mic, or a WAV file")
     if path.stat().st_size > MAX_BYTES:

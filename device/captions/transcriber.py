@@ -10,11 +10,11 @@ from device.captions.utterances import FRAME, RATE_HZ, Samples, Utterances
 
 # The utterance under way is heard again this often, or less often if that would take more of a core.
 EVERY_SECONDS, CORE_SHARE = 0.35, 0.42
-FIRST_SECONDS = 0.7  # with the moment before it: in less, the model only guesses
+FIRST_SECONDS = 0.7  # of an utterance, before it is first captioned: from less, the model only guesses
 
 
 class Transcriber:
-    """When it falls behind, it skips the captions that would change. The final ones are the same at any pace."""
+    """When it falls behind, it skips the draft captions. The final ones are the same at any pace."""
 
     def __init__(self, model: Moonshine, work_clock: Callable[[], float]) -> None:
         self._model, self._work_clock = model, work_clock
@@ -34,7 +34,7 @@ class Transcriber:
             yield from self._final(self._utterances.add(frame, own_voice))
 
     def so_far(self) -> Iterator[Caption]:
-        """For when no sound is waiting."""
+        """A draft of the utterance under way, if one is due. Call it only when no sound is waiting."""
         samples = self._utterances.under_way if self._due_in <= 0 else None
         if samples is None or len(samples) < FIRST_SECONDS * RATE_HZ or len(samples) == self._drafted_samples:
             return

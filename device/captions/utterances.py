@@ -15,7 +15,7 @@ FRAME = 320  # 20 ms. The lengths below are in frames.
 VOICE_BAND = slice(4, 80)  # 200 to 4,000 Hz, above hum and the rumble of traffic
 TAPER = np.hanning(FRAME)
 
-REMEMBERED = 250  # for the room's own level
+REMEMBERED = 250  # from which the level of the room's noise is judged
 OVER_ROOM_DB, UNDER_PEAK_DB, SILENCE_DB = 4.0, 32.0, -75.0
 SHORTEST = 5  # of loud frames; fewer are a click
 BEFORE, AFTER = 15, 20  # kept around the loud part, for its soft consonants
@@ -33,12 +33,12 @@ class Utterances:
         self._levels: deque[float] = deque(maxlen=REMEMBERED)
         self._frames: list[Samples] = []  # of the utterance under way, or the moment before one
         self._frame_levels: list[float] = []
-        self._loud = self._quiet = 0  # frames in the utterance; since the last loud one
+        self._loud = self._quiet = 0  # loud frames in the utterance; quiet ones since the last loud one
         self._echo_left = 0
 
     @property
     def under_way(self) -> Samples | None:
-        """As far as it has been said."""
+        """The sound of the current utterance so far."""
         if self._loud < SHORTEST:
             return None
         return np.concatenate(self._frames[: len(self._frames) - max(0, self._quiet - AFTER)])
@@ -68,7 +68,7 @@ class Utterances:
         return None
 
     def end(self) -> Samples | None:
-        """What was under way."""
+        """End the current utterance, and return it."""
         ended, self._loud = self.under_way, 0
         self._keep_last(0)
         return ended

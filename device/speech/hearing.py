@@ -15,8 +15,8 @@ PIECE_SECONDS = 0.4
 RUN_PIECES = 6  # sought as a whole; over more, two clocks drift too far apart
 BAND_HZ = (250, 4000)
 QUIET_SHARE = 0.1  # of the loudest piece's amplitude
-# In standard deviations: for a piece over all delays, and for the whole over those around it, since any loud sound
-# in a quiet room matches broadly. Other words in the very same voice seldom reach 8.
+# How far a match must stand out, in standard deviations. A piece is compared with all other delays. The whole is
+# compared with nearby delays, since any loud sound in a quiet room matches broadly. Other words seldom reach 8.
 WHOLE_PEAK, PIECE_PEAK, AROUND_SECONDS = 10.0, 4.5, 0.07
 WANDER_SECONDS = 0.002  # between pieces: two clocks differ, and the wearer moves
 FOUND_SHARE = 0.65

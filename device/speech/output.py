@@ -1,4 +1,4 @@
-"""The sound output. When its device goes, SDL plays on into nothing, so that has to be asked for."""
+"""The sound output. SDL plays on silently when its device is lost, so this checks that the device is there."""
 
 import ctypes
 import sys

@@ -29,7 +29,9 @@ class PiperVoice:
         model, settings = files_of(name).fetch(on_download)
         config = piper.PiperConfig.from_dict(json.loads(settings.read_bytes()))
         self._voice = piper.PiperVoice(PiperModel(model), config)
-        self.synthesise("Hello.")  # the first phrase reads the weights from the disk, which a real one must not wait for
+        self.synthesise(
+            "Hello."
+        )  # the first phrase reads the weights from the disk, which a real one must not wait for
 
     def synthesise(self, text: str, speed: float = 1.0) -> bytes:
         from piper import SynthesisConfig

@@ -24,7 +24,7 @@ SpeechEvent = SpeechStarted | SpeechEnded | SpeechFailed | VoiceChanged | Output
 
 
 class Speaker:
-    """It is given words as `wording` writes them. Call it from one thread. No call but `close` waits."""
+    """It is given words as `wording` writes them. Call it from one thread. Only `close` blocks."""
 
     def __init__(
         self, voice: Voice, post: Callable[[SpeechEvent], None], sounding: Callable[[bool], None] = lambda _: None
@@ -33,8 +33,8 @@ class Speaker:
         self._voice, self._post, self._sounding = voice, post, sounding
         self._synthesiser = Synthesiser(voice.name, post)
         self._making = ThreadPoolExecutor(1, "synthesis")
-        self._sounds: dict[str, Future[bytes]] = {}  # by the words spoken; in memory only, the last wanted last
-        self._downloads = 0  # finished when those were made
+        self._sounds: dict[str, Future[bytes]] = {}  # by their words, with the most recently wanted last
+        self._downloads = 0  # how many voices had been downloaded when those were made
         self._wanted: tuple[str, ...] = ()
         self._saying: Future[bytes] | None = None
         self._interrupt = threading.Event()
@@ -56,7 +56,7 @@ class Speaker:
         self.prepare(*self._wanted)
 
     def prepare(self, *texts: str) -> None:
-        """Make the sounds ahead, silently, the most wanted first, in place of any others that have not been begun."""
+        """Make these sounds ahead, in order, without playing them. Other sounds that are still waiting are dropped."""
         self._wanted = texts[:KEPT_SOUNDS]
         self._cancel_waiting()
         for text in self._wanted:

@@ -14,7 +14,7 @@ from device.speech.voice import SPEEDS
 from device.speech.voice_process import serve_voice
 from device.workers import Trouble
 
-PATIENCE_SECONDS = 30  # for an answer that is due, without a sign of life
+PATIENCE_SECONDS = 30  # of silence from the process, after which it is taken to have hung
 GLANCE_SECONDS = 0.05
 
 
@@ -26,7 +26,7 @@ class Synthesiser:
         self._chosen = self._wanted = voice
         self._closed = False
         self._status: VoiceChanged | None = None  # None until the process can speak
-        self.downloads = 0  # that have ended
+        self.downloads = 0  # how many have ended
         self._spawn()
 
     @property
@@ -90,7 +90,7 @@ class Synthesiser:
         self._status = None
 
     def _receive(self, unless: Callable[[], bool] = bool) -> bytes | str | None:
-        """The next message if it is an answer."""
+        """The next message, if it is a sound or a complaint. None for any other, or as soon as `unless` holds."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         with suppress(EOFError, OSError):
             while not self._closed and time.monotonic() < deadline:

@@ -1,5 +1,6 @@
 """Puts a conversation together on a hub, for a profile."""
 
+import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -17,14 +18,15 @@ from device.data.errors import HandsayError
 from device.source import LinkChanged
 from device.speech.speaker import Speaker
 from handsay.app.errands import Errands
+from handsay.app.hints import progress_note, signs_to_try
 from handsay.app.live_calibration import LiveCalibration
 from handsay.app.live_learning import Books, LiveLearning, books_to_sign, signs_of
 from handsay.app.wiring import ask_about_mouse, wearer_of
 from phrasebook.book import SHIPPED, Phrasebook
 from phrasebook.notation import Pattern
-from phrasebook.reach import for_simulation, signable
+from phrasebook.reach import for_simulation
 from recognizer.base.model import BaseModel
-from recognizer.models import AnyModel, without_predicted
+from recognizer.models import AnyModel
 from ui.conversation.errands import Errand, Task
 from ui.conversation.messages import report
 from ui.conversation.state import State, World
@@ -35,10 +37,9 @@ from ui.hud.icons.signs import SignIcons
 from ui.hud.screens import Hints
 from ui.live.loop import Conversation, Sensing, Workers
 from ui.live.note_keeping import NoteKeeper
-from ui.live.picker import OPENING, PhrasePicker
+from ui.live.picker import PhrasePicker
 from ui.live.recognition import PhraseSource
 from ui.live.saving import PreferencesFile, Saver
-from ui.teaching.session import next_lesson
 
 NO_SENSOR = LinkChanged(up=False, reason="No sensor. Turn the dial to pick or type a phrase")
 
@@ -69,10 +70,11 @@ class ConversationOptions:
     wizard: WizardSetup | None = None
     may_learn: bool = True  # into the profile's model, which then takes over
     errands: Errands | None = None  # for teaching and setting up from the window
+    file_book: Phrasebook | None = None  # what is at `book_path`, if the caller has read it already
 
     @property
     def book_name(self) -> str:
-        """Of the book that was asked for, if one was."""
+        """Empty unless a book was asked for."""
         return self.book_path.name if self.book_path else ""
 
 
@@ -80,11 +82,12 @@ def converse(files: Recovery, hub: Hub, model: AnyModel | None, options: Convers
     profile, wizard, settings = files.profile, options.wizard, files.settings
     name = options.book_name or settings.preferences.book
     from_file = wizard or (options.book_path and str(options.book_path) not in SHIPPED)
-    given_books = {name: profile.phrasebook(options.book_path)} if from_file else {}
+    given_books = {name: options.file_book or profile.phrasebook(options.book_path)} if from_file else {}
     own = Preferences() if wizard else settings.preferences
     preferences = own.changed(voice=options.voice or settings.preferences.voice, book=name)
     if not wizard:
         ask_about_mouse(profile, settings, hub)
+    gc.freeze()  # or a full collection would go through every module and phrase, and hold a list up for 30 ms
     with ExitStack() as parts:
         captioner = parts.enter_context(closing(Captioner(options.captions_file, hub.post)))
         speaker = parts.enter_context(closing(Speaker(preferences.speech, hub.post, captioner.leave_out_voice)))
@@ -170,7 +173,7 @@ class _Senses:
         )
 
     def after_errand(self, dialogue: Dialogue, errand: Errand, state: State) -> tuple[State, Sensing | None]:
-        """Runs it. The conversation goes on whatever comes of it."""
+        """Run the errand. The conversation goes on even if it fails."""
         errands, profile = self.options.errands, self.files.profile
         assert errands
         try:
@@ -199,25 +202,5 @@ class _Senses:
     def _hints(self, model: AnyModel | None, books: Books) -> Hints:
         files, book = self.files, books[self.name]
         taught, icons = self._taught(model, book), SignIcons(model, files.profile.icons, files.settings.hand == "left")
-        return Hints("", _to_try(taught) * self.options.trying_out, _progress(files, model, book, taught), icons)
-
-
-def _to_try(taught: Phrasebook) -> str:
-    ways = sorted((phrase.patterns[0] for phrase in taught.phrases[:20]), key=len)
-    opening = [phrase.patterns[0] for phrase in taught.phrases if phrase.text == OPENING]
-    return " ".join((opening or ways)[-1]) if ways else ""
-
-
-def _progress(files: Recovery, model: AnyModel | None, book: Phrasebook, taught: Phrasebook) -> str:
-    if not model or len(taught.taught(without_predicted(model)).phrases) == len(book.phrases):
-        return ""
-    if isinstance(model, BaseModel):
-        count = len(signable(book, model).phrases)
-        return f"{count} of {len(book.phrases)} phrases can be signed." if count < len(book.phrases) else ""
-    if model.borrowed:
-        count = len(book.taught(model.taught_signs).phrases)
-        return f"{count} of {len(book.phrases)} phrases taught. I guess at {len(taught.phrases) - count} more."
-    own_only, store = model.trained_on.own_takes_only, files.profile.store
-    lesson = files.from_takes(lambda: next_lesson(book, store)) if own_only else None
-    unlocks = f" The next lesson unlocks {len(lesson.unlocks)} more." if lesson and lesson.unlocks else ""
-    return f"{len(taught.phrases)} of {len(book.phrases)} phrases taught.{unlocks}"
+        to_try = signs_to_try(taught) if self.options.trying_out else ""
+        return Hints("", to_try, progress_note(files, model, book, taught), icons)

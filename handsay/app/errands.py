@@ -21,7 +21,6 @@ from ui.equipment.binding import bind_controls
 from ui.equipment.monitor import monitor
 from ui.hub.dialogue import Dialogue, Left
 from ui.hub.hub import Hub
-from ui.teaching import first_run
 from ui.teaching.session import TeachingSession, next_lesson
 
 TEACHING = {Task.LESSONS, Task.TEACH_PHRASE, Task.TEACH_SIGN, Task.TEACH_LETTERS, Task.TEACH_NUMBERS, Task.CHECK_SIGNS}
@@ -36,7 +35,7 @@ class Errands:
 
     def tasks(self, hub: Hub, model: AnyModel | None, may_learn: bool) -> frozenset[Task]:
         """With `may_learn`, the model is the profile's, and follows what is taught and which sensors are chosen."""
-        tasks = {Task.BIND_CONTROLS, *[Task.UNBIND_CONTROLS] * bool(hub.bindings)}
+        tasks = {Task.BIND_CONTROLS, Task.UNBIND_CONTROLS} if hub.bindings else {Task.BIND_CONTROLS}
         if may_learn:
             tasks |= CHOOSING | {Task.CHOOSE_HAND}
         if hub.status.link:
@@ -48,7 +47,7 @@ class Errands:
         return self.profile.load_model() or (load_base_model() if has_landmarks else None)
 
     def run(self, dialogue: Dialogue, errand: Errand, book: Phrasebook) -> str:
-        """What came of it, in a few words."""
+        """Returns a few words for the ready screen about what was done."""
         settings = self.profile.load_settings()
         # A model reads only the sensors that it was taught with, but a lesson records them all.
         has_glove = not self.wanted.is_played_back and self.wanted.specs(settings.gloves)
@@ -96,6 +95,8 @@ class Errands:
         return f"Learned: {errand.text or 'your signs'}" if session.has_learned else ""
 
     def _set_up(self, dialogue: Dialogue, errand: Errand) -> str:
+        from ui.teaching import first_run  # it loads Bluetooth
+
         profile, hub = self.profile, dialogue.hub
         match errand.task:
             case Task.SEE_SENSORS:

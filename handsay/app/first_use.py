@@ -1,4 +1,4 @@
-"""From nothing set up to signing: the webcam, and the base model."""
+"""Gets a newcomer signing at once, with the webcam and the base model."""
 
 from itertools import cycle
 

@@ -1,4 +1,4 @@
-"""How the glove sits during a conversation, and how to find that out again."""
+"""The fit check of a conversation's glove, and the recognizer's adaptation that follows from it."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -51,7 +51,7 @@ class LiveCalibration:
         self._recognizer.session = self._check(dialogue) or self._recognizer.session
 
     def session_for(self, model: AnyModel | None) -> SessionAdaptation | None:
-        """Another model takes over, in the same wearing."""
+        """The adaptation for a model that takes over while the glove stays on."""
         if model is self._model:
             return self._recognizer.session
         self._model, self._lasting = model, self._lasting_of(model)

@@ -23,7 +23,7 @@ Books = dict[str, Phrasebook]
 
 
 def books_to_sign(books: Books, model: AnyModel | None, to_teach: Sequence[str]) -> Books:
-    """A phrase that is saved to teach later is found by its English until then."""
+    """The books with the phrases that were saved to teach later. Until they are taught, their English finds them."""
     taught = model.variant_names if model else ()
     return {
         name: with_texts(book, to_teach) if name in SHIPPED else with_whole_signs(book, taught)

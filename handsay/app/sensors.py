@@ -44,7 +44,7 @@ class Sensors:
 
 @dataclass(frozen=True)
 class SensorOptions:
-    """What is named on the command line is used alone. With nothing named, what was saved is."""
+    """Sensors that are named on the command line are used alone. If none is named, the saved ones are used."""
 
     sources: Sequence[str] = ()
     protocol: str | None = None
@@ -68,9 +68,7 @@ class SensorOptions:
         """The real gloves."""
         given = read_glove_settings(self.glove_settings) if self.glove_settings else {}
         given |= {key: value for key, value in (("protocol", self.protocol), ("baud", self.baud)) if value}
-        specs = [_spec(text, number, saved) for number, text in enumerate(self.sources)] or (
-            [] if self.camera else saved
-        )
+        specs = [_spec(text, number, saved) for number, text in enumerate(self.sources)] if self.named else saved
         if len({spec.name for spec in specs}) < len(specs):
             raise HandsayError("give each glove a name of its own, as in --glove left=serial:PORT")
         return [spec.overridden(given) for spec in specs]
@@ -79,12 +77,12 @@ class SensorOptions:
         return saved.changed(source=self.camera or ("" if self.sources else saved.source))
 
     def give_landmarks(self, settings: Settings) -> bool:
-        """Whether the base model could read them."""
+        """Whether these sensors give hand landmarks, which the base model can read."""
         replays = self.is_played_back and not self.simulated
         return self.camera_spec(settings.camera).finds_landmarks or (replays and have_landmarks(self._replayed))
 
     def model_to_teach(self, profile: Profile) -> AnyModel | None:
-        """The profile's. With none, what a camera alone records is laid over the base model."""
+        """The profile's model. If it has none, a camera with no glove adds its signs to the base model."""
         settings = profile.load_settings()
         camera_alone = self.give_landmarks(settings) and (self.is_played_back or not self.specs(settings.gloves))
         return profile.load_model() or (load_base_model() if camera_alone else None)
@@ -136,9 +134,8 @@ class SensorOptions:
         if self.simulated:
             if model:
                 model.inputs.require(CHANNELS, "the simulated glove")
-            return Performer.simulating(
-                SimulatedSigner(seed=time.time_ns()), camera.perform if camera else None
-            ), SIMULATED
+            signer = SimulatedSigner(seed=time.time_ns())
+            return Performer.simulating(signer, camera.perform if camera else None), SIMULATED
         if self.is_played_back:
             takes = self._replayed
             if model:

@@ -52,7 +52,7 @@ def _first_lesson(profile: Profile, dialogue: Dialogue, book: Phrasebook, recipe
 
 
 def set_up_camera(profile: Profile, source: str | None, display: Display) -> bool:
-    """Whether the wearer went on to the end, and it was saved."""
+    """Returns whether the wearer went on to the end, so that the camera was saved."""
     from ui.teaching.mounting import mount_camera, place_camera
 
     settings = profile.load_settings()
@@ -89,7 +89,7 @@ def calibrate(
 
 
 def _choose_equipment(profile: Profile, wanted: SensorOptions, dialogue: Dialogue, asks_all: bool) -> bool:
-    """It leaves the sensors running. False if the wearer left while binding the controls.
+    """Returns False if the wearer left while binding the controls. It leaves the sensors running.
 
     A script needs the same questions every time. A person is asked only those that apply.
     """

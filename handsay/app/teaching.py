@@ -41,7 +41,7 @@ def record(
     prompts: Sequence[Sentence] | None = None,
     weak_signs: Sequence[str] = (),
 ) -> bool:
-    """More takes of the weak signs, or else those prompts, or else the next lessons. Whether any were learned."""
+    """Record the weak signs, or else the prompts, or else the next lessons. Returns whether anything was learned."""
     with _session(profile, "record", wanted, display, recipe, book) as session, suppress(Left):
         session.fit()
         if weak_signs:

@@ -32,7 +32,7 @@ def wear(
     options: ConversationOptions,
     progress: ProgressBars,
 ) -> None:
-    """A fault in what was just named is an error. One in the profile's own files is told, and gone on without."""
+    """A fault in what the command line names is an error. One in the profile's own files is shown, and worked round."""
     files = Recovery(profile)
     settings = files.settings
     name = str(options.book_path or settings.preferences.book)
@@ -54,16 +54,17 @@ def wear(
         if wanted.named or model_path:
             raise
         files.report("Your sensors cannot be used. You can still pick or type a phrase", error)
-    no_signs = not model or (isinstance(model, BaseModel) and model is load_base_model())
-    newcomer = no_signs and not (wanted.named or display.headless or files.troubles) and has_nothing_set_up(settings)
+    is_untaught = not model or (isinstance(model, BaseModel) and model is load_base_model())
+    newcomer = is_untaught and not (wanted.named or display.headless or files.troubles) and has_nothing_set_up(settings)
     with display.dialogue(settings, sensors) as dialogue:
         if newcomer:
             model, options = _welcomed(files, dialogue, book), replace(options, trying_out=True)
-        converse(files, dialogue.hub, model, replace(options, errands=Errands(profile, wanted)))
+        options = replace(options, errands=Errands(profile, wanted), file_book=None if name in SHIPPED else book)
+        converse(files, dialogue.hub, model, options)
 
 
 def _stands_for_own(model_path: Path, profile: Profile) -> bool:
-    """Whether what is learned over the named model can be the profile's, without pushing out another."""
+    """Whether the named model, with whatever it learns, can be saved as the profile's without replacing another."""
     if not profile.model.exists() or model_path.resolve() == profile.model.resolve():
         return True
     return names_base_model(model_path) and isinstance(Recovery(profile).model(), BaseModel)

@@ -45,7 +45,7 @@ class Display:
 
 
 def ask_about_mouse(profile: Profile, settings: Settings, hub: Hub) -> None:
-    """Someone who wore their sensors when every mouse was a control may be wearing a mouse too."""
+    """An earlier release took any mouse for a wrist control, so a wearer from then is asked if they wear one."""
 
     def keep(bindings: dict[str, Control]) -> None:
         with suppress(HandsayError, OSError):  # then they are asked again

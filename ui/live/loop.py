@@ -1,6 +1,6 @@
 """The one loop that owns the conversation's state. Everything else runs beside it and posts events to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -33,6 +33,7 @@ from ui.live.recognition import Learner, PhraseSource
 from ui.live.saving import PreferencesFile, Saver
 
 SIMULATED_WORD = tuple("MAPLE")
+USUAL_LIST_SECONDS = 0.02  # from the stop press
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Sensing:
     learner: Learner | None  # None with no sensor, and under a wizard
     check_fit: Callable[[Dialogue], None]
     picker: PhrasePicker | None  # lets the user say what the simulated signer signs next
-    simulated_signs: Callable[[bool], Pattern]  # of a take that begins, or begins again
+    simulated_signs: Callable[[bool], Pattern]  # what that signer makes next; told whether the take is a restart
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class Workers:
 class Conversation:
     def __init__(self, hub: Hub, state: State, workers: Workers, sensing: Sensing) -> None:
         self._hub, self._state, self._workers, self._sensing, self._hints = hub, state, workers, sensing, sensing.hints
+        self._to_prepare: Sequence[str] | None = None  # for the voice, once the picture is up
 
     def run(self) -> None:
         """Until the wearer quits."""
@@ -73,21 +75,34 @@ class Conversation:
         hub.tell(report("ready"))
         picture = self._picture("")
         while self._state.phase is not Phase.ENDED:
-            playing_file = bool(self._workers.captioner.file) and self._state.talk.is_captioning
-            happened = hub.events(busy=playing_file or self._state.phase in (Phase.DECODING, Phase.SPEAKING))
-            if (today := date.today()) != self._state.world.today:
-                happened.insert(0, events.DayChanged(today))
-            if hub.status.partner_view != self._state.talk.partner_view:
-                happened.insert(0, PartnerViewChanged(hub.status.partner_view))
-            if any(isinstance(each, WEARERS) for each in happened) and (
-                saved := self._workers.preferences_file.if_changed()
-            ):
-                happened.insert(0, events.DetailsChanged(saved))
-            reports = [report for event in (*happened, events.Tick()) for report in self._handle(event)]
+            reports = [report for event in self._events() for report in self._handle(event)]
             simulated_next = self._sensing.picker.shown if self._sensing.picker else ""
             if (self._state, simulated_next, self._hints) != picture.shows:
                 picture = self._picture(simulated_next)
-            hub.show(picture, reports)
+            if reports or not self._list_is_imminent():
+                hub.show(picture, reports)
+            if self._to_prepare is not None:  # only now, so that the voice's work does not hold the picture up
+                self._workers.speaker.prepare(*self._to_prepare)
+                self._to_prepare = None
+
+    def _events(self) -> list[object]:
+        """What has changed outside the conversation, then what the hub has gathered, then the clock's tick."""
+        hub, state = self._hub, self._state
+        playing_file = bool(self._workers.captioner.file) and state.talk.is_captioning
+        happened = hub.events(busy=playing_file or state.phase in (Phase.DECODING, Phase.SPEAKING))
+        changes: list[object] = []
+        by_wearer = any(isinstance(each, WEARERS) for each in happened)
+        if by_wearer and (saved := self._workers.preferences_file.if_changed()):
+            changes.append(events.DetailsChanged(saved))
+        if hub.status.partner_view != state.talk.partner_view:
+            changes.append(PartnerViewChanged(hub.status.partner_view))
+        if (today := date.today()) != state.world.today:
+            changes.append(events.DayChanged(today))
+        return [*changes, *happened, events.Tick()]
+
+    def _list_is_imminent(self) -> bool:
+        """To draw "One moment" just after the stop press would only delay the list that replaces it."""
+        return self._state.phase is Phase.DECODING and self._hub.status.now - self._state.since < USUAL_LIST_SECONDS
 
     def _picture(self, simulated_next: str) -> Picture:
         state, status = self._state, self._hub.status
@@ -133,8 +148,9 @@ class Conversation:
             case Learn() | Unlearn() if self._sensing.learner:
                 self._sensing.learner.change(effect)
             case events.Prepare(utterances):
-                workers.speaker.prepare(*utterances)
+                self._to_prepare = utterances
             case events.Say(turn, words):
+                self._to_prepare = None
                 workers.speaker.say(turn, words)
             case events.Hush():
                 workers.speaker.stop()

@@ -49,7 +49,7 @@ class Learner(Protocol):
 
 
 class LiveRecognizer:
-    """`session` is how the glove sits now, and `remember` keeps what should outlast that.
+    """`session` adapts to how the glove sits today. `remember` saves what a confirmed take taught, for later days.
 
     With no model, or none for the book's phrases, a take gets an empty list and can still be learned from.
     """
@@ -82,11 +82,11 @@ class LiveRecognizer:
             self._translator_for(book)
 
     def between_takes(self, job: Callable[[], None]) -> None:
-        """A take that begins meanwhile waits for it."""
+        """Run the job on the search thread. A take that begins meanwhile waits for it."""
         self._submit(job)
 
     def last_take(self) -> Frames | None:
-        """It is handed over, and no longer held."""
+        """Hand the last phrase's frames over, and forget them."""
         frames, self._frames = self._frames, []
         return Frames.joined(frames).in_order() if frames else None
 
@@ -98,7 +98,9 @@ class LiveRecognizer:
     def begin(self, turn: int, book: str | None, again: bool) -> None:
         """With no book, the take is a spelled word."""
         self._turn, self._in_take, self._last_frame_at = turn, True, inf
-        self._book, self._frames = book, [] if book else self._frames
+        self._book = book
+        if book:
+            self._frames = []
         self._submit(self._begin, book)
 
     def push(self, frames: Frames) -> None:
@@ -110,12 +112,15 @@ class LiveRecognizer:
         gap, self._last_frame_at = frames.times[0] - self._last_frame_at, frames.times[-1]
         if gap > self._longest_gap:
             slow = of_glove and self._is_always_slow()
-            self._post(TakeFailed(self._turn, TOO_SLOW if slow else f"the sensors fell silent for {gap:.1f} seconds"))
+            self._post(
+                TakeFailed(self._turn, TOO_SLOW if slow else f"the camera or glove stopped for {gap:.1f} seconds")
+            )
             self.drop()
         else:
-            if of_glove and self._book:
-                self._rename_earlier(frames.channels)
-            self._frames += [frames] * bool(self._book)
+            if self._book:
+                if of_glove:
+                    self._rename_earlier(frames.channels)
+                self._frames.append(frames)
             self._submit(self._push, frames)
 
     def finish(self) -> None:
@@ -130,7 +135,7 @@ class LiveRecognizer:
 
     def drop(self) -> None:
         self._in_take, self._frames = False, []
-        self._submit(self._begin_nothing)
+        self._submit(self._forget_take)
 
     def close(self) -> None:
         self._worker.shutdown()
@@ -149,7 +154,7 @@ class LiveRecognizer:
                 self._submit(self._push, each)
 
     def _is_always_slow(self) -> bool:
-        """Only such a glove has a long gap among its very first frames, or several among its latest."""
+        """A glove that sends too slowly has a long gap among its very first frames, or several among its latest."""
         gaps = np.diff(self._glove_times)
         return len(self._glove_times) < FRAMES_TO_TELL_RATE or (gaps > self._longest_gap / 2).sum() > 1
 
@@ -166,7 +171,7 @@ class LiveRecognizer:
         translator = self._translator_for(book)
         self._take = (translator, translator.begin(self.session)) if translator else None
 
-    def _begin_nothing(self) -> None:
+    def _forget_take(self) -> None:
         self._take = None
 
     def _push(self, frames: Frames) -> None:

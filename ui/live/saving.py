@@ -41,7 +41,7 @@ class PreferencesFile:
 
     def keep(self, change: PreferenceChange) -> None:
         def lasting(before: Preferences) -> Preferences:
-            """A book that was given as a file is for this once."""
+            """A book that was given as a file is not saved as the wearer's choice."""
             after = change(before)
             return after if after.book in SHIPPED else after.changed(book=before.book)
 

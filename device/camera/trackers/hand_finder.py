@@ -53,9 +53,8 @@ class HandFinder:
         hands = list(known)
         left, top, right, bottom = within or (0, 0, *image.shape[1::-1])
         part = image[top:bottom, left:right]
-        for box in self._palms.boxes(part, LEAST_PALM_SCORE if part.size == image.size else LEAST_ENLARGED_SCORE)[
-            :MOST_PALMS
-        ]:
+        least_score = LEAST_PALM_SCORE if part.size == image.size else LEAST_ENLARGED_SCORE
+        for box in self._palms.boxes(part, least_score)[:MOST_PALMS]:
             palm, wrist, knuckle = box[[0, 2, 4]] + (left, top)
             if any(np.linalg.norm(palm - hand.centre) < 0.4 * hand.size for hand in hands):
                 continue

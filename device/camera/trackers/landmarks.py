@@ -87,7 +87,7 @@ class LandmarkTracker:
         return self._finder.follow(image, last.hand.points + np.append(drift, 0))
 
     def _lost(self, hands: list[Hand], height: int) -> list[Hand]:
-        """As they were last seen."""
+        """The hands that have just gone missing, as they were last seen."""
         tracks = enumerate(self._slots.tracks)
         recent = [self._last[slot].hand for slot, track in tracks if track and track.missed < JUST_LOST]
         if len(hands) >= len(recent):

@@ -1,11 +1,20 @@
 """One of Google's models, on one core."""
 
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
 import numpy as np
 
 from device.camera.opencv import cv2
 from device.camera.tracker import Image
 from device.data.errors import HandsayError
 from device.data.frames import Floats
+
+STANDARD_ERROR = 2
+_silencing = threading.Lock()
 
 
 class Network:
@@ -18,7 +27,8 @@ class Network:
             raise HandsayError("Bare hands need LiteRT, which this computer lacks. Find them by colour.") from None
 
         self._model = Interpreter(model_content=content, num_threads=1)
-        self._model.allocate_tensors()
+        with _silent_terminal():
+            self._model.allocate_tensors()
         (given,) = self._model.get_input_details()
         self.pixels = int(given["shape"][1])  # along each side of the square that it is given
         self._input = given["index"]
@@ -30,3 +40,16 @@ class Network:
         self._model.set_tensor(self._input, cv2.LUT(cv2.cvtColor(image, cv2.COLOR_BGR2RGB), self._levels)[None])
         self._model.invoke()
         return [np.atleast_1d(self._model.get_tensor(self._outputs[each]).squeeze()).astype(float) for each in outputs]
+
+
+@contextmanager
+def _silent_terminal() -> Iterator[None]:
+    """LiteRT announces itself on standard error from C++, and has no setting to stop that."""
+    with _silencing, Path(os.devnull).open("wb") as nowhere:
+        terminal = os.dup(STANDARD_ERROR)
+        os.dup2(nowhere.fileno(), STANDARD_ERROR)
+        try:
+            yield
+        finally:
+            os.dup2(terminal, STANDARD_ERROR)
+            os.close(terminal)

@@ -9,9 +9,9 @@ from device.camera.trackers.hand_finder import Hand, Region
 from device.camera.trackers.motion import Glance
 from device.data.frames import Floats
 
-WHOLE_EVERY = 12  # though nothing has moved
+WHOLE_EVERY = 12  # the whole picture is searched this often, even if nothing has moved
 SECOND_HAND_EVERY = 4
-RISING = 3  # after the first hand appears, the second is expected at once
+RISING = 3  # for this long after the first hand appears, the second is searched for in every picture
 DISTANT_SIZE = 0.05  # of the picture's shorter side
 LEAST_SIDE = 2.0  # shoulder widths: of the region in which small hands are found best
 MOVING_MARGIN = 0.5  # shoulder widths around what has moved
