@@ -11,6 +11,7 @@ from benchmarks._timing import seconds, show
 
 ROOT = Path(__file__).parents[1]
 PLATFORMS = (
+    "x86_64-manylinux_2_28",
     "aarch64-manylinux_2_36",  # Raspberry Pi OS 12
     "aarch64-apple-darwin",
     "x86_64-apple-darwin",
@@ -21,6 +22,11 @@ PYTHONS = ("3.11", "3.12", "3.13")
 
 
 def main(folder: Path) -> None:
+    install(folder)
+    look_for_wheels()
+
+
+def install(folder: Path) -> None:
     def run(*command: object) -> str:
         return subprocess.run(list(map(str, command)), cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
@@ -29,9 +35,12 @@ def main(folder: Path) -> None:
     for name, target in (("wheel", next(folder.glob("*.whl"))), ("git URL", url)):
         venv.create(home := folder / name.split()[0], with_pip=True, symlinks=True)
         show(f"{name}: pip install", seconds(run, home / "bin/pip", "install", "--quiet", target), "s")
-        show("  on disk, with all dependencies", int(run("du", "-sB1", home).split()[0]) / 1e6, "MB", "900")
+        show("  on disk, with all dependencies", int(run("du", "-sB1", home).split()[0]) / 1e6, "MB", "1,100")
         events = map(json.loads, run(home / "bin/handsay", "demo", "--headless").splitlines())
         show("  phrases spoken by the demo", sum(each["event"] == "spoken" for each in events), "", "3")
+
+
+def look_for_wheels() -> None:
     for platform in PLATFORMS:
         for python in PYTHONS:
             command = [sys.executable, "-m", "uv", "pip", "compile", "--only-binary", ":all:", ROOT / "pyproject.toml"]

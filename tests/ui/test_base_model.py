@@ -125,7 +125,7 @@ def test_a_purged_take_leaves_the_model_and_its_history(filmed, tmp_path, home):
 
 
 @pytest.mark.long(seconds=20)
-def test_teaching_with_a_camera_asks_for_one_take_of_a_new_sign_and_none_of_a_known_one():
+def test_teaching_with_a_camera_asks_for_one_take_of_a_new_sign_and_none_of_a_known_one(capfd):
     video = shared("video/signs/WATER.mp4")
     output("teach", "--text", "Is the water hot?", "WATER", "HOT", "--camera", video, "--headless")
     with Headless("teach", "--text", "Moat", "--camera", video) as lesson:
@@ -145,6 +145,7 @@ def test_teaching_with_a_camera_asks_for_one_take_of_a_new_sign_and_none_of_a_kn
         session.expect("camera", up=True)
         session.perform()
         assert session.expect("choices")["phrases"][0] == "Moat"
+    assert "TensorFlow" not in capfd.readouterr().err
 
 
 def test_the_api_has_it_too_and_knows_signs_before_the_finish(copycat):

@@ -32,7 +32,7 @@ from ui.hub.interruption import WEARERS, Interruption
 from ui.hub.questions import GO_ON, QUIT, WORN_MOUSE
 
 # A window's keys have to be asked for. While the picture moves, a stop press is on its way.
-POLL_SECONDS, EAGER_POLL_SECONDS = 0.015, 0.007
+POLL_SECONDS, EAGER_POLL_SECONDS = 0.015, 0.004
 BATTERY_SECONDS = 30
 TROUBLE_SECONDS = 10
 SENSED = Frames | View | ButtonPressed | LinkChanged | PartChanged | Dropped | Performing
