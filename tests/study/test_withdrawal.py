@@ -129,7 +129,7 @@ def test_writing_results_again_leaves_nothing_of_them_but_a_researchers_own_work
     withdrawals = "".join(output("study", "withdraw", "demo", name) for name in (LEAVER, "Dulcinea"))
     assert [path.name for path in work.rglob("*.mp4*")] == ["Sancho-hat.mp4"]
     assert f"Not deleted: {annotated}" in withdrawals
-    assert holding(home, [LEAVER.encode()]) == []
+    assert holding(home, [LEAVER.encode(), b"Dulcinea"]) == []
 
     told = "".join(run(*command.split()).stderr for command in commands)
 

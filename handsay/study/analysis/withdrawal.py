@@ -64,8 +64,7 @@ def _clear_output(output: Path, participant: str) -> Iterator[str]:
             yield f"Deleted {path}."
         if path.exists():
             yield f"Not deleted: {path} may hold your own work. Delete it yourself."
-        else:
-            forget(path)  # its name has their pseudonym
+        forget(path)  # its name has their pseudonym
     if output.exists():
         holder = f"the tables in {output} hold" if output.is_dir() else f"{output} holds"
         yield f"Not deleted: {holder} their data. Delete that, and write it again if you still need it."
