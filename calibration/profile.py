@@ -100,6 +100,8 @@ class Profile:
         """A file as it is, or a shipped book under the wearer's own phrases. By default, the book in use."""
         name = str(name or self.load_settings().preferences.book)
         if name not in SHIPPED:
+            if not Path(name).exists():
+                raise HandsayError(f"there is no phrasebook {name}: give a CSV file, or one of {', '.join(SHIPPED)}")
             return read_phrasebook(Path(name))
         return overlaid(read_phrasebook(SHIPPED[name]), own_rows(self.phrases))
 

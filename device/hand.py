@@ -25,8 +25,6 @@ BONES = np.outer([0.095, 0.085, 0.095, 0.088, 0.07], [0.45, 0.31, 0.24])
 SPLAY = np.array([-0.75, -0.1, 0.0, 0.08, 0.2])
 BENDS = np.array([1.4, 3.1, 4.1])  # of each bone in a closed finger
 FINGER_CHAINS = [(0, *range(1 + 4 * finger, 5 + 4 * finger)) for finger in range(5)]
-
-
 PALM = (0, 1, 5, 9, 13, 17)
 PARTS = [PALM, *(pair for chain in FINGER_CHAINS for pair in pairwise(chain[1:]))]  # the palm, and then each bone
 

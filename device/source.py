@@ -24,7 +24,7 @@ class Performing:
 
 @dataclass(frozen=True)
 class Advice:
-    """What the wearer should know or do about a sensor that is sending. It stands until the next on its subject."""
+    """What the wearer should know or do about a sensor. It is shown until the next advice on the same subject."""
 
     subject: str
     message: str  # empty to withdraw it

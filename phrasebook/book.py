@@ -83,7 +83,7 @@ class Phrasebook:
 
 
 def check_row(text: str, pattern: Pattern) -> None:
-    """Of a text and one way of signing it."""
+    """Refuses a text and one way of signing it, unless a book can hold them."""
     if text and not pattern:
         raise HandsayError(f"{text!r} has no signs")
     _check_phrase(text, pattern)
@@ -100,7 +100,7 @@ def _check_phrase(text: str, pattern: Pattern) -> None:
 
 @dataclass(frozen=True)
 class Row:
-    """One line of a book. Among the wearer's own phrases, one that edits and has no signs only changes a phrase."""
+    """One line of a book. A wearer's own row that `edits` and has no signs changes a phrase, and never adds one."""
 
     phrase: Phrase
     replaces: str = ""  # the text that it rewords
@@ -137,7 +137,7 @@ def read_phrasebook(path: Path) -> Phrasebook:
 
 
 def book_of(phrases: Iterable[Phrase]) -> Phrasebook:
-    """Those not hidden. A topic typed in several letter cases takes its commonest."""
+    """Leaves out hidden phrases. A topic that was typed in several letter cases gets its commonest spelling."""
     shown = [phrase for phrase in phrases if HIDDEN not in phrase.tags]
     topics = {topic.casefold(): topic for topic, _ in reversed(Counter(each.topic for each in shown).most_common())}
     return Phrasebook(tuple(replace(phrase, topic=topics[phrase.topic.casefold()]) for phrase in shown))
@@ -162,7 +162,7 @@ def parse_rows(path: Path, lines: list[str], mistakes: list[Mistake] | None) -> 
         raise HandsayError(f"{path} is too large: a book may have up to {MAX_WAYS:,} ways of signing")
     rows, total = [], 0
     ways: defaultdict[str, set[Pattern]] = defaultdict(set)
-    while True:
+    while True:  # a mistake ends the sheet's iterator, so reading starts again on the line after it
         try:
             for line, cells in sheet.rows():
                 try:

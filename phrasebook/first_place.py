@@ -9,7 +9,10 @@ from phrasebook.polarity import signs_say_no, text_says_no
 
 
 class FirstPlace:
-    """For one take. A wrong word costs the wearer little, but a yes for a no, or a promise, may cost a lot."""
+    """It judges the phrases for one take.
+
+    A wrong word costs the wearer little, but a yes for a no, or a promise, may cost a lot.
+    """
 
     def __init__(self, phrases: Sequence[Phrase], gist: Gist, signs: Pattern, evidence: Evidence) -> None:
         self._phrases, self._gist, self._signs, self._evidence = phrases, gist, signs, evidence

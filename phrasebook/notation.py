@@ -1,4 +1,7 @@
-"""The shorthand of a book's `signs` column: `|` between ways, `[ME]` for optional signs, `{room}` for a slot."""
+"""The shorthand of a book's `signs` column: `|` between ways, `[ME]` for optional signs, `{room}` for a slot.
+
+A pattern is one plain sequence of signs. A way, as it is written, may stand for several patterns.
+"""
 
 import re
 from itertools import chain, product
@@ -12,16 +15,15 @@ MAX_PATTERNS = 200  # of one cell: each is a path that the recognizer must searc
 # Brackets count only at the edge of a word, so that a gloss such as BANK[2] stays a gloss.
 PART = re.compile(r"\[(?P<optional>[^\[\]]*)\]|\{(?P<slot>[^{}]*)\}|(?P<unclosed>[\[{])|(?P<sign>\S+)")
 SHORTHAND = re.compile(r"[\[\]{}]")
-SLOT = re.compile(r"\{[^{}]*\}")
+BRACES = re.compile(r"\{[^{}]*\}")
 UNOPENED = re.compile(r"[^\[{]*[\]}]")
-
 
 Pattern = tuple[str, ...]
 
 
 def ways_in(cell: str) -> tuple[str, ...]:
-    """Each way as it is written, in its one spelling."""
-    ways = (SLOT.sub(lambda slot: slot[0].lower(), " ".join(glosses(way))) for way in cell.split("|"))
+    """The cell's ways, still in shorthand, with their letter case and spacing made regular."""
+    ways = (BRACES.sub(lambda slot: slot[0].lower(), " ".join(glosses(way))) for way in cell.split("|"))
     return tuple(dict.fromkeys(filter(None, ways)))
 
 

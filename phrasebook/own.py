@@ -25,12 +25,12 @@ def own_rows(path: Path, mistakes: list[Mistake] | None = None) -> list[Row]:
 
 
 def rows_in(path: Path, content: bytes | None) -> list[Row]:
-    """Of another version of that file, leaving out any with mistakes."""
+    """The rows in another version of that file, leaving out any with mistakes."""
     return parse_rows(path, lines_in(path, content), mistakes=[]) if content else []
 
 
 def rebased(rows: Sequence[Row], old: Sequence[Row], new: Sequence[Row]) -> list[Row]:
-    """The rows, changed as `old` was to give `new`."""
+    """Makes the same change to `rows` that turned `old` into `new`."""
     removed, had = set(old) - set(new), {*old, *rows}
     return [*(row for row in rows if row not in removed), *(row for row in new if row not in had)]
 

@@ -17,8 +17,8 @@ SAYABLE = 0.6  # of a phrase's meaning, which the model's signs must be able to 
 def signable(book: Phrasebook, model: AnyModel) -> Phrasebook:
     """The phrases with a way that the model knows, and those that it can reach by meaning.
 
-    A wearer's own model has just the signs that they were taught for the book. So of the phrases that have ways of
-    signing, it keeps only those ways.
+    A glove's model knows only the signs that it was taught for the book. So where a phrase lists ways of signing, that
+    model keeps the ways that it knows, and does not reach the phrase by meaning.
     """
     book = as_taught(book, model)
     taught = {phrase.text: phrase for phrase in book.taught(model.signs).phrases}

@@ -1,4 +1,4 @@
-"""Keeps the former ways of signing for a model that was taught them, and tells a spreadsheet of a former book."""
+"""Keeps the former books' ways of signing for a model that was taught them, and recognises their exports."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -35,7 +35,7 @@ def _with_former_ways(phrase: Phrase) -> Phrase:
 
 
 def _learned_former_books(model: AnyModel, book: Phrasebook) -> bool:
-    """Its signs alone cannot tell, since the present books use most of them too. What it was prompted with can."""
+    """Judged by the sentences that taught the model, since the present books use most of the same signs."""
     if sentences := {tuple(label.split()) for label in model.trained_on.sentences if " " in label}:
         strangers = sentences.difference(way for _, way in book.rows())
         return bool(strangers) and not strangers.isdisjoint(_retired_ways())

@@ -63,7 +63,7 @@ def _of_word(slot: str, words: Sequence[Spelled], own_words: Sequence[str]) -> V
 
 
 def known_words(slot: str, word: Spelled, own_words: Sequence[str]) -> tuple[str, ...]:
-    """Those that it may be in that slot, best first."""
+    """The known words that a spelled word may be in that slot, best first."""
     return (*word.among(own_words), *(MEDICINE_NAMES.fitting(word.stretch) if slot == "medicine" else ()))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
+from itertools import chain
 
 from phrasebook.slots import MONTHS, WEEKDAYS, dial_values, dollars, on_date
 
@@ -25,7 +26,6 @@ def typed_values(slot: str, typed: str, today: date) -> list[str]:
     text = " ".join(typed.lower().split())
     if not text:
         return []
-    listed = _begun(text, (value for values in dial_values(slot, today).values() for value in values))
     match slot:
         case "amount" | "my_budget":
             return _amounts(text)
@@ -35,7 +35,7 @@ def typed_values(slot: str, typed: str, today: date) -> list[str]:
             return list(dict.fromkeys(_dates(re.sub(r"^(on )?(the )?", "", text), today)))
         case "count":
             return [str(int(text))] if re.fullmatch(r"\d{1,9}", text) else []
-    return listed
+    return _begun(text, chain.from_iterable(dial_values(slot, today).values()))
 
 
 def _amounts(text: str) -> list[str]:
@@ -61,15 +61,10 @@ def _times(text: str) -> list[str]:
 def _dates(text: str, today: date) -> Iterator[str]:
     months_ahead = [(today.month + ahead - 1) % 12 + 1 for ahead in range(12)]
     for found in filter(None, (form.fullmatch(text) for form in DATES)):
-        month, year = (
-            found["month"],
-            found["year"] and int(found["year"].rjust(4, "0")) + 2000 * (len(found["year"]) == 2),
-        )
-        for number in (
-            [int(month)] if month.isdigit() else [at for at in months_ahead if MONTHS[at - 1].lower().startswith(month)]
-        ):
+        month, year = found["month"], _year(found["year"])
+        for number in [int(month)] if month.isdigit() else _months_begun(month, months_ahead):
             with suppress(ValueError):  # no such day
-                day = date(int(year or 2000), number, int(found["day"]))  # 2000 had a February 29th
+                day = date(year or 2000, number, int(found["day"]))  # 2000 had a February 29th
                 yield on_date(day) + f", {year}" * bool(year)
     if alone := re.fullmatch(DAY, text):
         for number in months_ahead[int(alone["day"]) < today.day :][:3]:
@@ -77,7 +72,16 @@ def _dates(text: str, today: date) -> Iterator[str]:
                 yield on_date(date(today.year + (number < today.month), number, int(alone["day"])))
     yield from _begun(text, ("today", "tomorrow", "yesterday"))
     yield from (f"on {day}" for day in _begun(text, WEEKDAYS))
-    yield from (f"in {MONTHS[at - 1]}" for at in months_ahead if MONTHS[at - 1].lower().startswith(text))
+    yield from (f"in {MONTHS[number - 1]}" for number in _months_begun(text, months_ahead))
+
+
+def _year(digits: str | None) -> int:
+    """0 if none was typed."""
+    return 2000 + int(digits) if digits and len(digits) == 2 else int(digits or 0)
+
+
+def _months_begun(text: str, numbers: Iterable[int]) -> list[int]:
+    return [number for number in numbers if MONTHS[number - 1].lower().startswith(text)]
 
 
 def _begun(text: str, values: Iterable[str]) -> list[str]:

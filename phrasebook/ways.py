@@ -36,7 +36,7 @@ def as_one_sign(text: str) -> Pattern:
 
 
 def with_whole_signs(book: Phrasebook, taught: Collection[str]) -> Phrasebook:
-    """With a way for each phrase that the wearer has taught as one sign. A book in a file has no other of theirs."""
+    """Adds a way to each phrase that the wearer has taught as one sign, which a book read from a file would lack."""
 
     def completed(phrase: Phrase) -> Phrase:
         way = as_one_sign(phrase.text)

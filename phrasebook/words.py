@@ -17,7 +17,7 @@ from phrasebook.lexicon import is_word, stem
 IN_TEXT, IN_SIGNS, IN_TOPIC = 1.0, 0.6, 0.4
 SAME_STEM, BEGUN, MISTYPED, AKIN, INSIDE = 0.95, 0.85, 0.7, 0.7, 0.3
 LEAST_KINSHIP = 0.6  # weaker kin would be nonsense to someone who typed a word
-LETTERS_A_SLIP = 4
+LETTERS_A_SLIP = 4  # one typing mistake is allowed for so many letters, and two at most
 MAX_WORDS = 20
 SHARE_OF_BEST = 0.35  # below this a phrase has only the query's small words
 

@@ -53,7 +53,7 @@ def is_of_mouse(control: str) -> bool:
 
 
 def wears_mouse(own_controls: Collection[str]) -> bool:
-    """Then it does not point."""
+    """A mouse that is worn as a button is not used for pointing."""
     return any(map(is_of_mouse, own_controls))
 
 

@@ -15,7 +15,7 @@ KEY_NAMES = {
 
 
 class RecordDecoder:
-    """A Contour Shuttle's jog sends its position, not its change, and its ring is sprung: hence `shuttle`."""
+    """`shuttle` is for a Contour Shuttle: its jog dial sends a position, not a change, and its ring is ignored."""
 
     def __init__(self, shuttle: bool = False) -> None:
         self._shuttle = shuttle

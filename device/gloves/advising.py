@@ -22,7 +22,7 @@ class Adviser:
         self._range = self._range and FingerRange()
 
     def advice(self, samples: Sequence[Sample], now: float) -> dict[str, str]:
-        """By subject, after these samples have arrived together."""
+        """The advice on each subject, now that these samples have arrived together. Empty advice withdraws it."""
         slow = self._arrived_at is not None and (now - self._arrived_at) / len(samples) > LONGEST_GAP_SECONDS
         self._arrived_at, self._slow_arrivals = now, self._slow_arrivals + 1 if slow else 0
         if self._range and not self._range.found:

@@ -20,7 +20,7 @@ class Connection:
 
     @property
     def unread_text(self) -> str:
-        """What to say if no samples come although the latest bytes are text, which a wrong baud rate never gives."""
+        """A complaint that quotes the latest bytes, if they are text. A wrong baud rate never gives text."""
         text = self._latest.decode(errors="replace")[2:-2]  # either end may be part of a character
         if not text.strip() or not "".join(text.split()).isprintable() or "\ufffd" in text:
             return ""

@@ -22,7 +22,7 @@ class FingerRange:
 
     @property
     def found(self) -> bool:
-        """It is once the hand has been held both open and closed."""
+        """True once the hand has been held both open and closed."""
         least, most = self._levels_held
         return least < OPEN_SHARE * self._scale and most > CLOSED_SHARE * self._scale
 

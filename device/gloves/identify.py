@@ -50,14 +50,17 @@ def identify_or_fail(spec: GloveSpec) -> Identified:
 
 
 def _try(spec: GloveSpec, may_write: bool, seconds: float) -> tuple[Identified | None, int]:
+    """The glove, if one is heard with these settings, and how many bytes came."""
     link = spec.open_link(spec.baud)
     with closing(Connection(link, spec.new_decoder(link), listen_only=not may_write)) as connection:
         start, complaint = time.monotonic(), ""
         while time.monotonic() - start < (NOISE_SECONDS if connection.bytes_read > 10 * NOISE_BYTES else seconds):
             for result in connection.read():
-                complaint = result.reason if isinstance(result, Discarded) and result != DAMAGED else complaint
+                if isinstance(result, Discarded) and result != DAMAGED:
+                    complaint = result.reason
                 if isinstance(result, Sample):
-                    return Identified(spec.changed(protocol=connection.decoder.protocol or ""), result.channels), 1
+                    found = Identified(spec.changed(protocol=connection.decoder.protocol or ""), result.channels)
+                    return found, connection.bytes_read
         if complaint and connection.decoder.protocol == "text":  # its lines are sound, but the settings do not fit
             raise HandsayError(complaint)
         if connection.bytes_read > 2 * NOISE_BYTES and spec.protocol in ("", "text") and connection.unread_text:

@@ -20,15 +20,15 @@ from device.protocols.decoder import Battery, Discarded, Result, Sample
 from device.source import Advice, BatteryChanged, ButtonPressed, Dropped, LinkChanged, Post
 
 RETRY_SECONDS = 0.25
-SILENT_SECONDS = 1.5  # three frames of the slowest gloves
-LOCKING_SECONDS = 3.0
+SILENT_SECONDS = 1.5  # the time that the slowest gloves take for three frames
+LOCKING_SECONDS = 3.0  # a decoder is given this long to recognise the stream
 REOPEN_SECONDS = 30.0
 GATHER_SECONDS = 0.015  # a fast glove's frames are much cheaper in batches
 NOISE_BYTES = 100
 
 
 class LinkedGlove:
-    """`needs` are the channels that it must send, and the names of its values if they come unlabelled."""
+    """`needs` are the channels that the glove must send. They also name its values if those come with no labels."""
 
     def __init__(self, spec: GloveSpec, needs: tuple[str, ...] = (), must_exist: bool = False) -> None:
         self._spec, self._needs, self._must_exist = spec, needs, must_exist
@@ -71,7 +71,7 @@ class LinkedGlove:
             self._closing.wait(RETRY_SECONDS)
 
     def _read(self, connection: Connection) -> None:
-        """Until it seems better to open the link afresh."""
+        """Delivers frames, and says why whenever they stop. It returns when the link should be opened afresh."""
         heard_at, bytes_by_then, trouble, text = time.monotonic(), 0, "", ""
         stamper, worked, quiet_until = Stamper(heard_at), False, heard_at
         adviser: Adviser | None = None
@@ -93,11 +93,8 @@ class LinkedGlove:
             quiet_until = quiet_until if unread else now
             if now - heard_at > (SILENT_SECONDS if worked or trouble else BOOT_SECONDS):
                 noisy = not trouble and unread > NOISE_BYTES and now - quiet_until > LOCKING_SECONDS
-                hint = ": is the baud rate right?" if self._spec.is_serial else ""
-                text = text or connection.unread_text if noisy else ""
-                reason = text or (
-                    f"the glove sends nothing readable{hint}" if noisy else trouble or "the glove is silent"
-                )
+                text = (text or connection.unread_text) if noisy else ""
+                reason = (text or self._unreadable) if noisy else (trouble or "the glove is silent")
                 if adviser:  # a glove on Bluetooth may restart with its port still open
                     adviser.restart()
                 self._report(LinkChanged(up=False, reason=reason, silent=not noisy and not trouble))
@@ -106,6 +103,10 @@ class LinkedGlove:
                     return
                 if now - heard_at > REOPEN_SECONDS and not (unread and now - quiet_until < LOCKING_SECONDS):
                     return
+
+    @property
+    def _unreadable(self) -> str:
+        return "the glove sends nothing readable" + (": is the baud rate right?" if self._spec.is_serial else "")
 
     def _note(self, results: list[Result]) -> str:
         """Pass on all but the samples, and return the last complaint."""
@@ -137,7 +138,7 @@ class LinkedGlove:
         if stamper.missed > missed_before:
             self._post(Dropped(stamper.missed - missed_before, missed=True))
         for sample in samples:
-            for button in sorted(sample.buttons - self._held) if sample.buttons else ():
+            for button in sorted(sample.buttons - self._held):
                 self._post(ButtonPressed(f"{self._spec.title}: {button}"))
             self._held = sample.buttons
 

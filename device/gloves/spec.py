@@ -17,8 +17,6 @@ from device.protocols.layout import Layout
 from device.protocols.text import TextDecoder
 
 MAX_BAUD, MAX_SCALE = 100_000_000, 1e15
-
-
 Scale = Annotated[float, Meta(ge=-MAX_SCALE, le=MAX_SCALE)]
 
 
@@ -44,7 +42,7 @@ class GloveSpec(Section, frozen=True):
                 raise ValueError(f"{name} has a scale or an offset, but is not among the channels")
 
     def overridden(self, settings: Mapping[str, object]) -> "GloveSpec":
-        """By what a user wrote, which is checked."""
+        """With the settings that a user wrote, once they have been checked."""
         try:
             return validated(asdict(self) | dict(settings), GloveSpec)
         except ValueError as error:
@@ -60,7 +58,7 @@ class GloveSpec(Section, frozen=True):
 
     @property
     def bauds(self) -> tuple[int, ...]:
-        """Those worth trying, in order."""
+        """The baud rates worth trying, in order."""
         return (self.baud,) if self.baud else PROTOCOLS[self.protocol or "text"].bauds or (115200,)
 
     @property

@@ -11,7 +11,7 @@ from device.data.frames import Floats
 from device.protocols.decoder import Sample
 
 MAX_BURST_SECONDS = 0.25
-UNITS = (1.0, 1e-3, 1e-6)
+UNITS = (1.0, 1e-3, 1e-6)  # the seconds that one tick of a glove's clock may last
 SECONDS_TO_FIND_UNIT = 0.5
 MAX_DRIFT = 0.002  # of the glove's clock against ours
 MAX_LAG_SECONDS = 1.0

@@ -5,6 +5,7 @@ import re
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import serial
 
@@ -58,7 +59,10 @@ class SerialLink:
             self._port.close()
 
     def _try_low_lines(self, silent_seconds: float) -> None:
-        """pyserial raises DTR and RTS, which holds an ESP32-CAM in reset, while boards with native USB need DTR."""
+        """Lowers DTR and RTS for a moment if the board has not spoken yet.
+
+        pyserial raises both, which holds an ESP32-CAM in reset. They cannot just stay low: native USB boards need DTR.
+        """
         high = not BOOT_SECONDS < silent_seconds < BOOT_SECONDS + LOW_LINES_SECONDS
         if high != self._port.dtr:
             with suppress(*FAULTS):  # not every port has them
@@ -72,9 +76,11 @@ def _why_not_open(port: str, error: Exception) -> str:
     number = {"FileNotFound": errno.ENOENT, "Permission": errno.EBUSY}[windows[1]] if windows else None
     match getattr(error, "errno", None) or number:
         case errno.ENOENT:
-            return f"the serial port {port} does not exist: is the glove plugged in?"
+            return f"the serial port {port} does not exist: is the glove plugged in? (`handsay devices` finds its port)"
         case errno.EACCES | errno.EPERM:
             return f"no permission to open {port}: run `sudo usermod -aG dialout $USER`, then log in again"
         case errno.EBUSY | errno.EAGAIN:
             return f"{port} is busy: close the other program that uses it, such as a serial monitor"
+    if Path(port).is_file() or Path(port).is_dir():
+        return f"{port} is not a serial port: `handsay devices` finds the glove's"
     return f"cannot open the serial port {port}: {error}"

@@ -26,7 +26,7 @@ def unnamed(count: int) -> tuple[str, ...]:
 
 
 class TextDecoder(Decoder):
-    """Values are named by the layout, else by their labels, a header line, `plain_channels`, or their places."""
+    """Values are named by the first of these that can: the layout, labels, a header line, `plain_channels`, place."""
 
     def __init__(self, layout: Layout | None = None, plain_channels: tuple[str, ...] = ()) -> None:
         self._layout, self._plain_channels = layout or Layout(), plain_channels

@@ -23,7 +23,7 @@ class _Line:
 @dataclass(frozen=True)
 class Gathered:
     samples: list[str]
-    lost: int = 0  # that lacked a line
+    lost: int = 0  # how many samples lacked a line
 
 
 class Cycles:
@@ -82,7 +82,7 @@ class Cycles:
         return whole
 
     def _begin(self) -> Gathered | None:
-        """With the samples so far, if this line begins a third round of a new cycle."""
+        """Adopts a new cycle if the latest line begins its third round, and returns its samples so far."""
         lines = list(self._recent)
         keys = [line.key for line in lines]
         for length in range(2, (len(keys) + 1) // 2):

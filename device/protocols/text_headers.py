@@ -27,7 +27,7 @@ class Headers:
         return could
 
     def names(self, sample: str, count: int) -> tuple[str, ...]:
-        """From the latest header that has a cell over each of this line's. None if the model knows none of them."""
+        """The names in the latest header with as many cells as `sample`. Empty if the model knows none of them."""
         separator = next((each for each in ",;\t|" if each in sample), " ")
         is_value = [bool(VALUE.search(cell)) for cell in _cells(sample, separator)]
         for cells in (_cells(line, separator) for line in reversed(self._lines)):

@@ -97,6 +97,7 @@ def name_of(label: str) -> str:
 
 
 def _distinct(names: list[str]) -> tuple[str, ...]:
+    """A name that comes again gets a number."""
     seen: Counter[str] = Counter()
     distinct = []
     for name in names:

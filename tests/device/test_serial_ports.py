@@ -42,6 +42,12 @@ def test_a_busy_port_says_so(tmp_path):
         first.close()
 
 
+def test_a_file_given_for_a_port_is_said_not_to_be_one(tmp_path):
+    (sketch := tmp_path / "glove.ino").touch()
+    with pytest.raises(LinkLost, match="is not a serial port"):
+        SerialLink(str(sketch), 9600)
+
+
 @pytest.mark.parametrize(
     ("system_error", "advice"),
     [

@@ -152,3 +152,9 @@ def test_search_goes_by_meaning_and_shows_nothing_sooner_than_nonsense():
     emergency = read_phrasebook(SHIPPED["emergency"]).phrases
     assert "9 1 1" in search(emergency, "911")[0].text
     assert all("tow" not in each.text for each in search(emergency, "bleeding"))
+
+
+def test_a_mistyped_book_and_a_search_that_finds_nothing_are_told_of():
+    assert "airport, apartment, doctor" in failure("phrases", "--phrasebook", "docter")
+    done = run("phrases", "--search", "zzzz")
+    assert (done.stdout, done.stderr.strip()) == ("", "No phrase is like 'zzzz'.")

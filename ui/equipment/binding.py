@@ -48,7 +48,8 @@ class Binder:
         if not self._burst or now - self._last_at < QUIET_SECONDS or self.action is None:
             return
         # The window's name works only while it has the focus, which is safer. But desktops swallow volume keys.
-        name = min(self._burst, key=lambda each: each.startswith(WINDOW_DEVICES) == ("volume" in "".join(self._burst)))
+        wants_window = not any("volume" in each for each in self._burst)
+        name = max(self._burst, key=lambda each: each.startswith(WINDOW_DEVICES) == wants_window)
         self._burst = []
         if self.bindings.setdefault(name, self.action) is self.action:
             self.step, self.again = self.step + self.again, not self.again
@@ -71,7 +72,7 @@ def bind_controls(hub: Hub, overheard: list[object] | None = None) -> dict[str, 
         reports = [report("bind", action=action, again=binder.again)] if asking != asked else []
         asked = asking
         hub.show(Picture(partial(_draw, binder, action), asking), reports)
-        earliest, events = hub.status.now, hub.events()  # when these can have been made
+        earliest, events = hub.status.now, hub.events()  # no event here is older than `earliest`
         began = min(began, hub.status.now)
         for event in events:
             if event in (Control.QUIT, Control.STOP, ButtonPressed("keyboard: q")):

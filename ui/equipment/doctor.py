@@ -60,7 +60,11 @@ def check_glove(
     yield Finding(part, True, f"{spec.source} is {found}")
     ask(f"Open and close your hand, and then {'make some of your signs' if needs else 'turn it'} for a few seconds.")
     events = _listen(LinkedGlove(found.spec, needs), LISTEN_SECONDS * (2 if needs else 1))
-    pieces = [event for event in events if isinstance(event, Frames)]
+    yield from _check_stream(spec, events, model)
+
+
+def _check_stream(spec: GloveSpec, events: Sequence[SourceEvent], model: AnyModel | None) -> Iterator[Finding]:
+    part, pieces = spec.title, [event for event in events if isinstance(event, Frames)]
     if not pieces:
         unfit = next((f"{each.reason}. Name its channels, or train on it" for each in events if _is_unfit(each)), "")
         yield Finding(part, False, unfit or "it stopped sending: check its cable and its battery")
@@ -75,11 +79,10 @@ def check_glove(
     yield from (Finding(part, False, fault) for fault in (*advice.values(), *signing_faults(model, named)) if fault)
     for fault in sensor_faults(frames):
         yield Finding(part, False, str(fault))
-    for battery in [event.share for event in events if isinstance(event, BatteryChanged)][-1:]:
-        if battery is not None:
-            yield Finding(
-                part, battery > LOW_BATTERY, f"battery at {battery:.0%}{': charge it' * (battery <= LOW_BATTERY)}"
-            )
+    levels = [event.share for event in events if isinstance(event, BatteryChanged) and event.share is not None]
+    if levels:
+        charged, level = levels[-1] > LOW_BATTERY, f"battery at {levels[-1]:.0%}"
+        yield Finding(part, charged, level if charged else f"{level}: charge it")
 
 
 def check_last_fit(model: AnyModel, poses: Sequence[Take]) -> Iterator[Finding]:
@@ -143,7 +146,7 @@ def _is_unfit(event: SourceEvent) -> TypeGuard[LinkChanged]:
 
 
 def _listen(glove: LinkedGlove, seconds: float) -> Sequence[SourceEvent]:
-    """From the first frame on, since opening the port may have reset the board."""
+    """The seconds count from the first frame, since opening the port may have reset the board."""
     inbox: queue.SimpleQueue[SourceEvent] = queue.SimpleQueue()
     events: list[SourceEvent] = []
     with closing(glove), suppress(queue.Empty):

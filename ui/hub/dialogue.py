@@ -13,14 +13,14 @@ import numpy as np
 from device.camera.view import View
 from device.controls.bindings import ARROWS, DOUBLE_PRESS_SECONDS, MAX_SIGNING_SECONDS, Control
 from device.data.frames import LONGEST_GAP_SECONDS, Frames
-from device.source import ButtonPressed, LinkChanged
+from device.source import CONNECTING, ButtonPressed, LinkChanged
 from recognizer.training.progress import Progress
 from ui.conversation.entry import Edit, Entry, PutCursor
 from ui.conversation.messages import Report, Typed, report
 from ui.conversation.pointing import Pointed
 from ui.conversation.state import ALL_TEXT
-from ui.drawing.canvas import Canvas
-from ui.drawing.style import CONTENT, GOOD, HUGE, LARGE, cut_bottom
+from ui.drawing.canvas import Canvas, as_shown
+from ui.drawing.style import CONTENT, FAULT, FOOTER, GAP, GOOD, HUGE, LARGE, cut_bottom
 from ui.hub.entry_box import draw_entry
 from ui.hub.frontend import LIST_KEYS, SIGNING_KEYS, Picture
 from ui.hub.hub import SENSED, Hub
@@ -184,7 +184,11 @@ class Dialogue:
         if self._can_go_back:
             canvas.back(Control.STOP)
         paint(canvas)
-        if self.hub.status.key_hints:
+        status = self.hub.status
+        glove = status.parts.get("glove") if status.parts else status.link
+        if glove and not glove.up and glove != CONNECTING:
+            canvas.strip(as_shown(glove.reason), FOOTER.inflate(GAP * 2, GAP), FAULT)
+        elif status.key_hints:
             canvas.footer(*LIST_KEYS, "Esc: back" if self._can_go_back else "Ctrl+Q: quit")
 
     def _capturing(self, paint: Paint, until_pressed: bool, canvas: Canvas) -> None:

@@ -39,7 +39,10 @@ def phrases(profile: Profile, signs: tuple[str, ...], text: str | None, book_pat
             raise HandsayError("--search cannot be used with -, which reads signs")
         _answer_lines(profile.phrasebook(book_path), as_json)
         return
-    for phrase in closest(profile.phrasebook(book_path), glosses(" ".join(signs)), text):
+    found = closest(profile.phrasebook(book_path), glosses(" ".join(signs)), text)
+    if not found:
+        note(f"No phrase is like {text!r}.")
+    for phrase in found:
         ways = [" ".join(pattern) for pattern in phrase.patterns]
         if as_json:
             emit(text=phrase.text, signs=ways)
