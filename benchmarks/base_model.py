@@ -1,4 +1,4 @@
-"""The base model's accuracy and speed, through the public commands.
+"""The base model's accuracy, through the public commands.
 
 The shipped weights have learned from every WLASL signer. So the WLASL rows need HANDSAY_HELD_OUT_WEIGHTS to name the
 weights that `training` makes on the way, without the signers that they are tested on.
@@ -10,6 +10,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from random import Random
 from statistics import mean
@@ -24,16 +25,17 @@ from device.data.takes import Take, glosses
 from phrasebook.book import SHIPPED, read_phrasebook
 from recognizer.base.hat import seen_from_hat
 from recognizer.base.model import load_base_model
-from tests.support.commands import Headless, objects, output
+from tests.support.commands import objects, output
 from tests.support.data import shared
 from tests.support.landmarks import at_rest, fidgeting, mirrored, without_body
 from training.clips import clips_of
 from training.joining import joined_takes
+from training.lexicon import same_signs
 from training.signers import HELD_OUT_SIGNERS, TEST_SIGNERS
 
 WLASL_NAMES = {"GREY": "GRAY", "FLOWERS": "FLOWER"}  # of copycat's signs
 BLIND_GLOSSES = Path(__file__).parents[1] / "tests/phrasebook/blind_glosses.csv"
-ADAPTED_SENTENCES, LIVE_ROUNDS, JOININGS = 10, 4, 3
+ADAPTED_SENTENCES, JOININGS = 10, 3
 
 
 def main(folder: Path) -> None:
@@ -55,6 +57,7 @@ def single_signs(folder: Path, takes: list[Take]) -> None:
         "as filmed": takes,
         "mirrored": list(map(mirrored, takes)),
         "with no body points": list(map(without_body, takes)),
+        "every third frame": [replace(take, frames=take.frames[::3]) for take in takes],
         "from a hat (simulated)": list(map(seen_from_hat, takes)),
     }
     for view, seen in views.items():
@@ -79,6 +82,9 @@ def apartment(folder: Path, takes: list[Take]) -> None:
         results = _recognized(folder, seen, "--phrasebook", "apartment")
         right = (texts[take.signs] & {*each["phrases"][:3]} for take, each in zip(joined, results, strict=True))
         _share(f"{len(joined)} joined patterns, {view}: phrase in three", right, "98" * (seen is joined))
+        _share(
+            "  first", (texts[take.signs] & {*each["phrases"][:1]} for take, each in zip(joined, results, strict=True))
+        )
         _share("  marked not sure", (each["rejected"] for each in results))
 
     alike = _same_signs()
@@ -127,11 +133,17 @@ def copycat(folder: Path) -> None:
         return [" ".join(take.signs) in each["phrases"][:within] for take, each in zip(tested, results, strict=True)]
 
     results = _recognized(folder, takes, "--phrasebook", book)
-    _share(f"copycat, {len(labels)} sentences, no teaching: in three", right(takes, results, 3), "85")
+    _share(
+        f"copycat, {len(takes)} takes of {len(labels)} sentences, no teaching: in three", right(takes, results, 3), "85"
+    )
     _share("  first", right(takes, results, 1))
     _share("  marked not sure", (each["rejected"] for each in results))
+    _share("  with a false spelled word", (each["spelled"] for each in results))
+    for signer in (signers := sorted({take.signer for take in takes})):
+        listed = zip(takes, right(takes, results, 3), strict=True)
+        _share(f"  in three, for {signer}", (is_right for take, is_right in listed if take.signer == signer))
     adapted = []
-    for signer in sorted({take.signer for take in takes}):
+    for signer in signers:
         Random(0).shuffle(own := [take for take in takes if take.signer == signer])
         write_table(own[:ADAPTED_SENTENCES], lesson := folder / "lesson.parquet")
         output("adapt", lesson, "--model", "asl", "--out", model := folder / f"{signer}.model")
@@ -159,21 +171,6 @@ def videos(folder: Path) -> None:
     share = (time.process_time() - began) / sum(take.frames.seconds for take in takes)
     show("recognition beyond tracking, a frame at a time", 100 * share, "% of a core", "10")
 
-    waits = []
-    with Headless("run", "--camera", signs) as session:
-        session.expect("camera", up=True)
-        time.sleep(5)  # for the voice to load
-        for _ in range(LIVE_ROUNDS * len(takes)):
-            session.send("press")
-            session.expect("performed")
-            began = time.perf_counter()
-            session.send("press")
-            session.expect({"choices", "error"})
-            waits.append(time.perf_counter() - began)
-            session.send("stop")
-    show(f"live camera, stop press to list, median of {len(waits)}", 1000 * np.median(waits), "ms")
-    show("  95th percentile", 1000 * np.quantile(waits, 0.95), "ms", "50")
-
 
 def _recognized(folder: Path, takes: Sequence[Take], *options: object, model: object = "asl") -> list[dict]:
     (table := folder / "takes.parquet").unlink(missing_ok=True)
@@ -189,14 +186,9 @@ def _among(takes: Sequence[Take], results: Sequence[dict], best: int) -> list[bo
     ]
 
 
+@cache
 def _same_signs() -> dict[str, set[str]]:
-    """The glosses that WLASL gives to one clip."""
-    alike = defaultdict(set)
-    with shared("corpora/wlasl_same_sign.csv").open() as file:
-        for row in csv.DictReader(file):
-            alike[row["sign"]].add(row["same_as"])
-            alike[row["same_as"]].add(row["sign"])
-    return alike
+    return same_signs(shared("corpora/wlasl_same_sign.csv"))
 
 
 def _share(what: str, outcomes: Iterable[object], target: str = "") -> None:

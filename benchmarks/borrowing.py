@@ -20,7 +20,7 @@ from recognizer.models import AnyModel
 from recognizer.recipe import USUAL
 
 REPORTED = [f"s{number}" for number in range(11, 21)]  # the first ten chose the settings
-SPLITS, TAUGHT, FEW, TESTED = 1, 20, 10, 60
+TAUGHT, FEW, TESTED = 20, 10, 60
 
 
 def places(model: AnyModel, takes: Sequence[Take], among: Sequence[str]) -> list[tuple[int, bool]]:
@@ -60,12 +60,12 @@ def main(_: Path) -> None:
     ]
     found = defaultdict(list)
     for signer in REPORTED:
-        for split in range(SPLITS):
-            for name, results in trial([take for take in takes if take.signer == signer], f"{signer} {split}").items():
-                found[name].append(results)
+        for name, results in trial([take for take in takes if take.signer == signer], f"{signer} 0").items():
+            found[name].append(results)
     for name, trials in found.items():
         place, doubted = np.moveaxis(np.array(trials), -1, 0)
         show(f"{name}: first", 100 * np.mean(place == 0), "%")
-        show("  spread of that between trials", 100 * np.mean(place == 0, axis=1).std(), "%")
+        show("  for the worst signer", 100 * np.mean(place == 0, axis=1).min(), "%")
+        show("  for the best signer", 100 * np.mean(place == 0, axis=1).max(), "%")
         show("  in three", 100 * np.mean(place < 3), "%")
         show("  wrong, and not marked", 100 * np.mean((place > 0) & (doubted == 0)), "%")

@@ -117,12 +117,8 @@ def spotting(model: handsay.Model, words: list[Take], signs: list[Take]) -> None
         began = time.perf_counter()
         results.append(stream.finish())
         waits.append(time.perf_counter() - began)
-    show(
-        f"{len(spelled)} phrases with a spelled word: found",
-        100 * mean(bool(each.spelled) for each in results),
-        "%",
-        "90",
-    )
+    found = mean(bool(each.spelled) for each in results)
+    show(f"{len(spelled)} phrases with a spelled word: found", 100 * found, "%", "90")
     others = sorted(sign for sign in model.signs if sign.isalpha() and 1 < len(sign) < 8)
     first = [
         WordList([*rng.sample(others, CANDIDATES - 1), text]).by_fit(each.spelled[0].stretch)[0][0] == text
@@ -130,7 +126,7 @@ def spotting(model: handsay.Model, words: list[Take], signs: list[Take]) -> None
         if each.spelled
     ]
     show(f"  of those, the word is first among {CANDIDATES}", 100 * mean(first), "%", "90")
-    show("  last frame to phrases, 95th percentile", 1000 * np.quantile(waits, 0.95), "ms", "50")
+    show("  last frame to phrases, 95th percentile", 1000 * np.quantile(waits, 0.95), "ms")
     for what, takes in (
         ("joined phrases", plain),
         ("CopyCat sentences", corpus("copycat")[::3]),

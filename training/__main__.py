@@ -11,7 +11,7 @@ import torch
 from device.data.errors import HandsayError
 from recognizer.base.model import SHIPPED
 from recognizer.base.weights import Weights, letters_file, load_weights, save_weights
-from training.corpora import FILES, Corpora
+from training.corpora import Corpora
 from training.recipe import Recipe
 from training.spelling.ctc import ctc_file
 from training.spelling.stages import spelling_stages
@@ -31,8 +31,7 @@ MODEL_FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--threads", type=click.IntRange(1), default=1, show_default=True)
 def main(corpora: Path, out: Path, held_out_model: Path, hold_out: bool, letters_only: bool, threads: int) -> None:
     """Train the base model on WLASL, the stills and ASL-LEX, which are in the folder CORPORA."""
-    if missing := [name for name in FILES if not (corpora / name).is_file()]:
-        raise click.ClickException(f"{corpora} lacks {', '.join(missing)}")
+    source = Corpora(corpora)
     paths = [held_out_model] if hold_out else [held_out_model, out]
     for path in paths:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -40,10 +39,10 @@ def main(corpora: Path, out: Path, held_out_model: Path, hold_out: bool, letters
     torch.set_flush_denormal(True)
     try:
         if not letters_only:
-            for path, weights in zip(paths, stages(Corpora(corpora), Recipe()), strict=False):
+            for path, weights in zip(paths, stages(source, Recipe()), strict=False):
                 save_weights(weights, path)
                 click.echo(f"wrote {path}")
-        add_letters(Corpora(corpora), paths, Recipe())
+        add_letters(source, paths, Recipe())
     except HandsayError as error:
         raise click.ClickException(str(error)) from None
 
@@ -52,7 +51,7 @@ def add_letters(corpora: Corpora, paths: Sequence[Path], recipe: Recipe) -> None
     """Beside the first, held-out, model it writes what the spelling benchmark needs."""
     first = load_weights(paths[0], Weights)
     clips, stills = corpora.clips(first.gauge), corpora.stills(first.gauge, np.random.default_rng(recipe.seed))
-    letters = spelling_stages(clips, stills, first.encoder, corpora.folder / "asl_lex.csv", recipe)
+    letters = spelling_stages(clips, stills, first.encoder, corpora.entries(), recipe)
     for path, made in zip(paths, letters, strict=False):
         save_weights(made.letters, letters_file(path))
         click.echo(f"wrote {letters_file(path)}")

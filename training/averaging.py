@@ -1,7 +1,5 @@
 """`python -m training.averaging CORPORA_FOLDER` makes the parts of signs that a glove borrows. It needs no PyTorch."""
 
-import csv
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,18 +7,16 @@ from pathlib import Path
 import click
 import numpy as np
 
-from calibration.exchange.tables import read_table
 from device.data.takes import VARIANT_MARK
 from recognizer.arrays import Floats, Indices
 from recognizer.base.model import load_base_model
 from recognizer.base.weights import Weights
 from recognizer.parts.shipped import FINGERS, MOTION, SHAPE, SHIPPED, Parts, columns, save_parts
-from training.clips import Clip, clips_of, held_still
+from training.clips import Clip
+from training.corpora import Corpora
+from training.lexicon import Entries
 from training.measuring import STILLNESS, stages_of
 
-Entries = Mapping[str, Sequence[Mapping[str, str]]]  # ASL-LEX's rows for each gloss
-
-FILES = ("wlasl.parquet", "asl_stills.parquet", "asl_lex.csv")
 BENDS = np.array([columns(finger)[0] for finger in FINGERS])
 TELLING_SHAPE = np.append(BENDS, columns("thumb")[4])
 TELLING = np.append(TELLING_SHAPE, columns("up", "place"))  # what tells the variants of a gloss apart
@@ -63,14 +59,6 @@ def parts_of(clips: Sequence[Clip], stills: Sequence[Clip], entries: Entries, we
     return Parts(
         names, np.array([signs[name] for name in names]), scatter, (STILLNESS - centre[MOTION]) / spread[MOTION]
     )
-
-
-def read_entries(path: Path) -> Entries:
-    entries = defaultdict(list)
-    with path.open(encoding="utf-8", errors="replace", newline="") as file:
-        for row in csv.DictReader(file):
-            entries[re.sub(r"_\d$", "", row["EntryID"]).upper().replace("_", "-")].append(row)
-    return dict(entries)
 
 
 def _by_sign(clips: Sequence[Clip], values: Floats) -> dict[str, Floats]:
@@ -138,12 +126,9 @@ def _reshape(stages: Floats, shape: Floats, share: float) -> None:
 )
 def main(corpora: Path, out: Path) -> None:
     """Average the parts of each sign in WLASL, with the stills and ASL-LEX, which are in the folder CORPORA."""
-    if missing := [name for name in FILES if not (corpora / name).is_file()]:
-        raise click.ClickException(f"{corpora} lacks {', '.join(missing)}")
-    wlasl, pictures, lexicon = (corpora / name for name in FILES)
-    weights, rng = load_base_model().weights, np.random.default_rng(0)
-    stills = [held_still(take, weights.gauge, rng) for take in read_table(pictures) if take.signs != ("J",)]
-    save_parts(parts_of(clips_of(read_table(wlasl), weights.gauge), stills, read_entries(lexicon), weights), out)
+    source, weights = Corpora(corpora), load_base_model().weights
+    stills = source.stills(weights.gauge, np.random.default_rng(0))
+    save_parts(parts_of(source.clips(weights.gauge), stills, source.entries(), weights), out)
     click.echo(f"wrote {out}")
 
 

@@ -1,8 +1,9 @@
 """An endless supply of made-up sentences, as the encoder's features and what it should make of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from random import Random
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from training.views import filmed, restyled
 
 SENTENCE_LENGTHS = (1, 1, 2, 2, 3, 3, 4, 5)
 FIDGETING_SHARE, LEFT_HANDED_SHARE = 0.06, 0.08
+
+Sentence = TypeVar("Sentence", bound=Sized)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,21 +37,22 @@ def batches(reel: Reel, shares: Floats, frames: int, strength: float, rng: np.ra
         numbers = rng.permutation(np.repeat(np.arange(len(shares)), (shares + rng.random(len(shares))).astype(int)))
         plans, left = [], numbers.tolist()
         while left:
-            plans.append(
-                sentence(
-                    reel,
-                    [left.pop() for _ in range(min(planning_rng.choice(SENTENCE_LENGTHS), len(left)))],
-                    planning_rng,
-                )
-            )
+            length = min(planning_rng.choice(SENTENCE_LENGTHS), len(left))
+            plans.append(sentence(reel, [left.pop() for _ in range(length)], planning_rng))
         plans += [fidgeting(reel, planning_rng) for _ in range(int(FIDGETING_SHARE * len(plans)))]
-        groups: list[list[Plan]] = [[]]
-        for plan in sorted(plans, key=len):  # so that little is padding
-            if len(groups[-1]) * len(plan) >= frames:
-                groups.append([])
-            groups[-1].append(plan)
-        planning_rng.shuffle(groups)
+        groups = grouped_by_length(plans, frames, planning_rng)
         yield from (_batch(reel, group, strength, rng) for group in groups if any(plan.signs for plan in group))
+
+
+def grouped_by_length(sentences: Iterable[Sentence], frames: int, rng: Random) -> list[list[Sentence]]:
+    """Groups of about that many frames, in random order. Sentences of like length need little padding."""
+    groups: list[list[Sentence]] = [[]]
+    for each in sorted(sentences, key=len):
+        if len(groups[-1]) * len(each) >= frames:
+            groups.append([])
+        groups[-1].append(each)
+    rng.shuffle(groups)
+    return groups
 
 
 def _batch(reel: Reel, plans: Sequence[Plan], strength: float, rng: np.random.Generator) -> Batch:

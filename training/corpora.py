@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import click
 import numpy as np
 
 from calibration.exchange.tables import read_table
 from device.data.takes import Take
 from recognizer.base.gauge import Gauge
 from training.clips import Clip, clips_of, held_still
+from training.lexicon import Entries, read_entries, same_signs
 
 FILES = ("wlasl.parquet", "wlasl_same_sign.csv", "asl_stills.parquet", "asl_lex.csv")
 MOVING_LETTERS = {"J"}  # a still does not show them
@@ -17,6 +19,16 @@ MOVING_LETTERS = {"J"}  # a still does not show them
 @dataclass(frozen=True, eq=False)
 class Corpora:
     folder: Path
+
+    def __post_init__(self) -> None:
+        if missing := [name for name in FILES if not (self.folder / name).is_file()]:
+            raise click.ClickException(f"{self.folder} lacks {', '.join(missing)}")
+
+    def entries(self) -> Entries:
+        return read_entries(self.folder / "asl_lex.csv")
+
+    def same_signs(self) -> dict[str, set[str]]:
+        return same_signs(self.folder / "wlasl_same_sign.csv")
 
     def takes(self) -> list[Take]:
         return read_table(self.folder / "wlasl.parquet")

@@ -10,7 +10,7 @@ from recognizer.base.weights import Weights
 from training.clips import Clip, clips_of
 from training.corpora import Corpora
 from training.gauging import train_gauge
-from training.lexicon import phonology, same_signs
+from training.lexicon import phonology
 from training.objective import Objective
 from training.optimising import schedule
 from training.packing import packed
@@ -32,11 +32,8 @@ def stages(corpora: Corpora, recipe: Recipe) -> Iterator[Weights]:
     stills = corpora.stills(gauge, rng)
     signs = sorted({take.signs[0] for take in takes} | {still.sign for still in stills})
     del takes
-    same, described = (
-        same_signs(corpora.folder / "wlasl_same_sign.csv"),
-        phonology(corpora.folder / "asl_lex.csv", signs),
-    )
-    trainer = Trainer(signs, Objective(signs, same, described, recipe), recipe, rng)
+    objective = Objective(signs, corpora.same_signs(), phonology(corpora.entries(), signs), recipe)
+    trainer = Trainer(signs, objective, recipe, rng)
 
     def model(learned: list[Clip]) -> Weights:
         encoder, prototypes = trainer.averaged()

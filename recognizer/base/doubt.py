@@ -15,10 +15,11 @@ from recognizer.base.stream import Steps
 LEAST_TRAVEL = 0.25  # palms
 LEAST_SIGNING = 0.6  # the mean probability of signing, within the clearest sign
 LEAST_FIT = 0.3
-USUAL_FIT = 0.5  # where no sign fits so well, the steps are taken to be something that is no sign
-LOOSE_SHORTFALL = 0.08  # on average, for expected signs in any order
-PHRASE_SHORTFALL, WIDEST_SHORTFALL = 0.09, 0.33  # for each sign of a whole phrase, which chance is less apt to make
-LEAST_COVERED = 0.55  # of the signing, by that phrase
+USUAL_FIT = 0.5  # shortfalls are measured from this where even the best sign fits worse
+LOOSE_SHORTFALL = 0.08  # the mean that is allowed for expected signs in any order
+# A long phrase is unlikely to fit by chance, so its mean may be this much for each of its signs, up to the widest.
+PHRASE_SHORTFALL, WIDEST_SHORTFALL = 0.09, 0.33
+LEAST_COVERED = 0.55  # the share of the signing that such a phrase must account for
 
 
 @dataclass(frozen=True, eq=False)

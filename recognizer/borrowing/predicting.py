@@ -99,16 +99,11 @@ def predicted_model(examples: Examples) -> Model:
 
 def _whitenings(examples: Examples, misses: Floats, scatter: Floats, moving: Mask) -> Floats:
     """For each kind of state, from how far the map missed the signs that were left out of it."""
-    misses, scatter, moving = (
-        misses.reshape(-1, misses.shape[-1]),
-        scatter.reshape(-1, misses.shape[-1]),
-        moving.ravel(),
-    )
+    outputs = misses.shape[-1]
+    misses, scatter, moving = misses.reshape(-1, outputs), scatter.reshape(-1, outputs), moving.ravel()
     covariance = misses.T @ misses / len(misses) + np.diag(scatter.mean(axis=0) + VARIANCE_FLOOR)
     spread = np.sqrt(covariance.diagonal())
-    correlation = CORRELATION_SHARE * covariance / np.outer(spread, spread) + (1 - CORRELATION_SHARE) * np.eye(
-        len(spread)
-    )
+    correlation = CORRELATION_SHARE * covariance / np.outer(spread, spread) + (1 - CORRELATION_SHARE) * np.eye(outputs)
     variances = []
     for share in (1, TAUGHT_MISS):
         errors = share * np.square(misses) + scatter
@@ -117,7 +112,7 @@ def _whitenings(examples: Examples, misses: Floats, scatter: Floats, moving: Mas
             variances.append(pooled / (chosen.sum() + POOLED_STATES) + VARIANCE_FLOOR)
     outside = examples.counts[:OUTSIDE] @ examples.variances[:OUTSIDE] / max(examples.counts[:OUTSIDE].sum(), 1)
     variances.append(outside + OUTSIDE_FLOOR)
-    spreads = np.sqrt(np.array(variances) / np.repeat([1, UNREST_WEIGHT], len(spread) // 2))
+    spreads = np.sqrt(np.array(variances) / np.repeat([1, UNREST_WEIGHT], outputs // 2))
     return np.linalg.cholesky(np.linalg.inv(correlation * spreads[:, None] * spreads[:, :, None]))
 
 

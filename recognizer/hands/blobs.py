@@ -24,9 +24,8 @@ def describe_blobs(
         hands[..., [0, 4]] *= -1
         hands[..., 5:] = hands[..., 5 + MIRRORED]
     if rng is not None:
-        hands[..., :2] = hands[..., :2] * np.exp(rng.normal(0, 0.12, 2)) + rng.normal(
-            0, 0.25 * np.nanmedian(hands[..., 2]), 2
-        )
+        hands[..., :2] *= np.exp(rng.normal(0, 0.12, 2))
+        hands[..., :2] += rng.normal(0, 0.25 * np.nanmedian(hands[..., 2]), 2)
     return (
         np.nan_to_num(hands[..., 3:]).reshape(len(times), -1),
         hands[..., :2],

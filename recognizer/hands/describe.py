@@ -38,13 +38,7 @@ class Detections:
 
 
 DETECTIONS = (
-    Detections(
-        Kind.LANDMARK,
-        landmarks.CHANNELS,
-        landmarks.NEEDED,
-        landmarks.FEATURES,
-        landmarks.describe_landmarks,
-    ),
+    Detections(Kind.LANDMARK, landmarks.CHANNELS, landmarks.NEEDED, landmarks.FEATURES, landmarks.describe_landmarks),
     Detections(Kind.PATCH, blobs.CHANNELS, blobs.NEEDED, blobs.FEATURES, blobs.describe_blobs),
 )
 

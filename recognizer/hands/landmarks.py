@@ -8,6 +8,7 @@ from recognizer.hands.pair import Hand, dominant_first
 CHANNELS = [f"camera.hand{hand}_{axis}{point}" for hand in range(2) for point in range(21) for axis in "xyz"]
 NEEDED = [name for name in CHANNELS if "_z" not in name]
 PALM, TIPS = [0, 5, 9, 13, 17], [4, 8, 12, 16, 20]
+BENDING = [3, 4, 6, 8, 10, 12, 14, 16, 18, 20]  # joints and tips that move towards the palm
 # Bones that keep their length, and that length in a usual hand, in palms.
 BONES = np.array([(0, 5), (0, 9), (0, 17), (5, 17), (5, 13), (5, 6), (9, 10), (13, 14), (1, 2), (2, 3)])
 LENGTHS = np.array([1.0, 0.97, 0.85, 0.6, 0.42, 0.42, 0.46, 0.42, 0.37, 0.33])
@@ -96,9 +97,7 @@ def _is_left_hand(main: Hand, on_right: bool | None) -> bool:
     points = main.rows[main.seen]
     if points[..., 2].any():
         normals = np.cross(points[:, 5] - points[:, 0], points[:, 17] - points[:, 0])
-        bends = (points[:, [3, 4, 6, 8, 10, 12, 14, 16, 18, 20]] - points[:, PALM].mean(axis=1, keepdims=True)).mean(
-            axis=1
-        )
+        bends = points[:, BENDING].mean(axis=1) - points[:, PALM].mean(axis=1)
         return bool(np.einsum("fi,fi", normals, bends) < 0)
     return bool(points[:, 0, 0].mean() > 0) if on_right is None else on_right
 

@@ -21,7 +21,7 @@ MOST_SENSED = 1e4  # far beyond any standardised reading
 
 @dataclass(frozen=True, eq=False)
 class Sensing:
-    """An encoder of what can be foreseen of a sign: each channel's level, and how much it is stirring."""
+    """An encoder that gives only what can be predicted of a sign: each channel's level, and how much it varies."""
 
     input: EncoderInput
     kind: str = "sensing"
@@ -97,10 +97,8 @@ class Examples:
             outside[first:end], count = False, max(end - first, STATES)  # a brief sign's frames are used twice
             frames.append(first + np.arange(count) * (end - first) // count)
             owners.append(OUTSIDE + STATES * known.index(sign) + np.arange(count) * STATES // count)
-        rows, sensed = (
-            np.concatenate([rows[outside], *owners]),
-            sensed[np.concatenate([np.flatnonzero(outside), *frames])],
-        )
+        rows = np.concatenate([rows[outside], *owners])
+        sensed = sensed[np.concatenate([np.flatnonzero(outside), *frames])]
         total = OUTSIDE + STATES * len(known)
         return replace(
             self,

@@ -1,11 +1,8 @@
 """Real hands in the shape of each letter and digit: stills, letters' own clips, and signs made with those shapes."""
 
-import csv
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -14,6 +11,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from recognizer.arrays import Floats
 from recognizer.base.letters.handshapes import HANDSHAPE_OF, HANDSHAPES, MOVING
 from training.clips import Clip
+from training.lexicon import Entries
 from training.spelling.poses import facing_as, fingering, poses_of, turned, turns_onto, upright
 
 # ASL-LEX's names for hand shapes, and the letters that have them.
@@ -85,8 +83,10 @@ def usual_palms(stills: Examples) -> dict[int, Floats]:
 
 
 def of_signs(clips: Sequence[Clip], steady: Mapping[str, str], stills: Examples) -> Examples:
-    """A clip may be badly tracked, or show another variant than ASL-LEX describes. So it must pass for its shape with a
-    judge that knows the stills, and the signs of the shapes that have none.
+    """From signs that are made with a letter's hand shape.
+
+    A clip may be badly tracked, or show another variant than ASL-LEX describes. It is therefore kept only if a
+    classifier agrees on its shape. That classifier learns from the stills, and from signs for shapes with no still.
     """
     held = [(steady[clip.sign], poses) for clip in clips if clip.sign in steady and len(poses := _held(clip))]
     name_of = {HANDSHAPE_OF[letter]: name for name, letters in LETTERS_OF_SHAPE.items() for letter in letters}
@@ -99,9 +99,8 @@ def of_signs(clips: Sequence[Clip], steady: Mapping[str, str], stills: Examples)
     def measures(named: Sequence[tuple[str, Floats]]) -> list[Floats]:
         return [np.median(fingering(facing_as(poses, palms[HANDSHAPE_OF["B"]])), axis=0) for _, poses in named]
 
-    agreed = judge.fit(measures(known), [name for name, _ in known]).predict(measures(held)) == [
-        name for name, _ in held
-    ]
+    judge.fit(measures(known), [name for name, _ in known])
+    agreed = judge.predict(measures(held)) == [name for name, _ in held]
     examples: Examples = defaultdict(list)
     for (name, poses), kept in zip(held, agreed, strict=True):
         for shape in (HANDSHAPE_OF[letter] for letter in LETTERS_OF_SHAPE.get(name, ()) if kept):
@@ -119,13 +118,12 @@ def _held(clip: Clip) -> Floats:
     return poses_of(clip)[frames[clip.seen[0, frames]]] if clip.seen[0].any() else np.empty((0, 21, 3))
 
 
-def steady_shapes(lexicon: Path) -> dict[str, str]:
+def steady_shapes(entries: Entries) -> dict[str, str]:
     """The signs whose entries all keep to one hand shape, and its name."""
-    found = defaultdict(set)
-    with lexicon.open(encoding="utf-8", errors="replace", newline="") as file:
-        for row in csv.DictReader(file):
-            changes = "1" in (row["FlexionChange"][:1], row["Compound"][:1], row["FingerspelledLoanSign"][:1])
-            found[re.sub(r"_\d$", "", row["EntryID"]).upper().replace("_", "-")].add(
-                "" if changes else row["Handshape"]
-            )
+
+    def shape(row: Mapping[str, str]) -> str:
+        changes = any(row[column].startswith("1") for column in ("FlexionChange", "Compound", "FingerspelledLoanSign"))
+        return "" if changes else row["Handshape"]
+
+    found = {sign: set(map(shape, rows)) for sign, rows in entries.items()}
     return {sign: min(names) for sign, names in found.items() if len(names) == 1 and min(names)}

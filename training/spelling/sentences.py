@@ -9,7 +9,7 @@ import numpy as np
 from recognizer.arrays import Floats, Indices
 from recognizer.base.letters.features import LETTER_HZ, letter_features
 from recognizer.base.points import centres
-from recognizer.base.tracks import Tracks
+from training.batches import grouped_by_length
 from training.clips import CLIP_HZ, LOW, Clip
 from training.sentences import MARGIN, RESTS, Reel
 from training.spelling.examples import Pool
@@ -48,14 +48,8 @@ class Sentences:
     def batches(self, frames: int, rng: np.random.Generator) -> Iterator[Batch]:
         planning_rng = Random(int(rng.integers(2**32)))
         while True:
-            groups: list[list[Piece]] = [[]]
             made = (self.sentence(planning_rng.choice(PATTERNS), planning_rng) for _ in range(SENTENCES_IN_A_ROUND))
-            for sentence in sorted(made, key=lambda each: len(each.shapes)):  # so that little is padding
-                if len(groups[-1]) * len(sentence.shapes) >= frames:
-                    groups.append([])
-                groups[-1].append(sentence)
-            planning_rng.shuffle(groups)
-            yield from (batch_of(group, rng) for group in groups)
+            yield from (batch_of(group, rng) for group in grouped_by_length(made, frames, planning_rng))
 
     def sentence(self, pattern: str, rng: Random) -> Piece:
         tempo = rng.lognormvariate(0.25, 0.25)
@@ -113,8 +107,8 @@ def rests_of(clips: Sequence[Clip], rng: np.random.Generator) -> Floats:
 
 
 def batch_of(sentences: Sequence[Piece], rng: np.random.Generator) -> Batch:
-    frames = max(len(each.shapes) for each in sentences)
-    shown = [np.minimum(np.arange(frames), len(each.shapes) - 1) for each in sentences]
+    frames = max(len(each) for each in sentences)
+    shown = [np.minimum(np.arange(frames), len(each) - 1) for each in sentences]
     hands = np.stack([_as_filmed(each.hands[rows], rng) for each, rows in zip(sentences, shown, strict=True)])
     hands = np.ascontiguousarray(hands.transpose(4, 3, 2, 0, 1))
     tracks = filmed(restyled(hands, rng, RESTYLING), ~np.isnan(hands[0, 0]), rng, losing=0.15)
@@ -123,8 +117,7 @@ def batch_of(sentences: Sequence[Piece], rng: np.random.Generator) -> Batch:
     tracks.body[0, :, flipped] *= -1
     labels = np.stack([each.shapes[rows] for each, rows in zip(sentences, shown, strict=True)])
     starts = np.stack([np.pad(each.starts, (0, frames - len(each.starts))) for each in sentences]).astype(np.float32)
-    features = letter_features(Tracks(tracks.hands, tracks.body, tracks.aspect))
-    return Batch(*features, labels, starts, [each.spelled for each in sentences])
+    return Batch(*letter_features(tracks), labels, starts, [each.spelled for each in sentences])
 
 
 def _as_filmed(hands: Floats, rng: np.random.Generator) -> Floats:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -14,6 +13,7 @@ from recognizer.base.encoder import Encoder
 from recognizer.base.letters.evidence import Evidence
 from recognizer.base.letters.network import LetterNetwork, LetterWeights
 from training.clips import Clip
+from training.lexicon import Entries
 from training.network import layer
 from training.optimising import Optimiser, schedule
 from training.recipe import Recipe
@@ -37,10 +37,10 @@ class Made:
 
 
 def spelling_stages(
-    clips: Sequence[Clip], stills: Sequence[Clip], encoder: Encoder, lexicon: Path, recipe: Recipe
+    clips: Sequence[Clip], stills: Sequence[Clip], encoder: Encoder, entries: Entries, recipe: Recipe
 ) -> Iterator[Made]:
     """The held-out network, and then the one to ship."""
-    rng, steady = np.random.default_rng(recipe.seed), examples.steady_shapes(lexicon)
+    rng, steady = np.random.default_rng(recipe.seed), examples.steady_shapes(entries)
     torch.manual_seed(recipe.seed)
     kept = [clip for clip in clips if clip.signer not in SPELLING_DEV_SIGNERS | SPELLING_TEST_SIGNERS]
     unseen = set(stills[HELD_OUT_STILLS])

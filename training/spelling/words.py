@@ -46,6 +46,9 @@ class Piece:
     starts: Floats  # (frames,) 1 where a letter starts
     spelled: tuple[int, ...] = ()
 
+    def __len__(self) -> int:
+        return len(self.shapes)
+
 
 class Key(NamedTuple):
     """A pose that the hand makes for, and may not reach before the next one is due."""
