@@ -79,14 +79,13 @@ class BaseDecoding:
         if not (top := _top(readings[0] for readings in best.values() if readings)):
             return Decoded(best, doubtful=True)
         steps, reading = self._pass.steps, self._pass.reading(top.signs)
-        fits = self._states.fits(steps, reading.rows)
-        rivals, still = list(map(self._rivals, fits)), self._links.travel.palms < LEAST_TRAVEL
+        rivals, still = list(map(self._rivals, reading.fits)), self._links.travel.palms < LEAST_TRAVEL
         if stretches:  # the signs' encoder cannot judge spelling, so only the phrases can judge this take
             return Decoded(best, still, rivals=rivals, stretches=stretches)
         in_book = next(iter(best.get(BOOK, [top])), None)
         phrase = self._pass.reading(in_book.signs) if in_book else None
-        unexpected = is_unexpected(steps, fits, phrase, self._states, self._decoder.expected)
-        return Decoded(best, still or is_doubtful(steps, reading, fits), unexpected, rivals)
+        unexpected = is_unexpected(steps, reading, phrase, self._states, self._decoder.expected)
+        return Decoded(best, still or is_doubtful(steps, reading), unexpected, rivals)
 
     def spans(self, signs: Sequence[str]) -> list[Span]:
         steps = (self._steps_in_take(rows) for rows in self._pass.reading(tuple(signs)).rows)
@@ -112,18 +111,18 @@ class BaseDecoding:
 
         Where one turns out to be a sign, the take is searched again with no spelling there, under every grammar.
         """
-        while self._count > 1 and self._pass.may_hold_spelling:
+        while self._count > 1:
             top = _top(each for name in self._decoder.spotting for each in self._pass.best(name, 1))
             if not top or SPELLED_WORD not in top.signs:
                 break
             reading = self._pass.reading(top.signs)
-            places = [rows for sign, rows in zip(top.signs, reading.rows, strict=True) if sign == SPELLED_WORD]
-            fits = self._states.fits(self._pass.steps, places)
-            stretches = list(map(self._stretch, places, fits))
-            signed = [rows for rows, stretch in zip(places, stretches, strict=True) if not stretch]
+            places = (at for at, sign in enumerate(top.signs) if sign == SPELLED_WORD)
+            stretches = {at: self._stretch(reading.rows[at], reading.fits[at]) for at in places}
+            signed = [reading.rows[at] for at, stretch in stretches.items() if not stretch]
             if not signed:
-                return list(filter(None, stretches))
-            self._pass = self._pass.without_spelling(np.concatenate(signed))
+                return list(filter(None, stretches.values()))
+            if not self._pass.rule_out_spelling(np.concatenate(signed)):
+                break
         return []
 
     def _stretch(self, rows: Indices, fits: Floats) -> Stretch | None:
@@ -136,7 +135,8 @@ class BaseDecoding:
         return self._numbers[rows[0]], self._numbers[rows[-1]] + 1
 
     def _rivals(self, fits: Floats) -> dict[str, float]:
-        order = np.argsort(fits)[-RIVALS:]  # the best last, so that a gloss keeps the better of its two chains
+        nearest = np.argpartition(fits, -RIVALS)[-RIVALS:]
+        order = nearest[np.argsort(fits[nearest])]  # the best last, so that a gloss keeps the better of its two chains
         return dict(zip(self._states.glosses[order].tolist(), (fits.max() - fits[order]).tolist(), strict=True))
 
 

@@ -26,24 +26,25 @@ LEAST_COVERED = 0.55  # the share of the signing that such a phrase must account
 class Reading:
     signs: Sequence[str]
     rows: Sequence[Indices]  # the steps of each
+    fits: Floats  # (signs, the topology's signs) how well any sign fits those steps
 
 
-def is_doubtful(steps: Steps, best: Reading, fits: Floats) -> bool:
-    """`fits` is (the best reading's signs, the topology's signs)."""
-    return bool(max(steps.signing[rows].mean() for rows in best.rows) < LEAST_SIGNING or fits.max() < LEAST_FIT)
+def is_doubtful(steps: Steps, best: Reading) -> bool:
+    clearest = max(steps.signing[rows].mean() for rows in best.rows)
+    return bool(clearest < LEAST_SIGNING or best.fits.max() < LEAST_FIT)
 
 
-def is_unexpected(steps: Steps, fits: Floats, phrase: Reading | None, states: States, expected: Mask) -> bool:
+def is_unexpected(steps: Steps, best: Reading, phrase: Reading | None, states: States, expected: Mask) -> bool:
     """`phrase` is the book's best reading and `expected` marks its signs. Without a book, any reading is a phrase."""
-    shortfall = np.mean(fits.max(axis=1, initial=USUAL_FIT) - fits[:, expected].max(axis=1, initial=-1))
+    shortfall = np.mean(best.fits.max(axis=1, initial=USUAL_FIT) - best.fits[:, expected].max(axis=1, initial=-1))
     return bool(shortfall > LOOSE_SHORTFALL) and not (phrase and _is_plausible(steps, phrase, states))
 
 
 def _is_plausible(steps: Steps, phrase: Reading, states: States) -> bool:
-    fits = states.fits(steps, phrase.rows)
     shortfalls = [
-        each.max(initial=USUAL_FIT) - each[states.glosses == sign].max()
-        for sign, each in zip(phrase.signs, fits, strict=True)
+        fits.max(initial=USUAL_FIT) - fits[states.glosses == sign].max()
+        for sign, fits in zip(phrase.signs, phrase.fits, strict=True)
     ]
     covered = steps.signing[np.concatenate(phrase.rows)].sum() / steps.signing.sum()
-    return bool(covered >= LEAST_COVERED and np.mean(shortfalls) <= min(PHRASE_SHORTFALL * len(fits), WIDEST_SHORTFALL))
+    allowed = min(PHRASE_SHORTFALL * len(phrase.signs), WIDEST_SHORTFALL)
+    return bool(covered >= LEAST_COVERED and np.mean(shortfalls) <= allowed)

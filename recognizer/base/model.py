@@ -55,7 +55,7 @@ class BaseModel:
 
     @cached_property
     def own_letters(self) -> OwnLetters:
-        return OwnLetters(self.letters.network, self.weights.gauge, self.own)
+        return OwnLetters(self.letters.network, self.weights.gauge, self.own.labels, self.own.frames)
 
 
 def load_base_model(path: Path | None = None) -> BaseModel:

@@ -7,7 +7,6 @@ import numpy as np
 from recognizer.arrays import Floats, Indices
 from recognizer.base.doubt import Reading
 from recognizer.base.encoder import SIGN_PHASES
-from recognizer.base.letters.spotting import NOT_SPELLING
 from recognizer.base.states import States
 from recognizer.base.stream import Steps
 from recognizer.search.alignment import Path, columns_of
@@ -26,43 +25,38 @@ class StepPass:
         self._states, self._topology, self._networks = states, topology, networks
         self._searches = {name: Search(network) for name, network in networks.items()}
         self._steps: list[Steps] = []
-        self._spelling: list[Floats] = []
-        self._scores: list[Floats] = []
+        self._cosines: list[Floats] = []  # by step
+        self._spelling: Floats = np.empty(0)
+        self._scores: list[Floats] = []  # in pieces
         self._readings: dict[tuple[str, ...], Reading] = {}
 
     def advance(self, steps: Steps, spelling: Floats) -> None:
         """`spelling` is how much better than its best state each step scores as part of a spelled word."""
-        of_signs = self._states.scores(steps)
+        of_signs = self._states.scores_from(steps, cosines := self._states.cosines(steps))
         spelled = of_signs.max(axis=1, keepdims=True) + spelling[:, None].astype(of_signs.dtype)
-        scores = np.hstack([of_signs, spelled.repeat(SIGN_PHASES, axis=1)])
-        for name, search in self._searches.items():
-            if name == BOOK and (spelling > 0).any():
-                gaps = np.where(spelling[:, None] > 0, spelled, scores[:, :SHARED_STATES])
-                search.advance(np.hstack([gaps, scores[:, SHARED_STATES:]]))
-            else:
-                search.advance(scores)
         self._steps.append(steps)
-        self._spelling.append(spelling)
-        self._scores.append(scores)
-        self._readings.clear()
+        self._cosines += list(cosines)
+        self._spelling = np.append(self._spelling, spelling)
+        self._search(np.hstack([of_signs, spelled.repeat(SIGN_PHASES, axis=1)]), spelling)
 
-    def without_spelling(self, rows: Indices) -> "StepPass":
-        """A new pass over the same steps, in which those rows cannot be part of a spelled word."""
-        spelling = np.concatenate(self._spelling)
-        spelling[rows] = RULED_OUT
-        again = StepPass(self._states, self._topology, self._networks)
-        again.advance(self.steps, spelling)
-        return again
+    def rule_out_spelling(self, rows: Indices) -> bool:
+        """Search all of the steps again, knowing that those are no part of a spelled word.
+
+        False if that was known already, as it may be under a grammar that demands a spelled word.
+        """
+        if (self._spelling[rows] == RULED_OUT).all():
+            return False
+        scores, self._scores = np.concatenate(self._scores), []
+        scores[rows, -SIGN_PHASES:] = self._spelling[rows] = RULED_OUT
+        self._searches = {name: Search(network) for name, network in self._networks.items()}
+        self._search(scores, self._spelling)
+        return True
 
     @property
     def steps(self) -> Steps:
         if len(self._steps) > 1:
             self._steps = [Steps.joined(self._steps)]
         return self._steps[0]
-
-    @property
-    def may_hold_spelling(self) -> bool:
-        return bool(np.concatenate(self._spelling).max() > NOT_SPELLING)
 
     @property
     def resting_score(self) -> float:
@@ -80,8 +74,23 @@ class StepPass:
                 for variant in range(max(map(len, ways), default=1))
             ]
             scores = np.max([columns_of(self._scores, chain) for chain in chains], axis=0)
-            self._readings[signs] = Reading(signs, Path.through(chains[0], scores, self._topology).signs)
+            places = Path.through(chains[0], scores, self._topology).signs
+            fits = [
+                self._states.fits(self.steps[rows], np.array([self._cosines[row] for row in rows])) for rows in places
+            ]
+            self._readings[signs] = Reading(signs, places, np.array(fits))
         return self._readings[signs]
+
+    def _search(self, scores: Floats, spelling: Floats) -> None:
+        for name, search in self._searches.items():
+            if name == BOOK and (spelling > 0).any():
+                pausing = scores.copy()
+                pausing[spelling > 0, :SHARED_STATES] = scores[spelling > 0, -1:]
+                search.advance(pausing)
+            else:
+                search.advance(scores)
+        self._scores.append(scores)
+        self._readings.clear()
 
 
 def _like(model: Indices, chain: Indices) -> Indices:

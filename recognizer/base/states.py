@@ -3,8 +3,6 @@
 A state's score has two parts: whether the step lies in that phase of some sign, and whether that sign is this one.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from device.data.takes import VARIANT_MARK, base_glosses
@@ -40,7 +38,14 @@ class States:
 
     def scores(self, steps: Steps) -> Floats:
         """(steps, states)."""
-        shipped = SHARPNESS * (self._cosines(steps.embeddings) - NEUTRAL_COSINE)
+        return self.scores_from(steps, self.cosines(steps))
+
+    def cosines(self, steps: Steps) -> Floats:
+        """(steps, prototypes)."""
+        return steps.embeddings @ self._prototypes.T
+
+    def scores_from(self, steps: Steps, cosines: Floats) -> Floats:
+        shipped = SHARPNESS * (self._of_nearest(cosines) - NEUTRAL_COSINE)
         own = self._of_own(steps) + steps.phases[:, self._own_phases]
         scores = np.empty((len(steps), self.topology.state_count), np.float32)
         end = SHARED_STATES + self._shipped_states
@@ -49,21 +54,22 @@ class States:
             scores[:, SHARED_STATES + phase : end : SIGN_PHASES] = shipped + steps.phases[:, 1 + phase, None]
         return scores
 
-    def fits(self, steps: Steps, places: Sequence[Indices]) -> Floats:
-        """(places, the topology's signs): the mean cosine of those steps, or its like for the wearer's signs."""
-        shipped = self._cosines(np.array([steps.embeddings[rows].mean(axis=0) for rows in places]))
+    def fits(self, steps: Steps, cosines: Floats) -> Floats:
+        """The mean cosine of one sign's steps with each of the topology's signs, or its like for the wearer's."""
+        shipped = self._of_nearest(cosines.mean(axis=0))
         if not len(self._own_firsts):
             return shipped
-        own = [np.maximum.reduceat(self._of_own(steps[rows]), self._own_firsts, axis=1).mean(axis=0) for rows in places]
-        return np.hstack([shipped, np.array(own) / SHARPNESS + NEUTRAL_COSINE])
+        own = np.maximum.reduceat(self._of_own(steps), self._own_firsts, axis=1)
+        return np.append(shipped, own.mean(axis=0) / SHARPNESS + NEUTRAL_COSINE)
 
     def direction(self, sign: str) -> Floats:
         """The embedding that fits one of the wearer's signs best, but for its length."""
         rows = self.topology.variants[sign][-1][:-1] - SHARED_STATES - self._shipped_states + 1
         return self._vectors[rows, : self._prototypes.shape[1]].mean(axis=0)
 
-    def _cosines(self, embeddings: Floats) -> Floats:
-        return (self._prototypes @ embeddings.T).take(self._variants, axis=0).max(axis=0).T
+    def _of_nearest(self, cosines: Floats) -> Floats:
+        """From each prototype's to each shipped gloss's."""
+        return cosines.take(self._variants, axis=-1).max(axis=-2)
 
     def _of_own(self, steps: Steps) -> Floats:
         """(steps, the gap and the wearer's states), without their phases."""

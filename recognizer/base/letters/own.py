@@ -1,10 +1,12 @@
 """The wearer's own letters and digits, which add to the network's evidence where a hand looks just like one."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
+from device.data.frames import Frames
 from device.data.takes import base_glosses
 from recognizer.arrays import Floats, log_softmax
 from recognizer.base.gauge import Gauge
@@ -13,7 +15,6 @@ from recognizer.base.letters.evidence import Evidence
 from recognizer.base.letters.handshapes import HANDSHAPE_OF, HANDSHAPES, MOVING
 from recognizer.base.letters.network import LetterNetwork
 from recognizer.base.letters.stream import LetterStream
-from recognizer.base.own import OwnSigns
 from recognizer.base.windows import linked_take
 
 TAKES_OF_A_LETTER = 3  # the newest
@@ -23,15 +24,17 @@ SWAP_LEAD = 5.0  # in log probability, of the two together
 
 
 class OwnLetters:
-    def __init__(self, network: LetterNetwork, gauge: Gauge, own: OwnSigns) -> None:
-        """Only takes of one letter or digit count."""
+    def __init__(
+        self, network: LetterNetwork, gauge: Gauge, labels: Sequence[Sequence[str]], frames_of: Callable[[int], Frames]
+    ) -> None:
+        """From the wearer's takes, numbered from the oldest. Only those of one letter or digit count."""
         shown: dict[int, list[int]] = {}
-        for number, label in enumerate(own.labels):
+        for number, label in enumerate(labels):
             if len(label) == 1 and (sign := base_glosses(label)[0]) in HANDSHAPE_OF and sign not in MOVING:
                 shown.setdefault(HANDSHAPE_OF[sign], []).append(number)
         held = {
             shape: [
-                _held(LetterStream(network).push(linked_take(gauge, own.frames(number))))
+                _held(LetterStream(network).push(linked_take(gauge, frames_of(number))))
                 for number in numbers[-TAKES_OF_A_LETTER:]
             ]
             for shape, numbers in shown.items()

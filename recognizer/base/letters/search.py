@@ -76,17 +76,18 @@ def best_spellings(segments: Floats, graph: LetterGraph, wanted: int) -> list[Hy
 
 def word_scores(segments: Floats, words: Sequence[Sequence[str]], weights: Floats) -> Floats:
     """Of each word's best segmentation, by the hand alone. Letters may be skipped, and a double may be made once."""
-    order = sorted(range(len(words)), key=lambda number: -len(words[number]))  # so that those left are the first rows
-    by_shape = segments[:, ::-1].transpose(2, 1, 0).copy()
-    reached = np.zeros((len(words), SPAN + len(segments)), np.float32)  # the best score by each cut, after padding
-    windows = np.lib.stride_tricks.sliding_window_view(reached[:, :-1], len(segments), axis=1)
+    order = sorted(range(len(words)), key=lambda number: -len(words[number]))  # so that the unfinished come first
+    span = min(SPAN, len(segments))
+    by_start = segments[:, span - 1 :: -1].transpose(1, 0, 2).copy()
+    reached = np.zeros((span + len(segments), len(words)), np.float32)  # the best score by each cut, after padding
+    before = np.lib.stride_tricks.sliding_window_view(reached[:-1], len(segments), axis=0).transpose(0, 2, 1)
     previous = np.full(len(words), -1)
     for letters in zip_longest(*(words[number] for number in order)):
         shapes = np.array([HANDSHAPE_OF[letter] for letter in letters if letter])
-        doubled, previous = (shapes == previous[: len(shapes)])[:, None], shapes
-        made, after = by_shape[shapes], reached[: len(shapes)]
-        made = np.add(made, windows[: len(shapes)], out=made).max(axis=1) + weights[DOUBLED] * doubled
+        doubled, previous = shapes == previous[: len(shapes)], shapes
+        made = (by_start.take(shapes, axis=2) + before[..., : len(shapes)]).max(axis=0) + weights[DOUBLED] * doubled
+        after = reached[:, : len(shapes)]
         after -= SKIPPED_COST * np.where(doubled, 0.25, 1)
-        np.maximum(after[:, SPAN:], made, out=after[:, SPAN:])
-        np.maximum.accumulate(after, axis=1, out=after)
-    return reached[np.argsort(order), -1]
+        np.maximum(after[span:], made, out=after[span:])
+        np.maximum.accumulate(after, out=after)
+    return reached[-1, np.argsort(order)]
