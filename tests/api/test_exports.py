@@ -1,5 +1,6 @@
 import ast
 import inspect
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import handsay
+from benchmarks.everything.api import CALLS
 
 
 def loaded_by(code):
@@ -44,3 +46,8 @@ def test_every_exported_function_and_method_is_annotated():
 def test_a_mistyped_name_is_an_attribute_error():
     with pytest.raises(AttributeError, match="read_take"):
         handsay.read_take  # noqa: B018
+
+
+def test_every_export_that_can_be_called_is_in_the_benchmark():
+    results = {"Grammar", "HandsayError", "Model", "Report", "Spelled", "Stream", "Translation"}
+    assert set(handsay.__all__) - set(re.findall(r"\w+", " ".join(CALLS))) == results
