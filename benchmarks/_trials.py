@@ -7,7 +7,7 @@ from pathlib import Path
 
 from calibration.evaluation.splits import Fold, split
 from calibration.evaluation.tally import FIRST_TAKES, Tally, Trial
-from calibration.evaluation.trials import try_takes
+from calibration.evaluation.trials import book_of_labels, try_takes
 from calibration.exchange.tables import read_table
 from device.data.takes import Take
 from recognizer.grammars.graph import free
@@ -33,6 +33,17 @@ def shuffled(takes: Iterable[Take]) -> list[Take]:
 
 def freely(model: Model, takes: Sequence[Take]) -> list[Trial]:
     return try_takes(model, takes, None, free(model.signs))
+
+
+def with_book(model: Model, takes: Sequence[Take], phrases: Sequence[Take]) -> list[Trial]:
+    """Every different label of `phrases` is a phrase of the book."""
+    return try_takes(model, takes, book_of_labels(phrases), None)
+
+
+def phrase_cells(trials: Iterable[Trial]) -> str:
+    """For a row of a table: the takes, the right phrase in the first three, the right one first, and "not sure"."""
+    result = Tally.of(trials).summary()
+    return "{takes:,} | **{phrase_top_3:.1%}** | {phrase_top_1:.1%} | {rejected:.1%}".format(**result)
 
 
 def error(trials: Iterable[Trial]) -> str:

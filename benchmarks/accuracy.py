@@ -7,6 +7,7 @@ import json
 import sys
 import tempfile
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from statistics import mean, median
 
@@ -28,16 +29,19 @@ from benchmarks._trials import (
     first_takes,
     folds,
     freely,
+    phrase_cells,
     shuffled,
+    with_book,
     write_page,
 )
 from calibration.evaluation.splits import split
 from calibration.evaluation.tally import FIRST_TAKES, Tally
-from calibration.evaluation.trials import book_of_labels, try_takes
+from calibration.evaluation.trials import try_takes
 from calibration.exchange.tables import read_table
 from device.data.channels import CAMERA, GLOVE
 from device.data.takes import NOT_SIGNING, Take
-from recognizer.grammars.graph import free, listed
+from recognizer.grammars.graph import listed
+from recognizer.model import Model
 from recognizer.recipe import Recipe
 from recognizer.training.adaptation import adapt
 from recognizer.training.pipeline import train
@@ -48,15 +52,20 @@ MEASURED = Path(__file__).parent / "pages" / "accuracy.json"
 STUCK_TAKES = 30
 
 
+@cache
+def penslr_models() -> list[tuple[Model, list[Take]]]:
+    """For each signer, a model of the others, and that signer's takes."""
+    return [(train(fold.training), fold.test) for fold in folds("penslr", "signer")]
+
+
 def penslr(figures: Figures) -> None:
-    trials, long = [], []
-    for fold in folds("penslr", "signer"):
-        model = train(fold.training)
-        trials += try_takes(model, fold.test, book_of_labels(corpus("penslr")), free(model.signs))
-        long += freely(model, list(long_sentences(fold.test)))
+    trials, long, listed_trials = [], [], []
+    for model, test in penslr_models():
+        trials += freely(model, test)
+        long += freely(model, list(long_sentences(test)))
+        listed_trials += with_book(model, test, corpus("penslr"))
+    figures["penslr_phrases"] = phrase_cells(listed_trials)
     figures["penslr"], figures["penslr_first"] = error_with_interval(trials), first_takes(trials)
-    figures["penslr_top_3"] = f"{Tally.of(trials).summary()['phrase_top_3']:.1%}"
-    figures["penslr_rejected"] = f"{Tally.of(trials).summary()['rejected']:.1%}"
     figures["penslr_long"], figures["penslr_long_first"] = error_with_interval(long), first_takes(long)
 
 
@@ -70,18 +79,25 @@ def little_teaching(figures: Figures) -> None:
 
 
 def auslan(figures: Figures) -> None:
-    days = [freely(train(fold.training), fold.test) for fold in folds("auslan", "session")]
+    days, listed_trials = [], []
+    for fold in folds("auslan", "session"):
+        model = train(fold.training)
+        days.append(freely(model, fold.test))
+        listed_trials += with_book(model, fold.test, corpus("auslan"))
+    figures["auslan_phrases"] = phrase_cells(listed_trials)
     trials, errors = [trial for day in days for trial in day], [Tally.of(day).sign_error for day in days]
     figures["auslan"], figures["auslan_first"] = error_with_interval(trials), first_takes(trials)
     figures["auslan_typical"], figures["auslan_worst"] = f"{median(errors):.2%}", f"{max(errors):.1%}"
 
 
 def dataglove(figures: Figures) -> None:
-    trials, starts = [], []
+    trials, starts, listed_trials = [], [], []
     for fold in folds("dataglove", "signer", 5):
         model = train(fold.training)
         trials += freely(model, fold.test)
         starts += freely(model, fresh_starts(fold.test))
+        listed_trials += with_book(model, fold.test, corpus("dataglove"))
+    figures["dataglove_phrases"] = phrase_cells(listed_trials)
     figures["dataglove"], figures["dataglove_first"] = error_with_interval(trials), first_takes(starts)
     figures["dataglove_words"] = error(trial for trial in trials if len(trial.take.signs[0]) > 1)
     figures["dataglove_letters"] = error(trial for trial in trials if len(trial.take.signs[0]) == 1)
@@ -117,9 +133,9 @@ def fusion(figures: Figures) -> None:
 def stuck_sensor(figures: Figures) -> None:
     """Each finger in turn sticks at its greatest reading for a while. The same takes follow with and without that."""
     results = {"usual": [], "while": [], "after": []}
-    for finger, fold in enumerate(folds("penslr", "signer")):
-        model, column = train(fold.training), fold.test[0].frames.channels.index(f"flex_{finger}")
-        takes = fold.test[: STUCK_TAKES + 2 * FIRST_TAKES]
+    for finger, (model, test) in enumerate(penslr_models()):
+        column = test[0].frames.channels.index(f"flex_{finger}")
+        takes = test[: STUCK_TAKES + 2 * FIRST_TAKES]
         reading = np.quantile(np.concatenate([take.frames.values[:, column] for take in takes]), 0.99)
         stuck = [_stuck(take, column, reading) for take in takes[FIRST_TAKES:-FIRST_TAKES]]
         trials = freely(model, [*takes[:FIRST_TAKES], *stuck, *takes[-FIRST_TAKES:]])
@@ -138,9 +154,9 @@ def _stuck(take: Take, column: int, reading: float) -> Take:
 
 def adapting(figures: Figures) -> None:
     before, after = [], []
-    for fold in folds("penslr", "signer"):
-        model, lesson = train(fold.training), [take for take in fold.test if len(take.signs) > 1][:20]
-        others = [take for take in fold.test if take not in lesson][:50]
+    for model, test in penslr_models():
+        lesson = [take for take in test if len(take.signs) > 1][:20]
+        others = [take for take in test if take not in lesson][:50]
         before += freely(model, others)
         after += freely(adapt(model, lesson), others)
     figures["unadapted"], figures["adapted"] = error(before), error(after)
@@ -172,25 +188,38 @@ def parts(figures: Figures) -> None:
 
 
 def echosign(figures: Figures) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        output("import", shared("logs/echosign/phrases"), "--out", table := Path(folder) / "echosign.csv")
-        takes = shuffled(read_table(table))
+    takes = _imported("logs/echosign/phrases")
     rest = [take for take in takes if take.signs == (NOT_SIGNING,)]
     signing, trials = [take for take in takes if take not in rest], []
     for first in range(5):
         test = signing[first::5]
-        trials += freely(train([take for take in signing if take not in test]), shuffled(test + rest[first::5]))
-    result = Tally.of(trials).summary()
-    figures["echosign"] = f"{result['sentence_accuracy']:.1%}"
-    figures["echosign_rest"] = f"{result['not_signing_rejected']:.0%}"
-    figures["echosign_rejected"] = f"{result['rejected']:.1%}"
+        model = train([take for take in signing if take not in test])
+        trials += with_book(model, shuffled(test + rest[first::5]), signing)
+    figures["echosign_phrases"] = phrase_cells(trials)
+    figures["echosign_rest"] = f"{Tally.of(trials).summary()['not_signing_rejected']:.0%}"
+
+
+def fiu(figures: Figures) -> None:
+    """Each sign was recorded in runs of ten seconds. Every third run is left out in turn."""
+    takes = sorted(_imported("logs/fiu/new", "--rate", "2", "--take-seconds", "10"), key=lambda take: take.name)
+    trials = []
+    for first in range(3):
+        test = takes[first::3]
+        trials += with_book(train([take for take in takes if take not in test]), shuffled(test), takes)
+    figures["fiu_phrases"] = phrase_cells(trials)
+
+
+def _imported(logs: str, *options: str) -> list[Take]:
+    with tempfile.TemporaryDirectory() as folder:
+        output("import", shared(logs), *options, "--out", table := Path(folder) / "takes.csv")
+        return shuffled(read_table(table))
 
 
 TESTS = {
     test.__name__: test
     for test in (
         *(penslr, little_teaching, auslan, dataglove, fixed_sentences, untaught, fusion),
-        *(stuck_sensor, adapting, classic, parts, echosign),
+        *(stuck_sensor, adapting, classic, parts, echosign, fiu),
     )
 }
 
