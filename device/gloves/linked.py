@@ -126,9 +126,11 @@ class LinkedGlove:
                 self._post(Advice(subject, message))
 
     def _lacking(self, channels: tuple[str, ...]) -> str:
-        if missing := [name for name in self._needs if name not in channels]:
-            return f"the glove lacks channels that the model needs: {some(missing)}. It sends {some(channels)}"
-        return ""
+        if not (missing := [name for name in self._needs if name not in channels]):
+            return ""
+        lack = f"the glove lacks channels that the model needs: {some(missing)}"
+        unknown = [name for name in channels if name not in self._needs]  # most likely those, under new names
+        return f"{lack}. It sends {some(unknown)} instead" if unknown else lack
 
     def _deliver(self, samples: list[Sample], stamper: Stamper, now: float) -> None:
         missed_before = stamper.missed
