@@ -1,3 +1,5 @@
+from contextlib import closing
+from queue import SimpleQueue
 from types import SimpleNamespace
 
 import numpy as np
@@ -5,7 +7,12 @@ import pytest
 
 from device.controls.bindings import Control
 from device.data.frames import Frames
+from device.gloves.linked import LinkedGlove
+from device.gloves.spec import GloveSpec
 from device.source import ButtonPressed, LinkChanged
+from tests.support.firmwares.parts import idle_signing
+from tests.support.firmwares.text import TextFirmware
+from tests.support.gloves import far_end, running
 from ui.conversation.messages import report
 from ui.drawing.canvas import Canvas
 from ui.equipment.monitor import monitor
@@ -50,3 +57,15 @@ def test_the_monitor_counts_a_gloves_button_and_gives_no_rate_once_the_glove_is_
     assert figures.startswith("0 Hz")
     assert figures.endswith("1 button click")
     assert "Q: quit" in words
+
+
+def test_a_glove_with_a_renamed_channel_is_told_both_names(tmp_path):
+    firmware, events = TextFirmware(idle_signing, "a:{0} b:{1} gyr:{2}\n"), SimpleQueue()
+    with (
+        far_end("serial", tmp_path) as (port, source),
+        running(firmware, port),
+        closing(LinkedGlove(GloveSpec(source), needs=("a", "b", "gyro"))) as glove,
+    ):
+        glove.start(events.put)
+        links = (each for each in iter(lambda: events.get(timeout=30), None) if isinstance(each, LinkChanged))
+        assert next(each.reason for each in links if "lacks" in each.reason).endswith("gyro. It sends gyr instead")
