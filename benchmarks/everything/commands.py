@@ -1,41 +1,61 @@
 """Every command, once at each size, from starting its process to its end, or to its first screen."""
 
 import os
+import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from typing import NamedTuple
+
+import click
 
 from benchmarks._timing import rounded, seconds
+from benchmarks.everything import logs, refusals
 from benchmarks.everything.inputs import Inputs
 from calibration.notes import Notes
 from device.simulation.signer import SimulatedSigner
+from handsay.cli.main import handsay
 from tests.support.commands import COMMAND
+from tests.support.data import shared
 from tests.support.studies import Sitting
 from tests.support.wearer import wearing
 
 TURNS_A_PARTICIPANT = 20
 # In an order in which each has what it needs. After a bar comes what its output shows when the wait is over.
+# few.csv is a twentieth of the takes, and hands.parquet is real hand landmarks.
 COMMANDS = """
 --version
+--help
 completion bash
 simulate --out simulated.csv --phrasebook book.csv --signers 1
 import takes.csv
 train
 adapt few.csv --out adapted.model
 recognize few.csv --phrasebook book.csv --json
+recognize few.csv --grammar free --json
+train hands.parquet --model hands.model
+adapt hands.parquet --model asl --out hands-adapted.model
+recognize hands.parquet --model asl --phrasebook book.csv --json
 evaluate takes.csv --repeats 1 --phrasebook book.csv --html evaluation.html
 phrases --phrasebook book.csv
 phrases ME NEED --phrasebook book.csv
+phrases - --phrasebook book.csv --json < signs.txt
 phrases --search "need help" --phrasebook book.csv
 lessons --phrasebook book.csv
 run --glove {glove} --phrasebook book.csv --headless | "ready"
+run --camera videos/BATHROOM.mp4 --model asl --headless | "ready"
+run --captions speech.wav --phrasebook book.csv --headless | "ready"
 demo --headless | "ready"
 setup --glove {glove} --phrasebook book.csv --headless | "hand"
 record --glove {glove} --phrasebook book.csv --headless | "calibrate"
 teach NEW --glove {glove} --headless | "calibrate"
+teach --alphabet --glove {glove} --headless | "calibrate"
+teach --numbers --glove {glove} --headless | "calibrate"
 calibrate --glove {glove} --headless | "calibrate"
 controls --glove {glove} --headless | "bind"
 monitor --glove {glove} --headless | "link"
@@ -52,6 +72,7 @@ takes delete 1 2
 takes undelete 1
 takes purge
 export --out export.csv
+export --out export.parquet
 export --htk htk
 backup backup.zip
 restore backup.zip --replace
@@ -64,7 +85,9 @@ redo
 history
 forget
 me --name Name
+notes
 notes last
+notes last --out notes.md
 study new new.toml
 study list demo
 study report demo --out report.html
@@ -78,25 +101,48 @@ study withdraw demo {size}-0
 """.strip().splitlines()
 
 
+class Run(NamedTuple):
+    seconds: float
+    line_times: list[float]  # when each line of its output came
+
+    @property
+    def ms_a_line(self) -> float:
+        return 1000 * (self.line_times[-1] - self.line_times[0]) / (len(self.line_times) - 1)
+
+
 def measure(sizes: Sequence[Inputs]) -> None:
-    print(f"  {'seconds':<52}", *(f"{each.size:>9}" for each in sizes))
-    print(f"  {'(Python, starting)':<52}", f"{seconds(subprocess.run, [sys.executable, '-c', '']):>9.3f}")
+    lines = [*COMMANDS, *(f"import {name} --out imported.csv" for name in logs.KINDS)]
+    missing = [name for name in _names(handsay) if not any(f"{line} ".startswith(f"{name} ") for line in lines)]
+    assert not missing, f"these commands are not timed: {missing}"
+    _row("seconds", [each.size for each in sizes])
+    _row("(Python, starting)", [rounded(seconds(subprocess.run, [sys.executable, "-c", ""]))])
     for each in sizes:
         _furnish(each)
+        logs.write_all(each)
     with wearing(sizes[0].folder, SimulatedSigner()) as wearer:
-        for line in COMMANDS:
-            waits = [rounded(_time(line.format(glove=wearer.source, size=each.size), each)) for each in sizes]
-            name = (
-                line.partition(" |")[0]
-                .replace("{size}-0", "P")
-                .replace(" --glove {glove}", "")
-                .replace(" --phrasebook book.csv", "")
-            )
-            print(f"  {name[:52]:<52}", *(f"{wait:>9}" for wait in waits), flush=True)
+        for line in lines:
+            runs = [_run(line.format(glove=wearer.source, size=each.size), each) for each in sizes]
+            name = re.sub(r" \|.*| --glove \S+| --phrasebook \S+| --headless| --out imported.csv", "", line)
+            _row(name.replace("{size}-0", "P"), [rounded(run.seconds) for run in runs])
+            if line.startswith("recognize"):
+                _row("    takes", [len(run.line_times) for run in runs])
+                _row("    ms a take, from the first result to the last", [rounded(run.ms_a_line) for run in runs])
+    refusals.measure(sizes[0])
+
+
+def _names(group: click.Group) -> Iterator[str]:
+    for name, command in group.commands.items():
+        yield from (f"{name} {each}" for each in _names(command)) if isinstance(command, click.Group) else [name]
+
+
+def _row(name: str, cells: Sequence[object]) -> None:
+    print(f"  {name[:52]:<52}", *(f"{cell:>9}" for cell in cells), flush=True)
 
 
 def _furnish(inputs: Inputs) -> None:
     """A transcript and a study, each with as many turns as there are takes, and a twentieth of the takes."""
+    (inputs.folder / "signs.txt").write_text("\n".join(map(" ".join, inputs.labels[::20])))
+    shutil.copy(min(shared("speech").glob("*.wav")), inputs.folder / "speech.wav")
     lines = (inputs.folder / "takes.csv").read_text().splitlines(keepends=True)
     (inputs.folder / "few.csv").write_text("".join(lines[: len(lines) // 20]))
     notes, signer, rows = Notes(inputs.profile.notes), SimulatedSigner(), inputs.book.rows()
@@ -108,15 +154,17 @@ def _furnish(inputs: Inputs) -> None:
         sitting.end(easy=3).save()
 
 
-def _time(line: str, inputs: Inputs) -> float:
+def _run(line: str, inputs: Inputs) -> Run:
     command, _, awaited = line.partition(" | ")
+    command, _, typed = command.partition(" < ")
     arguments = [*COMMAND, "--profile", inputs.size, *shlex.split(command)]
-    start = time.perf_counter()
+    start, line_times = time.perf_counter(), []
     with (
         (inputs.folder / "errors.txt").open("w+") as errors,
+        (inputs.folder / typed).open() if typed else nullcontext(subprocess.PIPE) as keyboard,
         subprocess.Popen(
             arguments,
-            stdin=subprocess.PIPE,
+            stdin=keyboard,
             stdout=subprocess.PIPE,
             stderr=errors,
             text=True,
@@ -124,11 +172,12 @@ def _time(line: str, inputs: Inputs) -> float:
             start_new_session=True,
         ) as process,
     ):
-        came = any(awaited and awaited in said for said in process.stdout)
-        succeeded = came if awaited else process.wait() == 0
-        took = time.perf_counter() - start
-        if came:
-            os.killpg(process.pid, signal.SIGKILL)
+        for said in process.stdout:
+            line_times.append(time.perf_counter())
+            if awaited and awaited in said:
+                os.killpg(process.pid, signal.SIGKILL)
+                return Run(line_times[-1] - start, line_times)
+        succeeded, took = process.wait() == 0 and not awaited, time.perf_counter() - start
         errors.seek(0)
         assert succeeded, f"{command}: {errors.read()}"
-    return took
+    return Run(took, line_times)
