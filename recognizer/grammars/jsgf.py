@@ -38,13 +38,32 @@ Node = Tree[Token]
 def parse_jsgf(text: str, known_signs: Collection[str] | None = None) -> SignGraph:
     """The sentences of all public rules. A sign outside `known_signs`, if given, is an error."""
     try:
-        tree = _parser().parse("\n".join(text.splitlines()))
+        tree = _parsed("\n".join(text.splitlines()))
     except UnexpectedInput as error:
         if isinstance(error, UnexpectedToken) and error.token.type == "$END":
             raise HandsayError(f"line {error.line}: syntax error: a ';' or a bracket is missing") from None
         found = text.splitlines()[error.line - 1][error.column - 1 :].split()[0][:30]
         raise HandsayError(f"line {error.line}, column {error.column}: syntax error at {found!r}") from None
     return _Compiler(known_signs).compile(tree)
+
+
+def _parsed(text: str) -> Node:
+    """It stops at the first bracket that is nested too deep."""
+    parser, depth, token = _parser().parse_interactive(text), 0, None
+    for token in parser.iter_parse():
+        depth += (token in ("(", "[")) - (token in (")", "]"))
+        _check_depth(depth)
+    return parser.feed_eof(token)
+
+
+def _check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise HandsayError(f"rules and brackets are nested more than {MAX_DEPTH} deep")
+
+
+def _check_links(count: int) -> None:
+    if count > MAX_LINKS:
+        raise HandsayError(f"the grammar is too large: it expands to over {MAX_LINKS:,} links")
 
 
 @cache
@@ -80,6 +99,8 @@ class _Compiler:
                     public += [name] if visibility else []
         if not public:
             raise HandsayError("there is no public rule, such as: public <phrase> = RENT HOW MUCH;")
+        sizes: dict[str, int] = {}
+        _check_links(sum(self._least_links(self._rules[name.lower()], sizes, depth=0) for name in public))
         end = self._graph.add_junction()
         for name in public:
             self._lay_rule(name, BEGINNING, end, 0.0, depth=0)
@@ -88,10 +109,22 @@ class _Compiler:
             raise HandsayError("the public rules allow no sentence")
         return self._graph
 
+    def _least_links(self, expression: Node, sizes: dict[str, int], depth: int) -> int:
+        """Counted without laying them, so that a huge grammar is refused at once. `sizes` remembers each rule's."""
+        match expression.data, expression.children:
+            case "reference", [Token() as name] if (key := name.lower()) in self._rules and depth <= MAX_DEPTH:
+                if key not in sizes:
+                    sizes[key] = 0  # while it is counted, in case it refers to itself
+                    sizes[key] = self._least_links(self._rules[key], sizes, depth + 1)
+                return 1 + sizes[key]
+            case "alternative", [Token(), *_]:  # its weight may be zero
+                return 0
+        inner = [child for child in expression.children if isinstance(child, Tree) and depth <= MAX_DEPTH]
+        return sum(self._least_links(child, sizes, depth + 1) for child in inner) or 1
+
     def _lay(self, expression: Node, start: int, end: int, weight: float, depth: int) -> None:
         self._count_link()
-        if depth > MAX_DEPTH:
-            raise HandsayError(f"rules and brackets are nested more than {MAX_DEPTH} deep")
+        _check_depth(depth)
         match expression.data, expression.children:
             case "signs", [Token() as word]:
                 self._lay_signs(word, start, end, weight)
@@ -179,5 +212,4 @@ class _Compiler:
 
     def _count_link(self, count: int = 1) -> None:
         self._links += count
-        if self._links > MAX_LINKS:
-            raise HandsayError(f"the grammar is too large: it expands to over {MAX_LINKS:,} links")
+        _check_links(self._links)
