@@ -59,7 +59,7 @@ def _erase_readings(profile: Profile, digests: Collection[bytes]) -> bool:
 
 
 def _erase_from_models(profile: Profile, takes: Sequence[Take]) -> bool:
-    """Signs that lie over the base model hold their takes. Returns whether any model or earlier version did."""
+    """A model built on the base model stores its takes. Returns whether any model, past or present, had these."""
 
     def rewritten(content: bytes) -> bytes:
         with tempfile.TemporaryDirectory(dir=profile.folder) as scratch:

@@ -46,12 +46,12 @@ class Notes:
         return self._folder / f"{name}.jsonl"
 
     def latest(self) -> tuple[KeptNotes, ...]:
-        """All in the folder, up to a limit, the newest first."""
+        """The newest transcripts in the folder, the newest first."""
         paths = sorted(self._folder.glob("*.jsonl"), reverse=True)[:LISTED]
         return tuple(KeptNotes(path.stem, _title_of(path)) for path in paths)
 
     def add(self, kind: str, text: str) -> bool:
-        """Whether this was the first line."""
+        """Appends a line, and returns whether it was the first."""
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with self._path.open("a", encoding="utf-8") as file:
             heading = [] if file.tell() else [{"version": VERSION, "title": self._title}]

@@ -37,7 +37,7 @@ class Profile:
             raise HandsayError(f"{name!r} cannot name a profile: use up to 64 letters, digits, spaces and dashes")
         profile = cls(home() / "profiles" / name)
         if is_unsettled(profile.takes):
-            with suppress(HandsayError, OSError), profile.locked():  # the next change tells of any trouble
+            with suppress(HandsayError, OSError), profile.locked():  # the next change will report any error
                 pass
         return profile
 
@@ -97,7 +97,7 @@ class Profile:
         return read_settings(self.settings)
 
     def phrasebook(self, name: Path | str | None = None) -> Phrasebook:
-        """A file as it is, or a shipped book under the wearer's own phrases. By default, the book in use."""
+        """A file as it is, or a shipped book with the wearer's own phrases added. By default, the book in use."""
         name = str(name or self.load_settings().preferences.book)
         if name not in SHIPPED:
             if not Path(name).exists():

@@ -27,7 +27,7 @@ Loaded = TypeVar("Loaded")
 
 
 class Recovery:
-    """Each part gives what can be had, and adds to `troubles` what the wearer must be told of the rest."""
+    """Each method returns whatever can still be read, and adds a message for the wearer to `troubles`."""
 
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
@@ -51,7 +51,7 @@ class Recovery:
 
     @cached_property
     def books(self) -> dict[str, Phrasebook]:
-        """The shipped ones, under those of the wearer's rows that are sound. The others stay in their file."""
+        """The shipped books, with the wearer's own rows. A faulty row is skipped, but stays in its file."""
         rows, books = self._own_rows(), {name: read_phrasebook(path) for name, path in SHIPPED.items()}
         for name, book in books.items():
             try:
@@ -106,7 +106,7 @@ class Recovery:
             return None
 
     def _keep_signs_without_takes(self) -> None:
-        """The model is now all that is left of those takes, so the next lesson must add to it, and not start afresh."""
+        """Only the model is left of those takes, so the next lesson must add to it instead of training afresh."""
         with suppress(HandsayError, OSError):
             if model := self.profile.load_model():
                 with Action(self.profile, "setting damaged takes aside").change() as change:

@@ -48,7 +48,7 @@ def is_unsettled(database_path: Path) -> bool:
 
 
 def settle(database_path: Path) -> None:
-    """The caller holds the profile's lock. It can itself be cut short, and done again."""
+    """Finishes or discards staged files. The caller holds the profile's lock. It is safe to run again."""
     if not is_unsettled(database_path):
         return
     with reading(database_path) as database:

@@ -20,7 +20,7 @@ class Coverage:
 
 
 def coverage(takes: Iterable[Take | Record], wanted: Iterable[str] = ()) -> list[Coverage]:
-    """The least recorded sign first, among them the `wanted` signs that have no takes. Variants count as their sign."""
+    """The least recorded sign comes first. `wanted` signs are listed even with no takes. Variants count as one."""
     labels = Counter(
         (tuple(take.signs.split()) if isinstance(take, Record) else take.signs, take.simulated)
         for take in takes

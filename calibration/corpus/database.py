@@ -19,7 +19,7 @@ TABLES = {
     "relabelled": "digest BLOB PRIMARY KEY, take INTEGER NOT NULL REFERENCES takes ON DELETE CASCADE",
     "actions": """id INTEGER PRIMARY KEY AUTOINCREMENT, command TEXT NOT NULL, made_at REAL NOT NULL,
         undone INTEGER NOT NULL DEFAULT 0, taught TEXT NOT NULL DEFAULT ''""",
-    # These two hold the other side of a change: what an undo, or after that a redo, swaps with the present.
+    # These two hold what an undo would put back. After the undo, they hold what a redo would put back.
     "take_changes": """take INTEGER REFERENCES takes ON DELETE CASCADE,
         action INTEGER REFERENCES actions ON DELETE CASCADE,
         signs TEXT NOT NULL, deleted INTEGER NOT NULL, alias BLOB, PRIMARY KEY (take, action)""",
@@ -37,7 +37,7 @@ NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR_WRITE")  # a quota, or a limit on file s
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """It writes nothing, even to a file that is older, empty or missing, and so works on a full disk."""
+    """A connection that writes nothing, even if the file is older, empty or missing. So it works on a full disk."""
     with _connection(path if path.exists() else ":memory:", path) as database:
         if _version(database, path) < VERSION:
             known = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
@@ -61,7 +61,7 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def shrink(path: Path) -> None:
-    """What was erased is zeros by now. Shrinking the file needs room for a copy, and can wait for the next time."""
+    """Erased rows are already overwritten with zeros, so it does no harm if there is no room to shrink the file."""
     with _connection(path, path) as database, suppress(sqlite3.OperationalError):
         database.execute("VACUUM")
 

@@ -25,9 +25,9 @@ def unpacked(channels: str, times: bytes, readings: bytes) -> Frames:
 
 
 def readings_digest(frames: Frames) -> bytes:
-    """The same whatever the clock, the order of the channels, or the empty ones beside them. Empty if all are."""
+    """A digest that ignores times, the order of channels and empty channels. It is empty if nothing was read."""
     read = np.flatnonzero(~np.isnan(frames.values).all(axis=0))
     if not (channels := sorted(frames.channels[column] for column in read)):
         return b""
-    readings = np.nan_to_num(frames.select(channels), nan=np.inf) + 0.0  # one NaN, and one zero
+    readings = np.nan_to_num(frames.select(channels), nan=np.inf) + 0.0  # NaN and zero each have several bit patterns
     return hashlib.sha256(json.dumps(channels).encode() + readings.tobytes()).digest()

@@ -50,12 +50,12 @@ class TakeStore:
         self.path = path
 
     def add(self, takes: Iterable[Take]) -> list[int]:
-        """All of them or none, outside the history. Returns the ids of those that were not there already."""
+        """Adds all the takes or none, without a step in the history. Returns the ids of those that were new."""
         with writing(self.path) as database:
             return insert_takes(database, takes)
 
     def records(self, deleted: bool | None = False) -> list[Record]:
-        """With None, the live takes and the deleted ones."""
+        """Oldest first. With `deleted=None`, both the live takes and the deleted ones."""
         query = f"SELECT {', '.join(Record.__annotations__)} FROM takes WHERE {_IS_DELETED} ORDER BY id"
         with reading(self.path) as database:
             return [Record(*row) for row in database.execute(query, {"deleted": deleted})]
@@ -91,7 +91,7 @@ class TakeStore:
 
 
 def insert_takes(database: sqlite3.Connection, takes: Iterable[Take]) -> list[int]:
-    """A take is known by its readings together with any label that it has had."""
+    """Returns the new ids. A take is skipped if one with its readings has, or once had, its label."""
     added = []
     for take in takes:
         frames, signs = take.frames, " ".join(take.signs)

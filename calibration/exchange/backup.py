@@ -78,7 +78,7 @@ def inflates_too_far(entries: Sequence[zipfile.ZipInfo], archive: Path) -> bool:
 def is_database(path: Path) -> bool:
     if path.suffix == ".sqlite":  # a new one is empty until its first commit
         return True
-    if DAMAGED in path.suffix:  # it goes as it is
+    if DAMAGED in path.suffix:  # a damaged database is copied byte for byte
         return False
     with path.open("rb") as file:
         return file.read(len(SQLITE_MAGIC)) == SQLITE_MAGIC
@@ -89,7 +89,7 @@ def check_database(database: sqlite3.Connection) -> bool:
 
 
 def _side_file(path: Path) -> bool:
-    """Whatever was committed in these reaches the copy through SQLite."""
+    """Whether it is a database's journal. SQLite's own backup includes whatever was committed there."""
     owner = path.with_name(path.name.rpartition("-")[0] or path.name)
     return path.name.endswith(SQLITE_SIDE_FILES) and owner != path and owner.is_file() and is_database(owner)
 

@@ -13,7 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from device.data.errors import HandsayError
-from device.data.spreadsheet import MAX_COLUMNS, Sheet
+from device.data.spreadsheet import Sheet, check_column_count
 
 LINE = "line in the file"
 NO_READING = ["nan", "na", "n/a", "#n/a", "null", "none", "-"]
@@ -49,8 +49,7 @@ def read_cells_in_blocks(
 
 def _cells(sheet: Sheet, numeric: Collection[str], damaged: list[int] | None) -> pl.DataFrame:
     width = len(sheet.columns)
-    if width > MAX_COLUMNS:
-        raise HandsayError(f"{sheet.path} has {width:,} columns, over the limit of {MAX_COLUMNS:,}")
+    check_column_count(sheet.path, width)
     names = {str(column): name for column, name in enumerate(sheet.columns) if name}
     data, numbers = _rows(sheet, damaged)
     texts = dict.fromkeys(map(str, range(width)), pl.String())

@@ -1,4 +1,4 @@
-"""Readying takes to leave the store, where ids kept them apart and names did not have to."""
+"""Prepares stored takes for export. The store tells takes apart by their ids, but a table does so by name."""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -1,5 +1,6 @@
 """Cells as numbers, however a spreadsheet spelled them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
@@ -14,6 +15,9 @@ from device.data.spreadsheet import Sheet
 GROUPING_SPACE = "[\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}]"
 PLAIN_CHARACTERS = {"\N{MINUS SIGN}": "-"} | {chr(0xFEE0 + ord(plain)): plain for plain in "0123456789.-"}  # full width
 MAX_READING = 1e15
+NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?(\d[\d.,\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}]*|[.,]\d+)([eE][-+]?\d+)?")
+MEANT_AS_NUMBER = re.compile(rf"\(?(?:{NUMBER.pattern})(?: \d{{3}}[\d.,]*)* ?[)%-]?")
+DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}")
 
 
 class Readings:
@@ -29,7 +33,7 @@ class Readings:
         """The columns are as `as_numbers` gives them."""
         values = pl.DataFrame([number for _, number in columns]).to_numpy(order="c")
         for (text, number), too_large in zip(columns, (np.abs(values) > MAX_READING).any(axis=0), strict=True):
-            if number.count():
+            if number.count() or (text.count() and all(map(is_meant_as_number, text.drop_nulls()))):
                 self._with_numbers.add(text.name)
             if too_large or number.count() < text.count():
                 self._faults.setdefault(text.name, _fault(self._sheet, lines, text, unusable(text, number)))
@@ -59,6 +63,11 @@ def as_numbers(sheet: Sheet, cells: pl.DataFrame, names: Sequence[str]) -> Itera
         texts = texts.cast(pl.String).select(pl.when(~pl.all().str.to_lowercase().is_in(NO_READING)).then(pl.all()))
         numbers = _with_decimal_points(sheet, cells[LINE], texts).cast(pl.Float64, strict=False)
     return zip(texts, numbers, strict=True)
+
+
+def is_meant_as_number(cell: str) -> bool:
+    """Such as 1,000.5 or (3). If it cannot be read, that is an error, and its column is not taken for words."""
+    return bool(MEANT_AS_NUMBER.fullmatch(cell) and not DATE.fullmatch(cell))
 
 
 def unusable(text: pl.Series, number: pl.Series) -> pl.Series:

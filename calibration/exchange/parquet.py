@@ -1,6 +1,6 @@
 """Tables whose columns have types already: Parquet files and data frames."""
 
-from collections import Counter
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,10 +9,11 @@ import polars as pl
 
 from calibration.exchange.cells import LINE
 from device.data.errors import HandsayError
-from device.data.spreadsheet import MAX_COLUMNS, Sheet
+from device.data.spreadsheet import MAX_COLUMNS, Sheet, named_twice
 from device.data.text_files import MAX_LINES
 
 MAX_CELLS = 250_000_000
+PANDAS_INDEX = re.compile(r"__index_level_\d+__|\s*")
 
 
 class _Rows(Sheet):
@@ -39,10 +40,10 @@ def open_parquet(path: Path, unwanted: Callable[[str], bool] = lambda _: False) 
 
 
 def named_columns(columns: Iterable[str], origin: Path) -> dict[str, str]:
-    """The trimmed, lower-case name of each column, but for the index that pandas adds."""
-    names = {column: column.strip().lower() for column in columns if not column.startswith("__index_level_")}
-    if twice := [name for name, count in Counter(names.values()).items() if count > 1]:
-        raise HandsayError(f"{origin} has two columns named {twice[0]}")
+    """The trimmed, lower-case name of each column, but for one with no name, and the index that pandas adds."""
+    names = {column: column.strip().lower() for column in columns if not PANDAS_INDEX.fullmatch(column)}
+    if twice := named_twice(names.values()):
+        raise HandsayError(f"{origin} has two columns named {twice}")
     return names
 
 
@@ -57,6 +58,10 @@ def typed_cells(table: pl.DataFrame, origin: Path, labels: Collection[str]) -> t
 def _cells(column: pl.Series, is_label: bool, origin: Path) -> pl.Series:
     if is_label and column.dtype == pl.List(pl.String):
         column = column.list.join(" ")
+    if is_label and column.dtype == pl.Binary:  # older writers do not mark text as text
+        column = pl.Series(column.name, [(each or b"").decode(errors="replace") for each in column], pl.String)
+    if column.name == "time" and column.dtype == pl.Time:
+        column = column.cast(pl.Int64).cast(pl.Duration("ns"))
     if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Object):
         raise HandsayError(f"{origin}: the column {column.name} must hold one number or one text in each row")
     if column.name == "time" and column.dtype in (pl.Datetime, pl.Duration):

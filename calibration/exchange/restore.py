@@ -1,4 +1,4 @@
-"""A backup put back, all of it or none."""
+"""Restores a backup: either all of it, or nothing."""
 
 import json
 import shutil
@@ -94,7 +94,7 @@ def _unpack(path: Path, folder: Path) -> None:
 
 
 def _checked_entries(archive: zipfile.ZipFile, path: Path) -> list[zipfile.ZipInfo]:
-    """All that can be told without unpacking."""
+    """The archive's files, after every check that needs no unpacking."""
     entries = archive.infolist()
     backup.check_size(entries, str(path))
     if backup.inflates_too_far(entries, path):

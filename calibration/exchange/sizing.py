@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from device.data.errors import HandsayError
-from device.data.spreadsheet import MAX_COLUMNS, MAX_LINES_ABOVE_HEADER, SEPARATORS
+from device.data.spreadsheet import MAX_LINES_ABOVE_HEADER, SEPARATORS, check_column_count
 from device.data.takes import MAX_TAKE_SECONDS
 from device.data.text_files import GZIP_MARK, MAX_LINES, begins_with, joined, read_chunks
 
@@ -92,14 +92,13 @@ def _checked(path: Path, blocks: Iterator[bytes], is_takes_table: Callable[[list
 
 def _header(path: Path, start: bytes) -> tuple[int, str, list[str]] | None:
     """The number of lines above a header that has a take column, its separator and its columns."""
-    if b"\0" in start or re.match(rb"(\xef\xbb\xbf)?\s*[\[{]", start) or path.suffix == ".cbor":
+    if b"\0" in start or re.match(rb"(\xef\xbb\xbf)?\s*[\[{]|[\x80-\xd9]", start):  # UTF-16, JSON or CBOR
         return None
     for number, line in enumerate(start.splitlines()[:MAX_LINES_ABOVE_HEADER]):
         text = line.decode("utf-8-sig", "replace")
         separator = max(SEPARATORS, key=text.count)
         columns = [cell.strip('" ').lower() for cell in text.split(separator)]
-        if sum(map(bool, columns)) > MAX_COLUMNS:
-            raise HandsayError(f"{path} has more columns than the limit of {MAX_COLUMNS:,}")
+        check_column_count(path, sum(map(bool, columns)))
         if "take" in columns:
             return number, separator, columns
     return None

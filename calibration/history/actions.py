@@ -22,7 +22,7 @@ from recognizer.models import AnyModel
 
 @contextmanager
 def transaction(profile: Profile) -> Iterator[tuple[sqlite3.Connection, StagedFiles]]:
-    """All of it happens, to the database and to the files, or none."""
+    """Changes the database and the profile's files together: either all changes happen, or none."""
     with profile.locked():
         files = StagedFiles(profile.takes)
         try:
@@ -46,14 +46,14 @@ class Action:
 
     @contextmanager
     def change(self) -> Iterator["Change"]:
-        """Even if it changes nothing it is the action that `undo` finds next, which must not reach past it."""
+        """The action is recorded even if it changes nothing, so that the next `undo` does not reach an older one."""
         with transaction(self.profile) as (database, files):
             database.execute("DELETE FROM actions WHERE undone")
             still_there = database.execute("SELECT id FROM actions WHERE id = ?", [self._id]).fetchone()
             id = still_there[0] if still_there else _insert_action(database, self._command, time.time())
             yield Change(self.profile, id, database, files)
             for name, content in files.contents().items():
-                if name != self.profile.settings.name:  # they hold details that the wearer may want erased
+                if name != self.profile.settings.name:  # the history must not keep the wearer's personal details
                     _record_file(database, id, name, content_of(self.profile.folder / name), content)
         self._id = id
 
@@ -91,7 +91,7 @@ class Change:
         database.execute("UPDATE takes SET signs = ? WHERE id = ?", [label, id])
 
     def keep_model(self, model: AnyModel) -> None:
-        """What was learned from choices holds for one model alone, so it leaves with it, and an undo brings it back."""
+        """The habits fit only the model that they were learned on, so a new model removes them until an undo."""
         save_model(model, staged := self._files.replacing(self._profile.model))
         if content_of(staged) != content_of(self._profile.model):
             self._files.put(self._profile.habits, None)
@@ -136,7 +136,7 @@ def _insert_action(database: sqlite3.Connection, command: str, made_at: float) -
 
 
 def _record_file(database: sqlite3.Connection, action: int, name: str, old: bytes | None, new: bytes | None) -> None:
-    """If the action has changed this file before, what it first found stays the other side."""
+    """If the action has changed this file before, an undo still goes back to what it first found."""
     database.execute(
         "INSERT INTO file_changes VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET expected = excluded.expected",
         [action, name, keep_version(database, old), keep_version(database, new)],
@@ -144,7 +144,7 @@ def _record_file(database: sqlite3.Connection, action: int, name: str, old: byte
 
 
 def _adopt_first_release_undo(profile: Profile, database: sqlite3.Connection) -> None:
-    """That release kept one step in `previous`. It cannot tell which takes were the step's, so they all stay."""
+    """The first release kept one undo step in `previous`. It did not list the step's takes, so undo keeps them."""
     if database.execute("SELECT 1 FROM sqlite_sequence WHERE name = 'actions'").fetchone():
         return
     earlier = {path: profile.folder / "previous" / path.name for path in (profile.model, profile.phrases)}

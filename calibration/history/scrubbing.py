@@ -1,4 +1,4 @@
-"""Takes out of the history what is deleted on purpose, so that no undo or redo brings it back."""
+"""Removes from the history whatever is erased for good, so that no undo or redo brings it back."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ VERSIONS = "SELECT DISTINCT digest, content FROM contents JOIN file_changes ON d
 
 
 def rewrite_versions(profile: Profile, name: str, rewrite: Callable[[bytes], bytes | None]) -> int:
-    """Every version of that file. Returns how many changed."""
+    """Rewrites every version of that file in the history. Returns how many changed."""
     if not entries(profile):
         return 0
     changed = 0
@@ -26,7 +26,7 @@ def rewrite_versions(profile: Profile, name: str, rewrite: Callable[[bytes], byt
 
 
 def drop_models(profile: Profile, unwanted: Callable[[bytes], bool]) -> int:
-    """An action that would have put such a model back now leaves the model alone. Returns how many there were."""
+    """Removes such models from the history, so that undo leaves the model alone. Returns how many there were."""
     if not entries(profile):
         return 0
     models = [profile.model.name, profile.starting_model.name]

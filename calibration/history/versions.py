@@ -12,7 +12,7 @@ def content_of(path: Path) -> bytes | None:
 
 
 def keep_version(database: sqlite3.Connection, content: bytes | None) -> bytes | None:
-    """Its digest. None stands for no file."""
+    """Stores the content and returns its digest. None stands for a file that does not exist."""
     if content is None:
         return None
     digest = hashlib.sha256(content).digest()
@@ -26,7 +26,7 @@ def version_of(database: sqlite3.Connection, digest: bytes | None) -> bytes | No
 
 
 def prune(database: sqlite3.Connection) -> None:
-    """Let the oldest actions go, but never the newest, and then the versions that none needs."""
+    """Drops the oldest actions until the history is within its limits, and the versions that only they needed."""
     while True:
         database.execute(
             "DELETE FROM contents WHERE NOT EXISTS"

@@ -18,7 +18,7 @@ WRAPS = (127, 255, 1023, 4095, 32767, 65535)  # the last numbers of counters tha
 
 
 def marks_of(table: Table) -> Marks:
-    """A mark wherever a fact changes. Where takes are numbered, nothing vaguer ends one."""
+    """A mark wherever a fact changes. If takes are numbered, blank lines and row counters do not end them."""
     marks = [mark for name, fact in table.facts.items() for mark in _changes(table, name, fact)]
     marks += [(0, {"rate": f"{rate:g}"}) for rate in _rates(table)][:1]
     marks = [*table.marks, *marks]
@@ -28,7 +28,7 @@ def marks_of(table: Table) -> Marks:
 
 
 def holds_examples(table: Table) -> bool:
-    """Whether each row is an example by itself: labels last for a row or two. Unless so named, they must recur."""
+    """Whether each row is an example by itself, because labels last for only a row or two."""
     name = next((name for name, fact in table.facts.items() if fact in LABELS), None)
     if name is None or table.others[name].has_nulls():
         return False
@@ -40,7 +40,7 @@ def holds_examples(table: Table) -> bool:
 
 
 def _changes(table: Table, name: str, fact: str) -> Marks:
-    """A fact that is written once for all of its rows holds until the next."""
+    """Marks for one column. If it is filled only in each take's first row, empty cells repeat the last value."""
     column = table.others[name]
     numbers_rows = key_of(name) != "take" and not column.has_nulls() and changes_in(column).mean() > 0.6
     if not column.count() or (fact in ("take", BLOCK) and numbers_rows):

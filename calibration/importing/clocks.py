@@ -34,14 +34,14 @@ def is_clock(name: str) -> bool:
 
 
 def seconds_of_day(texts: pl.Series) -> Floats:
-    """From any spelling of a date and time. It runs on past midnight."""
+    """Seconds since midnight, from any spelling of a date and time. They keep rising past the next midnight."""
     parts = texts.str.extract_groups(TIME_OF_DAY).struct.unnest().select(pl.all().str.replace(",", "."))
     seconds = parts.cast(pl.Float64).to_numpy() @ np.array([3600.0, 60.0, 1.0])
     return seconds + DAY * np.cumsum(np.diff(seconds, prepend=seconds[0]) < -DAY / 2)
 
 
 def in_seconds(path: Path, clock: Clock, report: Report, origin: float | None = None) -> Floats:
-    """Since its first tick, or since `origin`."""
+    """The clock's times in seconds since its first tick, or since `origin`."""
     name = key_of(clock.name)
     spelled = r"(\w+_|time|timestamp)?({})(_\w+)?"
     if unit := next((unit for unit, each in SPELLINGS.items() if re.fullmatch(spelled.format(each), name)), None):

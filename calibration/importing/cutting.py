@@ -34,7 +34,7 @@ class Piece:
 
 
 def cut(log: Log, given: Given, report: Report) -> Iterator[Piece]:
-    """A take ends where a fact is given anew, or the clock jumps. What is still too long is cut at rests, or evenly."""
+    """A take ends where a fact is set again or the clock jumps. A long stretch is cut at its rests, or evenly."""
     if log.examples:
         yield from _examples(log, report)
         return
@@ -126,7 +126,7 @@ def _jumps(times: Floats, pauses_too: bool) -> list[int]:
 
 
 def _spread(times: Floats) -> Floats:
-    """Frames that share a timestamp came in a burst, or within one tick of a coarse clock."""
+    """Spaces out frames that share a timestamp, as happens with a burst or a coarse clock."""
     distinct, firsts = np.unique(times, return_index=True)
     if len(distinct) in (1, len(times)):
         return times

@@ -8,7 +8,7 @@ from calibration.importing.sensors import SENSOR
 from device.camera.formats import is_video
 
 LOG_SUFFIXES = ("", ".csv", ".tsv", ".txt", ".log", ".dat", ".cap", ".json", ".jsonl", ".ndjson")
-LOG_SUFFIXES_OF_TOOLS = (".parquet", ".npy", ".grt", ".cbor", ".labels")
+LOG_SUFFIXES += (".parquet", ".npy", ".grt", ".cbor", ".labels")
 PHONE_SENSORS = ("accelerometer", "gyroscope")
 DOCUMENTS = ("readme", "license", "licence", "copying", "notes")
 BOOK_SUFFIX = ".phrases.csv"
@@ -47,8 +47,4 @@ def book_beside(table: Path) -> Path:
 
 def _could_be_log(path: Path) -> bool:
     name = Path(path.name.lower().removesuffix(".gz"))
-    return (
-        name.suffix in LOG_SUFFIXES + LOG_SUFFIXES_OF_TOOLS
-        and name.stem not in DOCUMENTS
-        and not name.name.endswith(BOOK_SUFFIX)
-    )
+    return name.suffix in LOG_SUFFIXES and name.stem not in DOCUMENTS and not name.name.endswith(BOOK_SUFFIX)

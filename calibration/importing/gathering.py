@@ -40,7 +40,7 @@ def gathered(
     watch: Watch | None,
     report: Report,
 ) -> tuple[Contents, list[str]]:
-    """With the problems of the files that could not be read."""
+    """Returns what each file holds, and a message for each file that could not be read."""
     named, problems = set(sources), list[str]()
     files = indexed(files_in(sources, outputs, report), named, report)
     contents: Contents = {}
@@ -62,10 +62,10 @@ def gathered(
                     continue
                 if isinstance(content, Frame):
                     frames[path] = content
+                elif files[path] and isinstance(content, Log):
+                    contents[path] = labelled(content, files[path])
                 else:
-                    contents[path] = (
-                        labelled(content, files[path]) if files[path] and isinstance(content, Log) else content
-                    )
+                    contents[path] = content
     for path, parts in takes_among(frames):
         with noting(path, problems):
             try:
@@ -80,7 +80,8 @@ def gathered(
             contents[path] = joined(path, logs, report)
     for path, stray in strays.items():
         report.dropped(path, "files that are not logs")
-        problems += [str(stray)] * (not contents)
+        if not contents:
+            problems.append(str(stray))
     for path in _unlike_the_others(_written(contents)):
         if path not in named:
             report.dropped(path, "files whose columns are unlike all the others'; name one to import it")
@@ -104,7 +105,7 @@ def _written(contents: Contents) -> dict[Path, Log]:
 
 
 def _unlike_the_others(logs: dict[Path, Log]) -> list[Path]:
-    """Such as a calibration or a summary: the only file of its columns, beside several that share theirs."""
+    """Files such as a calibration or a summary, whose columns are unlike those that the other files share."""
     kinds = Counter(log.channels for log in logs.values())
     usual = {channels for channels, count in kinds.items() if count > 1}
     usual = usual or {log.channels for path, log in logs.items() if not SIDE_FILE.search(path.stem)}
@@ -118,7 +119,7 @@ def _unlike_the_others(logs: dict[Path, Log]) -> list[Path]:
 
 
 def _without_file_classes(logs: dict[Path, Log], report: Report) -> dict[Path, Log]:
-    """An unnamed first or last column that never changes in a file, but does between them, numbers their labels."""
+    """Drops an unnamed first or last column that is constant in each file but differs between them: a class."""
     nameless = [log for log in logs.values() if log.channels == unnamed(len(log.channels)) and len(log.channels) > 2]
     for place, word in (0, "first"), (-1, "last"):
         numbers = {float(log.values[0, place]) for log in nameless}
@@ -137,7 +138,7 @@ def _without_file_classes(logs: dict[Path, Log], report: Report) -> dict[Path, L
 
 
 def _sharing_names(logs: dict[Path, Log], report: Report) -> dict[Path, Log]:
-    """A capture that began after the glove sent its header has the channels of those that caught it."""
+    """A capture that missed the glove's header line borrows its channel names from the other files."""
     named = {log.channels for log in logs.values() if log.channels != unnamed(len(log.channels))}
     shared = {}
     for path, log in logs.items():

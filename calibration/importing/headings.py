@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from calibration.importing.facts import facts_in, is_comment
-from calibration.importing.log import BLOCK, Marks
+from calibration.importing.log import BLOCK, LABEL_FACTS, Marks
 from calibration.importing.report import Report
 
 SHORTEST_BLOCK = 4  # rows; lines that come more often only space the rows out
@@ -28,13 +28,13 @@ class Line(NamedTuple):
 def marks_between(
     path: Path, lines: Sequence[Line], count: int, labelled: bool, report: Report
 ) -> tuple[Marks, set[int]]:
-    """For `count` rows, which may be `labelled` in a column. With the numbers of the lines that were of use."""
+    """Marks for a log of `count` rows, and the numbers of the lines used. `labelled` says it has a label column."""
     worded = [line for line in lines if _bare(line.text)]
     told = _telling(worded, count)
     marks: Marks = [(line.row, facts_in(line.text)) for line in told]
     used = {line.number for line in told}
     rest = [line for line in worded if line.number not in used]
-    if not labelled and not any(facts.keys() & {"label", "signs"} for _, facts in marks):
+    if not labelled and not any(facts.keys() & LABEL_FACTS for _, facts in marks):
         headings = _headings(rest, count)
         fact = "label" if len({_heading(line).lower() for line in headings}) > 1 else "heading"
         if fact == "label":
@@ -60,7 +60,7 @@ def _bare(text: str) -> str:
 
 
 def _telling(lines: list[Line], count: int) -> list[Line]:
-    """Such as `# label=tea`. Without a comment mark, they must head blocks of rows, as a glove's guesses do not."""
+    """Lines such as `# label=tea`. Those with no comment mark may be a glove's guesses, unless they head blocks."""
     telling = [line for line in lines if (":" in line.text or "=" in line.text) and facts_in(line.text)]
     unmarked = sorted({line.row for line in telling if not is_comment(line.text)})
     heads_blocks = unmarked[:1] == [0] and len(unmarked) * SHORTEST_BLOCK <= count
@@ -72,7 +72,7 @@ def _heading(line: Line) -> str:
 
 
 def _headings(lines: list[Line], count: int) -> list[Line]:
-    """A few words above every block, the first included. Without a comment mark, they must not be a glove's chatter."""
+    """Lines of a few words that label the blocks of rows below them. The first block must have one too."""
     for marked in (True, False):
         alike = [line for line in lines if is_comment(line.text) == marked and line.row < count]
         named = [line for line in alike if HEADING.fullmatch(text := _heading(line)) and not STATUS.match(text)]

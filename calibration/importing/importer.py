@@ -1,4 +1,4 @@
-"""A whole import. It only reads: the caller stores what it returns."""
+"""Runs a whole import. It only reads: the caller stores what it returns."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -38,8 +38,8 @@ class Cut:
 class Imported:
     takes: list[Take] = field(default_factory=list)
     phrases: dict[Pattern, str] = field(default_factory=dict)
-    already_there: int = 0  # takes, which are not among the others
-    from_logs: bool = False  # and not from takes tables alone
+    already_there: int = 0  # how many takes the profile had already, which `takes` leaves out
+    from_logs: bool = False  # whether any file was not a takes table
     cuts: list[Cut] = field(default_factory=list)
     report: Report = field(default_factory=Report)
 
@@ -67,11 +67,13 @@ def import_files(
             else:
                 takes = _takes_of_table(content, given, result)
             for take in takes:
-                # A table's own author gave equal takes different names, so both stay. Equal examples are no accident.
+                # Equal takes both stay if a takes table names them apart, or if they are one-row examples.
                 by_name = isinstance(content, list) or content.examples
                 identity = take.signs, digest_of(take.frames.values), by_name and take.name
-                result.report.dropped(path, "copies of another take", identity in seen)
-                result.takes += [take] * (identity not in seen)
+                if identity in seen:
+                    result.report.dropped(path, "copies of another take")
+                else:
+                    result.takes.append(take)
                 seen.add(identity)
     if len(problems) > 1:
         raise HandsayError("\n  ".join([f"nothing was imported, because of {len(problems)} problems:", *problems]))
@@ -142,7 +144,7 @@ def _signs(label: Label, result: Imported) -> Pattern:
 
 
 def _with_distinct_names(takes: list[Take]) -> list[Take]:
-    """A pose's name says which pose it is, so it need only differ from those of its own wearing."""
+    """Numbers repeated names. A pose keeps its name, unless its own wearing has it twice."""
     taken, renamed = {take.name for take in takes}, []
     uses: Counter[object] = Counter()
     for take in takes:

@@ -12,7 +12,7 @@ import msgspec
 
 from calibration.exchange.sizing import MAX_BYTES
 from calibration.importing.facts import fact_named
-from calibration.importing.log import Facts, Log, Marks
+from calibration.importing.log import LABEL_FACTS, Facts, Log, Marks
 from calibration.importing.report import Report
 from device.data.errors import HandsayError
 from device.data.spreadsheet import find_sheet
@@ -52,7 +52,7 @@ class _Samples(msgspec.Struct):
 
 
 def indexed(paths: Sequence[Path], named: Collection[Path], report: Report) -> dict[Path, list[Entry]]:
-    """The files to read, with what any index among or above them says. One that is `named` stands for its files."""
+    """The files to read, each with what an index says of it. Naming an index adds the files that it lists."""
     files: dict[Path, list[Entry]] = {path: [] for path in paths}
     by_place = {os.path.abspath(path): path for path in paths}  # noqa: PTH100, as pathlib is slow for so many
     by_name = defaultdict(list)
@@ -92,7 +92,7 @@ def indexed(paths: Sequence[Path], named: Collection[Path], report: Report) -> d
 
 
 def labelled(log: Log, entries: list[Entry]) -> Log:
-    """An index overrules the file."""
+    """The log with its index's labels, which overrule the log's own."""
     takes = {entry.facts["take"]: entry.facts for entry in entries if "take" in entry.facts}
     numbered = [(row, facts["take"]) for row, facts in log.marks if "take" in facts]
     marks: Marks = []
@@ -107,7 +107,7 @@ def labelled(log: Log, entries: list[Entry]) -> Log:
     elif entries:
         marks = [(0, entries[0].facts)]
     told = {fact for _, facts in marks for fact in facts} - {"take"}
-    told |= {"label", "signs", "class"} if told & {"label", "signs"} else set()
+    told |= {"label", "signs", "class"} if told & LABEL_FACTS else set()
     own = [(row, {fact: text for fact, text in facts.items() if fact not in told}) for row, facts in log.marks]
     return replace(log, marks=[*own, *marks])
 
@@ -133,12 +133,12 @@ def _in_json(path: Path) -> Iterator[tuple[str, Entry]]:
 
 
 def _in_table(path: Path) -> Iterator[tuple[str, Entry]]:
-    """A few columns, which name a file and its label, and a row for each file or take."""
+    """The entries of an index table: a few columns that name a file and its label, and a row a file or take."""
     columns = _header_of(path)
     where = next((name for name in columns if FILE_COLUMN.fullmatch(name)), None)
     facts = {fact: name for name in reversed(columns) if (fact := fact_named(name))}
     facts |= {"take": "sequence_id"} if "sequence_id" in columns else {}
-    if not where or not facts.keys() & {"label", "signs"} or len(columns) > MOST_COLUMNS:
+    if not where or not facts.keys() & LABEL_FACTS or len(columns) > MOST_COLUMNS:
         return
     rows = [row for _, row in find_sheet(path, read_lines(path, MAX_BYTES), [where]).rows()]
     if 2 * len({(row[where], row[facts.get("take", where)]) for row in rows}) <= len(rows):  # it is a log itself

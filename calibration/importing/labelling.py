@@ -16,7 +16,7 @@ UNKNOWN = "the signs are unknown, so it cannot train a model; give --label"
 
 
 def labels_from_paths(logs: Sequence[Log], given: Given, report: Report) -> dict[Path, str]:
-    """For the logs that need one."""
+    """A label from the file's name or folder, for each log that needs one."""
     if given.label is not None:
         return {}
     written = [log for log in logs if not is_video(log.path)]

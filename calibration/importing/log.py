@@ -9,11 +9,13 @@ import numpy as np
 from device.data.errors import HandsayError
 from device.data.frames import Floats
 from device.protocols.layout import Layout, Meaning
+from device.protocols.text import unnamed
 
 # Any of label, signs, take, signer, session, hand, rate, interval and duration, as the file spells them.
 # A class is a label that was guessed from a column of numbers, and a heading is one if the file's name is not.
 Facts = Mapping[str, str]
 Marks = list[tuple[int, Facts]]  # each holds from that row on
+LABEL_FACTS = frozenset({"label", "signs"})
 BLOCK = "block"  # a fact that only ends a take
 FRAME_NUMBERS = "frame numbers"  # the name of a clock that needs a rate
 
@@ -37,6 +39,13 @@ class Given:
     picture: tuple[int, int] | None = None  # its width and height, for landmarks in pixels
     spelled: bool = False  # a video's label is a word, and each of its letters a sign
     layout: Layout = field(default_factory=Layout)
+
+    def names_for(self, path: Path, width: int) -> tuple[str, ...]:
+        """For a file's unnamed columns: the names in the glove's settings file, or else numbered ones."""
+        names = self.layout.channels or unnamed(width)
+        if len(names) != width:
+            raise HandsayError(f"{path} has {width} values, but the settings file names {len(names)}")
+        return names
 
     def wearer(self) -> dict[str, str]:
         said = {"signer": self.signer, "session": self.session, "hand": self.hand}

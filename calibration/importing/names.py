@@ -16,7 +16,7 @@ LEVELS = {"name": 0, "folder": 1, "outer-folder": 2}
 
 
 def labels_of_videos(paths: Sequence[Path], wanted: str | None) -> dict[Path, tuple[str, str]]:
-    """Each video's label, after where it comes from. A gloss in capitals or a letter needs no guessing."""
+    """For each video, where its label comes from and the label. A name in capitals is taken as it is."""
     plain = [path.with_name(DEFAULT_VIDEO_NAME.sub("", path.name)) for path in paths]
     glosses = [stem if _is_gloss(stem := stem_of(path)) and wanted in (None, "name") else "" for path in plain]
     source, guesses = ("name", glosses) if all(glosses) else labels_by_name(plain, wanted)

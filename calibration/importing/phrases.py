@@ -13,7 +13,7 @@ MOST_PHRASES = 20_000  # well under what a phrasebook may hold
 
 
 def plain_phrases(takes: Iterable[Take], known: Collection[Pattern]) -> dict[Pattern, str]:
-    """For the labels that are not `known`, their own words. Spelling needs none."""
+    """A phrase of its own words for each label that is not `known`. Spelled words need none."""
     labels = dict.fromkeys(base_glosses(take.signs) for take in takes if take.labelled)
     spells = has_alphabet({sign for label in labels for sign in label})
     phrases: dict[Pattern, str] = {}

@@ -24,7 +24,7 @@ from calibration.importing.table import Table
 from device.data.errors import HandsayError
 from device.data.spreadsheet import find_sheet
 from device.data.takes import Take
-from device.data.text_files import begins_with, is_parquet, lines_in
+from device.data.text_files import PARQUET_MARK, begins_with, is_parquet, lines_in
 
 
 def read_file(path: Path, given: Given, report: Report) -> Log | list[Take] | arrays.Frame:
@@ -41,10 +41,14 @@ def read_file(path: Path, given: Given, report: Report) -> Log | list[Take] | ar
     data = read_within_limits(path, lambda columns: _is_takes_table(columns, given))
     if not data or data.isspace():
         raise HandsayError(f"{path} is empty")
+    if data.startswith((arrays.MAGIC, PARQUET_MARK)):
+        raise HandsayError(f"{path} must be a plain file, neither gzipped nor piped: it is Parquet or a NumPy array")
+    if ".cbor" in map(str.lower, path.suffixes[-2:]):
+        return log_of(read_document(path, cbor_in(path, data), given, report), given, report)
     lines: list[str] = []
     with suppress(HandsayError):  # boot noise is not text
         lines = lines_in(path, data)
-    if (document := cbor_in(path, data) if path.suffix == ".cbor" else document_in(lines)) is not None:
+    if (document := document_in(lines)) is not None:
         return log_of(read_document(path, document, given, report), given, report)
     if is_grt(lines):
         report.understood(path, "a GRT data set")

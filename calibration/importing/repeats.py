@@ -11,7 +11,7 @@ from device.data.takes import Take
 
 
 class Known:
-    """Goes by readings alone, since times, cuts and labels depend on the options and on where a file lies."""
+    """Compares readings alone, since times, cuts and labels depend on the options and on the file's path."""
 
     def __init__(self, takes: Iterable[Take]) -> None:
         self._lengths: dict[bytes, set[int]] = {}  # of the takes that start with each frame

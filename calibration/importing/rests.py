@@ -24,7 +24,7 @@ STEPS_FITTED = 3000
 
 
 def repetitions(frames: Frames, longest_seconds: float) -> list[tuple[int, int]]:
-    """The first frame of each, and the one after its last. None, unless signing and resting clearly take turns."""
+    """The (start, end) frames of each repetition. Empty, unless signing and resting clearly alternate."""
     size = max(1, round(frames.rate_hz * STEP_SECONDS))
     seconds, poses = size / frames.rate_hz, _poses(frames.values, size)
     if seconds > SHORTEST_SECONDS * 2 or (levels := _levels(poses)) is None:
@@ -61,7 +61,7 @@ def _poses(values: Floats, size: int) -> Floats:
 
 
 def _levels(poses: Floats) -> Floats | None:
-    """The log of each step's speed and of its jerk, which is low while a resting hand sinks. None if all are alike."""
+    """The log of each step's speed and jerk, or None if nothing varies. A sinking hand has speed but no jerk."""
     steps = np.diff(poses, axis=0)
     speed, turns = np.abs(steps).mean(axis=1), np.pad(np.abs(np.diff(steps, axis=0)).mean(axis=1), 1, "edge")
     slow, brisk = np.quantile(speed, [0.05, 0.9])
@@ -71,7 +71,7 @@ def _levels(poses: Floats) -> Floats | None:
 
 
 def _moving(levels: Floats) -> Mask:
-    """By an HMM of two states, which learns from this recording alone what its rests are like."""
+    """Which steps are movement, by a two-state HMM that is fitted to this recording alone."""
     try:
         from hmmlearn.hmm import GaussianHMM
     except ImportError:  # it has no wheel for Windows on ARM
@@ -89,7 +89,7 @@ def _moving(levels: Floats) -> Mask:
 
 
 def _holds(poses: Floats, stills: Runs) -> Runs:
-    """A held sign is still too. It shows as every other still being far from the pose that the recording began in."""
+    """The stills that are held signs and not rests: every other still is then far from the opening pose."""
     held = poses[stills.sum(axis=1) // 2]
     if len(held) < 4:
         return stills[:0]
@@ -111,7 +111,7 @@ def _noise(poses: Floats, moving: Mask) -> Floats:
 
 
 def _last_at_rest(poses: Floats, since: int, first: int, noise: Floats) -> int:
-    """A hand sets off before its speed shows it, but by then it has left the straight line that its rest kept to."""
+    """Moves a take's start back to where the hand first left the straight line that its rest was following."""
     for last in range(first, first - EARLIEST_STEPS, -1):
         rest = poses[max(since, last - STEPS_OF_REST) : last]
         if (count := len(rest)) < 3:

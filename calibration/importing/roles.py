@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.importing.clocks import counts_rows, is_clock, ticks_along, ticks_in_unix_time
 from calibration.importing.facts import ONLY_IN_COMMENTS, fact_named, key_of
-from calibration.importing.log import Clock
+from calibration.importing.log import LABEL_FACTS, Clock
 from calibration.importing.report import Report
 from calibration.importing.table import Table
 from device.data.channels import Kind, channel
@@ -58,12 +58,12 @@ def with_readings_alone(table: Table, report: Report) -> Table:
 
 
 def _says_nothing(name: str) -> bool:
-    """Such as a word for time in another language."""
+    """Whether the name is an unknown word, such as "time" in another language."""
     return len(name) > 3 and name.isalpha() and channel(name).kind is Kind.POSITION and not channel(name).inertial
 
 
 def _without_class_numbers(table: Table, report: Report) -> Table:
-    """They stand first or last. Of two such columns, the one with more numbers tells the takes apart."""
+    """Sets aside unnamed columns of class numbers. If there are two, the one with more values numbers the takes."""
     places = [0, 1, len(table.names) - 1] if len(table.names) > 2 and len(table) >= ROWS_TO_GUESS else []
     found = [place for place in dict.fromkeys(places) if _numbers_classes(table.values, place)]
     if found[:1] == [1] and not (counts_rows(table.values[:, 0]) or ticks_along(table.values[:, 0])):
@@ -75,7 +75,7 @@ def _without_class_numbers(table: Table, report: Report) -> Table:
         return table
     found.sort(key=lambda place: (len(np.unique(table.values[:, place])), -place))
     facts = {f"column {place + 1}": "take" for place in found}
-    if not {"label", "signs"} & {*table.facts.values(), *(fact for _, said in table.marks for fact in said)}:
+    if not LABEL_FACTS & {*table.facts.values(), *(fact for _, said in table.marks for fact in said)}:
         facts[f"column {found[0] + 1}"] = "class"
     for name, fact in facts.items():
         looks = "looks like labels, as --label-column would make it" if fact == "class" else "numbers the takes"
@@ -86,7 +86,7 @@ def _without_class_numbers(table: Table, report: Report) -> Table:
 
 
 def _numbers_classes(values: Floats, place: int) -> bool:
-    """Small whole numbers, of which few are skipped. They last for many rows, or are the only such numbers."""
+    """Whether a column holds class numbers: small whole numbers with few gaps, which behave as no sensor would."""
     numbers = values[:, place]
     if not (0 <= numbers.min() < numbers.max() < MOST_CLASSES) or (numbers % 1).any():
         return False

@@ -29,7 +29,7 @@ def is_inertial(sensor: str) -> bool:
 
 
 def recordings_among(paths: Iterable[Path]) -> Iterator[tuple[Path, dict[str, Path]]]:
-    """Files whose paths differ only in naming a sensor, after the path that they would have as one."""
+    """Groups of files whose paths differ only in a sensor's name, each with the path that they share."""
     groups: defaultdict[Path, dict[str, Path]] = defaultdict(dict)
     for path in paths:
         if found := SENSOR.search(path.stem):
@@ -41,7 +41,7 @@ def recordings_among(paths: Iterable[Path]) -> Iterator[tuple[Path, dict[str, Pa
 
 
 def joined(path: Path, parts: Mapping[str, Log], report: Report) -> Log:
-    """At the times of the quickest sensor, which also gives the labels."""
+    """One log, with the times and the labels of the sensor that has the most rows."""
     main = max(parts.values(), key=lambda log: len(log.values))
     channels = tuple(
         name if sensor[:3] in name and sensor[:3].isalpha() and _only_in(name, parts) else f"{sensor}_{name}"
@@ -69,7 +69,7 @@ def _only_in(name: str, parts: Mapping[str, Log]) -> bool:
 
 
 def _at(times: Floats, own: Floats, values: Floats) -> Floats:
-    """Missing wherever the sensor had been silent for long."""
+    """The values interpolated at `times`, with NaN wherever the sensor was silent for long."""
     after = np.searchsorted(own, times).clip(0, len(own) - 1)
     nearest = np.minimum(np.abs(own[after] - times), np.abs(own[np.maximum(after - 1, 0)] - times))
     between = np.column_stack([np.interp(times, own, column) for column in values.T])

@@ -59,7 +59,7 @@ class Table:
         )
 
     def without(self, names: Collection[str | None]) -> "Table":
-        """For other columns that have served their purpose."""
+        """Drops these from the columns that are not readings."""
         others = {name: column for name, column in self.others.items() if name not in names}
         return replace(self, others=others, facts={name: fact for name, fact in self.facts.items() if name in others})
 

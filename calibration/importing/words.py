@@ -42,12 +42,12 @@ FILLER = re.compile(
 class Name:
     words: Words
     number: str  # the first that is not a date or a take's
-    lone: bool  # it may be the take's number all the same, since no other is
+    lone: bool  # it is the name's only number, so it may be the take's after all
     whole: Words  # the words with the digits that are joined to them
 
     @property
     def counts_classes(self) -> bool:
-        """As gesture_3 does."""
+        """Whether its number is a class, as in gesture_3."""
         return bool(self.number) and any(map(CLASS.fullmatch, self.words)) and self.wordless
 
     @property
@@ -77,15 +77,16 @@ def labels_among(texts: Sequence[str], numbers_too: bool = False) -> list[str]:
     worded = [name for name, number in zip(names, numbers, strict=True) if not number]
     words = _told_apart([name.words for name in worded])
     labels = iter(map(_with_digits, worded, words))
-    # Spaces between capitals would part glosses, and a file holds one sign unless its name has such spaces itself.
-    return [
-        number or ("-" if "".join(each := next(labels)).isupper() and " " not in text else " ").join(each)
-        for text, number in zip(texts, numbers, strict=True)
-    ]
+    return [number or _joined(next(labels), text) for text, number in zip(texts, numbers, strict=True)]
+
+
+def _joined(words: Words, text: str) -> str:
+    """THANK_YOU.csv holds one sign, and THANK YOU.csv two."""
+    return ("-" if "".join(words).isupper() and " " not in text else " ").join(words)
 
 
 def _without_prefix(names: list[Name]) -> list[Name]:
-    """Of episode_A_01 and episode_7_01, whose 7 stands where the other has its word."""
+    """Drops the shared word of names like episode_A_01 and episode_7_01, so that the 7 is seen to be a label."""
     shared = len({name.words[:1] for name in names}) == 1 and len({bool(name.words[1:]) for name in names}) == 2
     if shared and all(name.words[1:] or (name.number and not name.lone) for name in names):
         return [replace(name, words=name.words[1:]) for name in names]

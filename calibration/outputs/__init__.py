@@ -1,1 +1,1 @@
-"""The files that commands write for their users, none of which may destroy another."""
+"""Writes the files that users name, without ever destroying another file."""

@@ -1,4 +1,4 @@
-"""Takes what is deleted on purpose out of the earlier files that outputs have kept beside them."""
+"""When something is erased for good, removes it from the NAME.kept-1 copies of earlier outputs too."""
 
 import tempfile
 from collections.abc import Callable, Iterator
@@ -14,11 +14,11 @@ from device.data.durable import sync
 from device.data.errors import HandsayError
 from device.data.takes import Take
 
-Cleaner = Callable[[Path, Path], bool]  # writes what may stay of the first to the second, if anything had to go
+Cleaner = Callable[[Path, Path], bool]  # (copy, where to write it cleaned) -> whether anything was removed
 
 
 def clean_copies(cleaners: dict[Kind, Cleaner], profile: Profile | None = None) -> Iterator[str]:
-    """Those made from that profile, or from any. Tells of each that changes, or could not be looked into."""
+    """Cleans that profile's copies, or everyone's. Yields a message for each that changes or cannot be read."""
     for copy in kept_copies():
         if not profile or copy.origin.profile in (profile.name, ""):
             try:

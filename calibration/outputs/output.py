@@ -21,7 +21,7 @@ class Writer:
     tell: Callable[[str], None]
 
     def output(self, path: Path, kind: Kind, inputs: Iterable[Path | None] = ()) -> "Output":
-        """It is checked now, before the long work."""
+        """Checks the name at once, so that a bad one is refused before the command's long work."""
         if not path.parent.is_dir():
             raise HandsayError(f"cannot write {path}: there is no folder {path.parent}")
         if path.exists() and any(each and each.exists() and path.samefile(each) for each in inputs):
@@ -74,7 +74,7 @@ class Output:
 
 
 def _keep(path: Path, digest: bytes) -> Path:
-    """Only one thing makes way: an untouched result of a command, for its next one. So reruns leave one copy."""
+    """Renames it as a kept copy. That replaces an older copy only if both are unedited results of one command."""
     origin = origin_of(path)
     superseded = (
         copy.path

@@ -1,6 +1,6 @@
 """Which command wrote each output and each kept copy. It holds paths and digests, and none of their contents.
 
-Without it, nothing is known to be a mere rerun's leavings, so a failure here only means that more copies are kept.
+Errors are ignored here. Without the register, no copy is known to be safe to replace, so more copies are kept.
 """
 
 import hashlib
@@ -55,7 +55,7 @@ def register(path: Path, origin: Origin, copy_of: Path | None = None) -> None:
 
 
 def condemn(path: Path) -> None:
-    """It holds what must not outlive it, so whatever replaces it keeps no copy. That lapses once it is edited."""
+    """Marks a file that holds withdrawn data, so that no copy is kept when it is replaced, unless it was edited."""
     if (origin := origin_of(path.resolve())).digest == digest_of(path):
         register(path.resolve(), Origin(CONDEMNED, origin.profile, origin.digest))
 

@@ -1,1 +1,1 @@
-"""The ground floor: frames, takes, channels, the error that users see, and reading and writing files."""
+"""What every package shares: frames, takes, channels, the error that users see, and reading and writing files."""

@@ -24,10 +24,10 @@ class Kind(Enum):
     BODY = auto()  # any other point of it
     SHAPE = auto()  # of the hand
     MOVEMENT = auto()
-    POSITION = auto()  # and any level that no word explains
+    POSITION = auto()  # and any channel whose name says nothing
 
 
-# The first that fits.
+# A channel has the first kind whose pattern is in its name.
 KINDS = {
     Kind.LANDMARK: r"^camera\.(hand|box)[01]_",
     Kind.PATCH: r"^camera\.blob[01]_",
@@ -46,7 +46,7 @@ class Channel:
     name: str
     source: Source
     kind: Kind
-    inertial: bool  # an accelerometer or a gyroscope, whatever it is used to tell
+    inertial: bool  # an accelerometer or a gyroscope, whatever its kind
 
     @property
     def of_body(self) -> bool:
@@ -61,7 +61,7 @@ class Channel:
 
     @property
     def turns(self) -> bool:
-        """It measures a turn about its axis, so a mirror reverses it unless it reverses the axis."""
+        """Whether it measures a turn about its axis. A mirror reverses turns differently from movements."""
         return bool(self.axis and re.search(r"gyr|rot|(^|_)(g_?[xyz]|roll|pitch|yaw)$", self.name))
 
     @property

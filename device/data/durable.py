@@ -17,7 +17,7 @@ def sync(path: Path) -> None:
 
 
 def make_folder(folder: Path) -> None:
-    """A synced file is still lost if the folders above it are."""
+    """Makes the folder and its parents, and syncs each: a synced file is still lost if its folder is."""
     if not folder.is_dir():
         make_folder(folder.parent)
         folder.mkdir(mode=0o700, exist_ok=True)
@@ -25,5 +25,5 @@ def make_folder(folder: Path) -> None:
 
 
 def unused_name(path: Path, label: str) -> Path:
-    """As in takes.csv.kept-1. The ending is changed, so that a later `*.csv` does not pick it up."""
+    """A free name such as takes.csv.kept-1. It has a new ending, so that `*.csv` does not match it."""
     return next(each for number in count(1) if not (each := path.with_name(f"{path.name}.{label}-{number}")).exists())

@@ -42,7 +42,7 @@ class Sheet:
         return HandsayError(f"{self.path}, line {line}: {problem}")
 
     def filled_rows(self) -> int:
-        """Or 0, if the quotes are at fault."""
+        """How many rows are not blank, or 0 if the quotes do not pair up."""
         with suppress(csv.Error):
             return sum(bool("".join(row).strip()) for row in csv.reader(self.lines, delimiter=self.separator))
         return 0
@@ -69,6 +69,16 @@ def _cleaned(cell: str) -> str:
     return GUARD.sub("", " ".join(cell.replace("\0", " ").split()))
 
 
+def named_twice(columns: Iterable[str]) -> str:
+    """The first name that two columns have, if any."""
+    return next((name for name, count in Counter(columns).items() if name and count > 1), "")
+
+
+def check_column_count(path: Path, count: int) -> None:
+    if count > MAX_COLUMNS:
+        raise HandsayError(f"{path} has {count:,} columns, over the limit of {MAX_COLUMNS:,}")
+
+
 def find_sheet(path: Path, lines: list[str], required: Collection[str]) -> Sheet:
     """The header is the first line that names all the required columns, under any separator."""
     fewest_missing = list(required)
@@ -76,14 +86,13 @@ def find_sheet(path: Path, lines: list[str], required: Collection[str]) -> Sheet
         if len(line) > MAX_HEADER_LENGTH:
             raise HandsayError(f"{path}, line {number}: it is over the limit of {MAX_HEADER_LENGTH:,} characters")
         for separator in SEPARATORS:
-            columns = [cell.strip().strip('"').strip().lower() for cell in re.split(re.escape(separator), line)]
+            columns = [cell.strip().strip('"').strip().lower() for cell in line.split(separator)]
             missing = [name for name in required if name not in columns]
             if not missing:
                 sheet = Sheet(path, separator, columns, lines[number:], number + 1)
-                if twice := [name for name, count in Counter(columns).items() if name and count > 1]:
-                    raise sheet.error(number, f"there are two columns named {twice[0]}")
-                if (named := sum(map(bool, columns))) > MAX_COLUMNS:
-                    raise HandsayError(f"{path} has {named:,} columns, over the limit of {MAX_COLUMNS:,}")
+                if twice := named_twice(columns):
+                    raise sheet.error(number, f"there are two columns named {twice}")
+                check_column_count(path, sum(map(bool, columns)))
                 return sheet
             fewest_missing = min(fewest_missing, missing, key=len)
     if not any(line.strip() for line in lines):

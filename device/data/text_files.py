@@ -17,15 +17,15 @@ from device.data.errors import HandsayError
 MAX_LINES = 20_000_000
 MAX_PIPED_BYTES = 300_000_000  # a pipe does not say how long it is, so this much is held before it is refused
 MAX_GZIP_RATIO = 200  # sensor tables shrink up to about 20 times
-MAX_GZIP_LINES_PER_BYTE = 10  # and a row to a few bytes
+MAX_GZIP_LINES_PER_BYTE = 10  # a real row never shrinks to less than a few bytes
 ALWAYS_UNZIPPED_BYTES, ALWAYS_UNZIPPED_LINES = 50_000_000, 1_000_000
 MAX_TOML_DOTS = 300  # in a line: tomllib's time and memory grow with the square of a dotted key's length
 CHUNK_BYTES, BLOCK_BYTES = 1 << 20, 8 << 20
-GZIP_MARK, ZIP_MARK = b"\x1f\x8b", b"PK\x03\x04"
+GZIP_MARK, ZIP_MARK, PARQUET_MARK = b"\x1f\x8b", b"PK\x03\x04", b"PAR1"
 
 
 def read_toml(path: Path, max_bytes: int) -> dict[str, Any]:
-    """With its keys in lower case. Raises ValueError if it is not TOML."""
+    """The file's settings, with their keys in lower case. Raises ValueError if it is not TOML."""
     lines = read_lines(path, max_bytes)
     if any(line.count(".") > MAX_TOML_DOTS for line in lines):
         raise ValueError(f"a line has over {MAX_TOML_DOTS} dots: break it up")
@@ -74,7 +74,7 @@ def read_chunks(path: Path, max_bytes: int, max_lines: int = MAX_LINES) -> Itera
 
 
 def is_parquet(path: Path) -> bool:
-    return begins_with(path, b"PAR1")
+    return begins_with(path, PARQUET_MARK)
 
 
 def begins_with(path: Path, mark: bytes) -> bool:
@@ -110,7 +110,7 @@ def _in_lower_case(value: Any) -> Any:
 
 def _unzipped(path: Path, zipped: BinaryIO, max_bytes: int, max_lines: int) -> Iterator[bytes]:
     def limits() -> tuple[int, int]:
-        """They grow with what has been unzipped, so that even a large bomb is stopped near its start."""
+        """The limits grow with the bytes read so far, so that even a large bomb is stopped near its start."""
         return (
             min(max_bytes, max(ALWAYS_UNZIPPED_BYTES, MAX_GZIP_RATIO * zipped.tell())),
             min(max_lines, max(ALWAYS_UNZIPPED_LINES, MAX_GZIP_LINES_PER_BYTE * zipped.tell())),
@@ -140,7 +140,7 @@ def _within(path: Path, file: BinaryIO | gzip.GzipFile, limits: Callable[[], tup
 
 
 def _line_ends(chunk: bytes) -> int:
-    """NumPy counts them five times as fast as bytes do."""
+    """NumPy counts them five times as fast as bytes.count does."""
     codes = np.frombuffer(chunk, np.uint8)
     return int(max((np.count_nonzero(codes == end) for end in b"\n\r" if end in chunk), default=0))
 

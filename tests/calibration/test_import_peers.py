@@ -1,5 +1,6 @@
 """The files of other programs. Each is invented, in the layout that its program writes."""
 
+import gzip
 import json
 
 import cbor2
@@ -150,3 +151,17 @@ def test_sensors_that_ran_at_other_times_are_refused(tmp_path):
     files = {"tea_acc.csv": ramp(QUICK, "{time},{value}"), "tea_gyro.csv": ramp(SLOW + 60, "{time},{value}")}
     with pytest.raises(HandsayError, match="gyro was not recorded at the same time"):
         imported(tmp_path, {name: f"time_s,x\n{text}" for name, text in files.items()})
+
+
+def test_every_document_of_a_cbor_file_is_read(tmp_path):
+    documents = b"\xd9\xd9\xf7" + cbor2.dumps(sample(VALUES[:20])) + cbor2.dumps(sample(VALUES[20:])) + b"\xff\0"
+    result = imported(tmp_path, {"tea.CBOR.gz": gzip.compress(documents)})
+    assert summary(result) == [("TEA", 20), ("TEA", 20)]
+    assert_array_equal(readings(result.takes), VALUES)
+
+
+def test_an_array_may_end_in_an_axis_of_one_but_may_not_be_gzipped(tmp_path):
+    np.save(path := tmp_path / "tea.npy", VALUES[..., None])
+    assert_array_equal(readings(imported_folder(tmp_path, {}).takes), VALUES)
+    with pytest.raises(HandsayError, match="neither gzipped"):
+        imported(tmp_path, {"tea.npy.gz": gzip.compress(path.read_bytes())})

@@ -118,3 +118,16 @@ def test_a_table_is_one_whole_across_its_blocks(tmp_path, monkeypatch, name):
         read_back(["warm"] * 30 + numbers[30:])
     with pytest.raises(HandsayError, match=r"(line 41|row 40): a is 'cold'"):
         read_back([*numbers[:39], "cold"])
+
+
+@pytest.mark.parametrize("spelling", ['"1,000.5"', "(3)", "3-"])
+def test_a_column_of_unreadable_numbers_is_not_dropped_as_a_note(tmp_path, spelling):
+    with pytest.raises(HandsayError, match="line 2: b is"):
+        read(tmp_path, f"take,time,a,b\nt,0,1,{spelling}\nt,1,2,{spelling}\n")
+
+
+def test_parquet_may_hold_labels_as_bytes_and_times_of_day(tmp_path):
+    times = pl.Series([3600 * 10**9, 3601 * 10**9]).cast(pl.Time)
+    pl.DataFrame({"take": [b"t", b"t"], "time": times, "a": [1, 2], "": [0, 1]}).write_parquet(tmp_path / "t.parquet")
+    (take,) = read_table(tmp_path / "t.parquet")
+    assert (take.name, take.frames.seconds, take.frames.channels) == ("t", 1, ("a",))

@@ -34,7 +34,7 @@ CASES = {
     "tiny rows": ("log", lambda: gzip.compress(HEADER + b"t,0,1\r" * 1_100_000), "over 1,000,000 lines"),
     "long line": ("table", lambda: b"," * 300_000, "line 1: it is over the limit"),
     "columns": ("book", lambda: b"text,signs" + b"".join(b",%d" % n for n in range(2000)), "2,002 columns"),
-    "columns of a large log": ("log", lambda: (b"1," * 2500 + b"\n") * 1100, "more columns than the limit"),
+    "columns of a large log": ("log", lambda: (b"1," * 2500 + b"\n") * 1100, "2,500 columns"),
     "takes of a large table": (
         "table",
         lambda: HEADER + b"".join(b"%020d,0,1\n" % n for n in range(210_000)),

@@ -20,14 +20,18 @@ class Landmarks:
     hands: list[Floats]  # each (frames, 21, 2 or 3), the right one first
     body: Floats | None = None  # (frames, 3, 2)
 
+    @property
+    def parts(self) -> list[Floats]:
+        return self.hands if self.body is None else [*self.hands, self.body]
+
 
 def absent(points: Floats) -> NDArray[np.bool_]:
-    """In which frames. Programs write zeros, or -1, for what they did not see."""
+    """The frames in which the part was not seen. Programs write zeros, or -1, for those."""
     return ~(np.fmax.reduce(points[..., :2], axis=1) > np.fmin.reduce(points[..., :2], axis=1)).any(axis=1)
 
 
 def are_hands(hands: list[Floats]) -> bool:
-    """Whether there is any, and each joint is near the next."""
+    """Whether a hand was seen, and each joint lies near the next as in a real hand."""
     seen = [points for hand in hands if len(points := hand[~absent(hand), :, :2])]
     return bool(seen) and all(_longest_bone(each[:: len(each) // FRAMES_JUDGED + 1]) < LONGEST_BONE for each in seen)
 

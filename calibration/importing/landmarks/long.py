@@ -25,7 +25,7 @@ def named(pattern: re.Pattern[str] | str, names: Iterable[str]) -> list[str]:
 
 
 def says_which_point(names: Iterable[str]) -> list[str]:
-    """The columns that would, in such a table. They hold no labels."""
+    """The columns that say which point or hand a row is about. They must not be taken for labels."""
     names = list(names)
     is_long = named(POINT, names) and named(AXIS.format("x"), names)
     return (

@@ -47,7 +47,7 @@ def is_of_face(name: str) -> bool:
 
 @lru_cache(maxsize=8)
 def _readings_of(names: tuple[str, ...]) -> list[dict[str, Part]]:
-    """The parts, if the point is a name's last number, and if it is its first."""
+    """Two ways to group the columns: taking a name's last number for its point, and taking its first."""
     readings: list[dict[str, Part]] = []
     for which in (-1, 0):
         parts: defaultdict[str, Part] = defaultdict(lambda: defaultdict(dict))

@@ -81,27 +81,26 @@ def _with_hands_paired(table: Table, found: Landmarks, parts: list[str]) -> tupl
             slot = side
     hands = np.full((2, frame[-1] + 1, *found.hands[0].shape[1:]), np.nan)
     hands[slot, frame] = found.hands[0]
-    return table.only(np.flatnonzero(starts)), Landmarks(
-        list(hands), None if found.body is None else found.body[starts]
-    )
+    body = None if found.body is None else found.body[starts]
+    return table.only(np.flatnonzero(starts)), Landmarks(list(hands), body)
 
 
 def _in_fractions(table: Table, found: Landmarks, given: Given, report: Report) -> Landmarks:
-    parts = [*found.hands, *([] if found.body is None else [found.body])]
-    parts = [np.where(absent(points)[:, None, None], np.nan, points) for points in parts]
-    if any((np.abs(hand[..., :2]) > FRACTIONS).any() for hand in parts[: len(found.hands)]):
+    parts = [np.where(absent(points)[:, None, None], np.nan, points) for points in found.parts]
+    hands = parts[: len(found.hands)]
+    if any((np.abs(hand[..., :2]) > FRACTIONS).any() for hand in hands):
         if not given.picture:
             raise HandsayError(f"{table.path} gives landmarks in pixels: give the picture's size, as --picture 640x480")
         for points in parts:
             points[..., :2] /= given.picture
             if (np.abs(points[..., 2:]) > FRACTIONS).any():  # depth is on the width's scale
                 points[..., 2:] /= given.picture[0]
-    wrists = np.concatenate([hand[:, 0, :2] for hand in parts[: len(found.hands)]])
+    wrists = np.concatenate([hand[:, 0, :2] for hand in hands])
     if (wrists == 0).any() and not np.nan_to_num(wrists).any():
         report.assumed(
             table.path, "the landmarks are measured from the wrist, so they show no place or path of the hand"
         )
-    return Landmarks(parts[: len(found.hands)], None if found.body is None else parts[-1])
+    return Landmarks(hands, None if found.body is None else parts[-1])
 
 
 def _channels(found: Landmarks) -> tuple[list[str], Floats]:
@@ -111,7 +110,6 @@ def _channels(found: Landmarks) -> tuple[list[str], Floats]:
         for point in range(POINTS)
         for axis in "xyz"[: hand.shape[2]]
     ]
-    parts = [*found.hands, *([] if found.body is None else [found.body])]
-    return [*names, *BODY_CHANNELS * (found.body is not None)], np.hstack(
-        [each.reshape(len(each), -1) for each in parts]
-    )
+    if found.body is not None:
+        names += BODY_CHANNELS
+    return names, np.hstack([part.reshape(len(part), -1) for part in found.parts])

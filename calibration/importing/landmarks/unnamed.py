@@ -25,7 +25,7 @@ POSE_POINTS, FACE_POINTS = 33, (468, 478)
 
 
 def landmarks_among(values: Floats, surely: bool = False) -> Landmarks | None:
-    """If they `surely` are landmarks, or no glove has so many values, the usual order stands where no shape shows."""
+    """If no layout gives hand shapes, the usual one is assumed only for `surely` landmarks or very wide rows."""
     if not (layouts := _layouts(values.shape[1])):
         return None
     sample = values[:: len(values) // (5 * FRAMES_JUDGED) + 1]
@@ -34,7 +34,7 @@ def landmarks_among(values: Floats, surely: bool = False) -> Landmarks | None:
         return None
 
     def misfit(layout: Layout) -> float:
-        """Of hands alone, the right order is that with the shortest bones."""
+        """Lower is better. With a body, it must be upright. Without one, the right layout has the shortest bones."""
         hands, body = layout
         return mean_bone([sample[:, hand] for hand in hands]) if body is None else not is_upright(sample[:, body])
 

@@ -16,7 +16,6 @@ from calibration.importing.table import Table
 from device.data.errors import HandsayError
 from device.data.frames import Floats
 from device.data.spreadsheet import MAX_COLUMNS
-from device.protocols.text import unnamed
 
 MAGIC = b"\x93NUMPY"
 POINTS_OF_A_FRAME = (21, 42, 75, 543)
@@ -36,10 +35,10 @@ def read_array(path: Path, given: Given) -> Table | Frame:
     except (ValueError, SyntaxError, TokenError, OverflowError, EOFError):
         raise HandsayError(f"{path} is damaged, or holds pickled objects: save it as an array of numbers") from None
     if stored.dtype.kind not in "fiu" or not stored.size or not stored.ndim:
-        raise NotALog(f"{path} holds no numbers")
+        raise NotALog(f"{path} holds no numbers: save a plain array of them")
     if stored.size > MAX_CELLS:
         raise HandsayError(f"{path} is too large: an array may have up to {MAX_CELLS:,} numbers")
-    shape = stored.shape
+    shape = stored.shape[:-1] if stored.ndim > 2 and stored.shape[-1] == 1 else stored.shape  # as Keras has it
     if len(shape) > 1 and shape[-2] in POINTS_OF_A_FRAME and 2 <= shape[-1] <= 4:
         hands = 2 if len(shape) > 3 and shape[-3] == 2 else 1
         shape = (*shape[: -1 - hands], hands * shape[-2] * shape[-1])
@@ -54,11 +53,13 @@ def read_array(path: Path, given: Given) -> Table | Frame:
     if len(shape) == 1:
         return Frame(values[0])
     starts = range(0, len(values), shape[1]) if len(shape) == 3 else ()
-    return Table(path, _names(path, values, given), values, marks=[(row, {"take": str(row)}) for row in starts])
+    return Table(
+        path, given.names_for(path, values.shape[1]), values, marks=[(row, {"take": str(row)}) for row in starts]
+    )
 
 
 def takes_among(frames: Mapping[Path, Frame]) -> Iterator[tuple[Path, list[Path]]]:
-    """The files of a folder whose names differ only in their last number, in its order, after the take's own path."""
+    """Each take's path and its frames' files in order. Their names differ only in their last number."""
     takes: defaultdict[Path, list[tuple[int, Path]]] = defaultdict(list)
     for path in frames:
         found = NUMBERED.fullmatch(path.stem)
@@ -71,11 +72,4 @@ def table_of_frames(path: Path, frames: list[Frame], given: Given) -> Table:
     if len({len(frame.values) for frame in frames}) > 1:
         raise HandsayError(f"{path}: its frames hold different numbers of values")
     values = np.stack([frame.values for frame in frames])
-    return Table(path, _names(path, values, given), values)
-
-
-def _names(path: Path, values: Floats, given: Given) -> tuple[str, ...]:
-    names = given.layout.channels or unnamed(values.shape[1])
-    if len(names) != values.shape[1]:
-        raise HandsayError(f"{path} has {values.shape[1]} values, but the settings file names {len(names)}")
-    return names
+    return Table(path, given.names_for(path, values.shape[1]), values)

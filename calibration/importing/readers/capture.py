@@ -96,7 +96,7 @@ def read_capture(path: Path, data: bytes, given: Given, report: Report) -> Table
 
 
 def _gathered(texts: pl.Series) -> tuple[pl.Series, list[int]] | None:
-    """If samples take several lines: each in the place of its last line, and the lines that follow a lost one."""
+    """Joins samples that take several lines, each on its last line. Also returns where a line was lost."""
     cycles, lines, lacking = Cycles(), list[str](), list[int]()
     if not any(cycles.feed(text[:MAX_LINE_BYTES]) for text in texts.head(LINES_TO_FIND_CYCLE)):
         return None

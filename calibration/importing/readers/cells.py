@@ -14,13 +14,13 @@ from calibration.importing.clocks import TIME_OF_DAY, is_clock, seconds_of_day
 from calibration.importing.facts import fact_named, key_of
 from calibration.importing.interpreting import SENDER
 from calibration.importing.landmarks.long import says_which_point
-from calibration.importing.log import BLOCK, Clock, Given, NotALog
+from calibration.importing.log import BLOCK, LABEL_FACTS, Clock, Given, NotALog
 from calibration.importing.readers.grid import kind_of
 from calibration.importing.report import Report
 from calibration.importing.table import Table
 from device.data.channels import channel_name
 from device.data.errors import HandsayError
-from device.data.spreadsheet import MAX_COLUMNS, Sheet
+from device.data.spreadsheet import Sheet, check_column_count
 from device.protocols.text import unnamed
 
 NOTES = ("note", "notes", "comment", "comments", "remark", "remarks", "status", "date", "split", "source", "unit")
@@ -43,9 +43,8 @@ class Columns:
 
 
 def table_of_frame(path: Path, frame: pl.DataFrame, given: Given, report: Report) -> Table:
-    """For columns that have types already."""
-    if frame.width > MAX_COLUMNS:
-        raise HandsayError(f"{path} has {frame.width:,} columns, over the limit of {MAX_COLUMNS:,}")
+    """A table from columns that already have types, as in Parquet or JSON."""
+    check_column_count(path, frame.width)
     if frame.is_empty():
         raise NotALog(f"{path} holds no rows")
     frame = frame.with_columns(pl.col(pl.Datetime).dt.epoch("us"), pl.col(pl.Duration).dt.total_microseconds())
@@ -75,8 +74,8 @@ def facts_among(
         by_place = {str(place): name for place, name in enumerate(columns, start=1)}
         if (name := by_place.get(wanted, " ".join(wanted.lower().split()))) not in kinds:
             raise HandsayError(f"{path} has no column {wanted} to take labels from")
-        facts = {each: BLOCK if fact in ("label", "signs") else fact for each, fact in facts.items()} | {name: "label"}
-    elif not {"label", "signs"} & set(facts.values()) and given.label is None and not given.label_from:
+        facts = {each: BLOCK if fact in LABEL_FACTS else fact for each, fact in facts.items()} | {name: "label"}
+    elif not LABEL_FACTS & set(facts.values()) and given.label is None and not given.label_from:
         taken = {*facts, *spoken_for, *NOTES, *FILES}
         words = [name for name in kinds if kinds[name] == "words" and name not in taken and not _is_id(name)]
         if len(words) > 1:
@@ -95,9 +94,7 @@ def table_of(
     cells, numbers = _readings(sheet, cells, columns, damaged)
     names: Sequence[str] = [channel_name(name) for name in numbers.columns]
     if not columns.named or tuple(names) == unnamed(len(names)):
-        names = given.layout.channels or unnamed(numbers.width)
-        if len(names) != numbers.width:
-            raise HandsayError(f"{path} has {numbers.width} values, but the settings file names {len(names)}")
+        names = given.names_for(path, numbers.width)
     elif len(set(names)) < len(names):
         raise HandsayError(f"{path} names a channel twice")
     clock, others = None, {name: cells[name] for name in kinds if name not in numbers.columns}

@@ -1,6 +1,5 @@
 """Text in columns, from a recorder or a spreadsheet."""
 
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,12 +7,12 @@ import numpy as np
 
 from calibration.exchange.cells import read_cells
 from calibration.importing.headings import Line, marks_between
-from calibration.importing.log import Given
+from calibration.importing.log import LABEL_FACTS, Given
 from calibration.importing.readers.cells import Columns, facts_among, table_of
 from calibration.importing.readers.grid import Grid
 from calibration.importing.report import Report
 from calibration.importing.table import Table
-from device.data.spreadsheet import Sheet
+from device.data.spreadsheet import Sheet, named_twice
 
 
 def read_columns(path: Path, lines: list[str], grid: Grid, given: Given, report: Report) -> Table:
@@ -30,7 +29,7 @@ def read_columns(path: Path, lines: list[str], grid: Grid, given: Given, report:
         Line(number, row, "" if lines[number - 1] == header else lines[number - 1])
         for number, row in zip(rest.tolist(), np.searchsorted(numbers.to_numpy(), rest).tolist(), strict=True)
     ]
-    labelled = bool({"label", "signs"} & set(columns.facts.values()))
+    labelled = bool(LABEL_FACTS & set(columns.facts.values()))
     marks, used = marks_between(path, between, len(table), labelled, report)
     report.dropped_lines(path, "damaged lines", sorted(set(damaged) - used))
     return replace(table, marks=marks)
@@ -43,6 +42,6 @@ def _sheet(path: Path, lines: list[str], grid: Grid) -> Sheet:
     if separator == " ":
         body, separator = ["\t".join(line.split()) for line in body], "\t"
     sheet = Sheet(path, separator, columns, body, grid.start + 1)
-    if twice := [name for name, count in Counter(columns).items() if name and count > 1]:
-        raise sheet.error(grid.start, f"there are two columns named {twice[0]}")
+    if twice := named_twice(columns):
+        raise sheet.error(grid.start, f"there are two columns named {twice}")
     return sheet

@@ -1,5 +1,6 @@
 """JSON and CBOR, such as Edge Impulse's: a list of frames is a take, and what stands around it tells of it."""
 
+import io
 import json
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,17 +13,18 @@ import polars as pl
 
 from calibration.exchange.sizing import check_take_count
 from calibration.importing.facts import facts_in
-from calibration.importing.log import Facts, Given, Marks, NotALog
+from calibration.importing.log import LABEL_FACTS, Facts, Given, Marks, NotALog
 from calibration.importing.readers.cells import table_of_frame
 from calibration.importing.readers.grid import WIDEST_GLOVE
 from calibration.importing.report import Report
 from calibration.importing.sensors import SENSOR
 from calibration.importing.table import Table
 from device.data.errors import HandsayError
-from device.data.spreadsheet import MAX_COLUMNS
+from device.data.spreadsheet import check_column_count
 from device.protocols.text import unnamed
 from device.protocols.text_shapes import parse_line
 
+CBOR_MARK, CBOR_LISTS_AND_MAPS = b"\xd9\xd9\xf7", range(0x80, 0xC0)  # the first bytes of each
 POINTS_OF_A_PART = (21, 33, 468, 478)
 FEWEST_FRAMES = 3  # a list of two may be a frame's two hands
 FEWEST_IN_A_COLUMN = 10  # a shorter list of numbers may be a frame's fingers
@@ -40,7 +42,7 @@ class _Series:
 
 
 def document_in(lines: list[str]) -> object:
-    """None unless they are JSON. Lines of it that a live glove could have sent are left to its decoder."""
+    """The JSON in these lines, or None. JSON lines that a live glove could send are read as a capture instead."""
     first = next((line.strip() for line in lines[:10] if line.strip()), "")
     if not first.startswith(("{", "[")):
         return None
@@ -56,12 +58,17 @@ def document_in(lines: list[str]) -> object:
 
 
 def cbor_in(path: Path, data: bytes) -> object:
+    """A recorder may write several documents end to end, and pad the last."""
     import cbor2
 
+    file = io.BytesIO(data := data.removeprefix(CBOR_MARK))
     try:
-        return cbor2.loads(data)
+        documents = [cbor2.load(file)]
+        while file.tell() < len(data) and data[file.tell()] in CBOR_LISTS_AND_MAPS:
+            documents.append(cbor2.load(file))
     except (cbor2.CBORError, ValueError, RecursionError, MemoryError) as error:
         raise HandsayError(f"{path} is a damaged CBOR file ({error})") from None
+    return documents if len(documents) > 1 else documents[0]
 
 
 def read_document(path: Path, document: object, given: Given, report: Report) -> Table:
@@ -78,7 +85,7 @@ def read_document(path: Path, document: object, given: Given, report: Report) ->
         raise NotALog(f"{path} holds no samples: it has no list of frames")
     keys, marks = {series.key for series in found}, Marks()
     by_sensor = len(keys) == len(found) > 1 and all(map(SENSOR.fullmatch, keys))
-    by_label = len(keys) > 1 and not by_sensor and not any(each.facts.keys() & {"label", "signs"} for each in found)
+    by_label = len(keys) > 1 and not by_sensor and not any(each.facts.keys() & LABEL_FACTS for each in found)
     if by_label:
         report.assumed(path, "the key above each list of frames is its label; if not, give --label-from or --label")
     for number, (series, row) in enumerate(zip(found, np.cumsum([0, *map(len, frames)]).tolist(), strict=False)):
@@ -160,13 +167,12 @@ def _frame_of(path: Path, series: _Series) -> pl.DataFrame:
             raise HandsayError(f"{path} has frames that are not all the same count of numbers")
     rows = [_row_of(frame if isinstance(frame, dict) else {"points": frame}) for frame in series.frames]
     names = tuple(dict.fromkeys(name for row in rows for name in row))
-    if len(names) > MAX_COLUMNS:
-        raise HandsayError(f"{path} has {len(names):,} values a frame, over the limit of {MAX_COLUMNS:,}")
+    check_column_count(path, len(names))
     return pl.DataFrame([pl.Series(name, [row.get(name) for row in rows], strict=False) for name in names])
 
 
 def _row_of(record: dict[Any, Any]) -> dict[str, float | str]:
-    """Its numbers have the names that they would have live."""
+    """One frame's record, with its numbers named as a live glove's would be."""
     parsed = parse_line(json.dumps(record))
     numbers = dict(zip(parsed[0].labels or (), parsed[1], strict=False)) if parsed else {}
     return {**numbers, **{str(key).lower(): value for key, value in record.items() if isinstance(value, str)}}

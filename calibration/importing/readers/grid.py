@@ -7,13 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from calibration.exchange.cells import NO_READING
+from calibration.exchange.numbers import NUMBER, is_meant_as_number
 from calibration.importing.clocks import TIME_OF_DAY, is_clock
 from calibration.importing.facts import fact_named, is_comment
 
 SEPARATORS = ";\t|, "  # of equals the first wins, so that 1,5;2,5 is two numbers
-NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?(\d[\d.,\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}]*|[.,]\d+)([eE][-+]?\d+)?")
-MEANT_AS_NUMBER = re.compile(rf"\(?(?:{NUMBER.pattern})(?: \d{{3}}[\d.,]*)* ?[)%-]?")  # if unreadable, it is an error
-DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}")
 WORDS = re.compile(r"(?i:pose:)?[^\W_][^:=|]*")
 LINE_MARKS = ("data", "time", "timer", "date")  # what PLX-DAQ firmware sends before its values
 TOP_LINES = 60
@@ -32,7 +30,7 @@ class Grid:
 
 
 def find_grid(lines: Sequence[str], label_by_place: bool) -> Grid | None:
-    """None for lines that the live decoder can read, with nothing lost."""
+    """Returns None if the lines are better read as a capture, by the live glove's decoder."""
     stride = max(1, len(lines) // SPREAD_LINES)
     places = [*range(min(len(lines), TOP_LINES)), *range(TOP_LINES, len(lines), stride)]
     sample = {at: lines[at] for at in places if not is_comment(lines[at])}
@@ -86,11 +84,11 @@ def _numbers(row: Sequence[str]) -> int:
 
 
 def kind_of(cells: Sequence[str]) -> str:
-    """By the majority, since any line may be damaged."""
+    """What most of a column's cells hold. A few may be damaged."""
     filled = [cell for cell in cells if cell and cell.lower() not in NO_READING]
     if not filled:
         return "words" if any(cell.lower() == "none" for cell in cells) else "other"
-    if 2 * sum(bool(MEANT_AS_NUMBER.fullmatch(cell) and not DATE.fullmatch(cell)) for cell in filled) > len(filled):
+    if 2 * sum(map(is_meant_as_number, filled)) > len(filled):
         return "number"
     if 2 * sum(bool(re.search(TIME_OF_DAY, cell)) for cell in filled) > len(filled):
         return "time"

@@ -20,7 +20,7 @@ def is_grt(lines: list[str]) -> bool:
 
 
 def read_grt(path: Path, lines: list[str]) -> tuple[pl.DataFrame, bool]:
-    """With whether each row is an example by itself."""
+    """The data set's rows, and whether each row is an example by itself."""
     text = "\n".join(lines).lstrip()
     kind, data = KINDS.match(text), DATA_BEGINS.search(text)
     width = re.search(r"NumDimensions:\s*([1-9]\d{0,3})\b", text[: data.start() if data else 0])
@@ -38,13 +38,12 @@ def read_grt(path: Path, lines: list[str]) -> tuple[pl.DataFrame, bool]:
     if (total := re.search(r"TotalNum\w+:\s*(\d{1,9})", header)) and int(total[1]) != found:
         raise HandsayError(f"{path} lists {total[1]} examples, but holds {found}")
     labels = pl.Series(rows[:, 0]).cast(pl.Int64, strict=False).cast(pl.String).replace(names)
-    return pl.DataFrame({"label": labels, **takes, **dict(zip(unnamed(count), rows[:, 1:].T, strict=True))}), not kind[
-        1
-    ]
+    readings = dict(zip(unnamed(count), rows[:, 1:].T, strict=True))
+    return pl.DataFrame({"label": labels, **takes, **readings}), not kind[1]
 
 
 def _series(path: Path, text: str, count: int) -> Floats:
-    """Its rows, each after its class."""
+    """The rows of one time series, with its class as the first column."""
     if not (found := SERIES.match(text)):
         raise HandsayError(f"{path} has a time series without its ClassID or its length")
     rows = _numbers(path, text[found.end() :], count)

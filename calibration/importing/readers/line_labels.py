@@ -1,4 +1,4 @@
-"""A label that a recorder wrote into each of a glove's lines, and so gave every sign's lines another shape."""
+"""Finds a label that a recorder wrote into each of a glove's lines."""
 
 import numpy as np
 import polars as pl
@@ -15,7 +15,7 @@ MOST = 0.8
 
 
 def label_pattern(texts: pl.Series) -> str | None:
-    """What finds the label, and all that stands there only for its sake."""
+    """A regular expression that captures the label and matches its punctuation, or None."""
     if len(texts) < 2:
         return None
     firsts = np.unique(np.linspace(0, len(texts) - 2, PAIRS_SAMPLED, dtype=int))

@@ -228,6 +228,5 @@ def _marked(label: str, simulated: bool = False) -> str:
 
 
 def _note_stale_model(profile: Profile) -> None:
-
     if profile.model.exists():
         note("The model is as it was: `handsay train` learns again from the profile's takes.")
