@@ -15,21 +15,22 @@ from recognizer.decoding import Decoded, Span
 from recognizer.drift import Drift
 from recognizer.features import FeatureStream
 from recognizer.grammars.graph import SignGraph
+from recognizer.grammars.narrowing import can_be_narrowed
 from recognizer.model import Model
 from recognizer.search.network import Network
 from recognizer.search.passes import Pass
 from recognizer.search.viterbi import Hypothesis
-from recognizer.shortlist import Shortlister, can_be_shortlisted
+from recognizer.shortlist import Shortlister
 from recognizer.sides import sides_swapped
 
-# Early in a wearing, a take tells much about the drift, and is decoded again with that, if it is cheap to.
+# A wearing's first takes tell much about the drift, and are searched again with it. Cells are frames x states.
 SECOND_PASS_TAKES, SECOND_PASS_CELLS = 10, 3_000_000
-# A pass that the wearer would wait for is not made for an eighth of the drift that the encoders are taught to ignore.
+# The wearer would notice a pass of so many cells. It is not worth that for a drift so far within what encoders ignore.
 NOTICED_CELLS, SLIGHT_DRIFT = 300_000, 0.035
-MANY_STATES = 10_000  # beyond which signs are shortlisted, and the wearer's forms of them are not compared
-ROWS_AT_ONCE = 4  # scoring so many takes hardly longer than scoring one
-GUESS_LEAD = 17.0  # in score, that another guess at the drift needs over the likeliest one
-CONFIRMED_SHORTFALL = 1.5  # a frame, against the best reading: more, and the wearer signed something else
+MANY_STATES = 10_000  # a larger model's signs are shortlisted, and the wearer's forms of them are not compared
+ROWS_AT_ONCE = 4  # scoring this many rows of features is hardly slower than scoring one
+GUESS_LEAD = 17.0  # the score by which another guess at the drift must beat the likeliest one
+CONFIRMED_SHORTFALL = 1.5  # a chosen phrase that fits worse than the best reading by more, a frame, was not signed
 
 
 class HmmDecoder:
@@ -38,7 +39,7 @@ class HmmDecoder:
     def __init__(self, model: Model, grammars: Mapping[str, SignGraph], may_shortlist: bool = True) -> None:
         self.model, self.names = model, tuple(grammars)
         is_large = may_shortlist and model.topology.state_count > MANY_STATES
-        shortlists = is_large and bool(grammars) and all(map(can_be_shortlisted, grammars.values()))
+        shortlists = is_large and bool(grammars) and all(map(can_be_narrowed, grammars.values()))
         self.shortlister = Shortlister(model, grammars) if shortlists else None
         self.networks = {name: Network(graph, model.topology) for name, graph in grammars.items() if not shortlists}
 

@@ -11,6 +11,7 @@ from device.data.validation import Section, validated
 
 Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 Size = Annotated[int, Meta(ge=1, le=4096)]
+Offset = Annotated[int, Meta(ge=-100, le=100)]
 Share = Annotated[float, Meta(ge=0, lt=1)]
 Spread = Annotated[float, Meta(ge=0, le=10)]
 
@@ -32,17 +33,7 @@ class Recipe(Section, frozen=True, kw_only=True, repr_omit_defaults=True):
 
     # Encoders.
     encoders: Annotated[int, Meta(ge=0, le=16)] = 2  # for each source
-    context: Annotated[tuple[Annotated[int, Meta(ge=-100, le=100)], ...], Meta(min_length=1)] = (
-        -6,
-        -4,
-        -2,
-        -1,
-        0,
-        1,
-        2,
-        4,
-        6,
-    )
+    context: Annotated[tuple[Offset, ...], Meta(min_length=1)] = (-6, -4, -2, -1, 0, 1, 2, 4, 6)
     hidden: tuple[Size, ...] = (192, 192)
     encoded: Size = 48
     most_targets: Count = 1000  # states beyond this many share outputs

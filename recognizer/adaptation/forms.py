@@ -1,4 +1,4 @@
-"""A wearer makes each sign in much the same way all day, so two unlike forms are probably two signs.
+"""A wearer makes each sign in much the same way all day, so two clearly different forms are probably two signs.
 
 If this wearer's O fits the model's T a little better than its O, it is taken for T every time. Their real T shows that
 up: the two forms cannot both be T, and the one that has somewhere else to go moves there. Nothing is assumed of how

@@ -15,8 +15,8 @@ from recognizer.drift import Drift, Readings
 from recognizer.mismatch.watch import GloveWatch
 from recognizer.model import Model
 
-SETTLING_TAKES = 5  # before which the drift is too uncertain for habits to be told from it
-SETTLED_TAKES, SETTLED_PACE = 40, 5  # after which one take hardly moves it, and it is found anew less often
+SETTLING_TAKES = 5  # before these, the drift is too uncertain for the wearer's habits to be told apart from it
+SETTLED_TAKES, SETTLED_PACE = 40, 5  # after these, one take hardly moves the drift, so it is renewed at every fifth
 MEMORY = 0.997  # a take's weight after each later one, so that a glove that slips is followed
 WIDE_DOUBT, GUESS_REACH = 0.25, 1.3  # standard deviations: of the readings, and of the drift
 

@@ -101,9 +101,8 @@ class Gaussians:
         covariances = pooled = (points.T @ points).astype(float)[None] / max(len(points), 1)
         if not shared:
             groups = np.split(points[np.argsort(owners, kind="stable")], np.cumsum(counts)[:-1])
-            own = (np.array([group.T @ group for group in groups]) + POOLED_FRAMES * pooled) / (counts + POOLED_FRAMES)[
-                :, None, None
-            ]
+            scatters = np.array([group.T @ group for group in groups])
+            own = (scatters + POOLED_FRAMES * pooled) / (counts + POOLED_FRAMES)[:, None, None]
             covariances = (1 - POOLED_SHARE) * own + POOLED_SHARE * pooled
         return replace(self, subunits=subunits, means=means, covariances=covariances + floor * np.eye(points.shape[1]))
 

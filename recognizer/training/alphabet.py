@@ -31,9 +31,8 @@ def with_own_letters(model: Model, takes: Sequence[Take]) -> list[Take]:
             relabelled.append(take)
             continue
         relabelled.append(replace(take, signs=(letter + OWN,)))
-        if (
-            model.inputs.glove_channels and letter in model.topology.signs
-        ):  # how a glove sits shows against the known form
+        # How a glove sits today can be measured only against the form that the model knows.
+        if model.inputs.glove_channels and letter in model.topology.signs:
             relabelled.append(replace(take, signs=(letter,)))
     return relabelled
 

@@ -18,9 +18,8 @@ RIVALS = 5
 STEPS = 80
 SIGN_COSTS = np.arange(-30.0, 41.0, 5.0)
 USUAL_COST, COST_SPREAD = 0.0, 20.0
-INSERTION_SHARE = (
-    0.5  # in use, adapting to the wearer ends most of the insertions that a pilot makes, but not deletions
-)
+# An insertion counts for less than other errors: in use, adapting to the wearer ends most of those that a pilot makes.
+INSERTION_SHARE = 0.5
 SOFTNESS = 0.1  # frames are not independent, so a take is far less sure than its score says
 SOURCE_SPREAD = 0.3  # of a source's weight about what its merit gives it
 PRIOR_SPREAD = 0.35  # of a weight's logarithm about the usual one

@@ -1,7 +1,9 @@
 """Searching only the likeliest few of many signs. The signing is simulated."""
 
 import random
+from itertools import product
 
+import numpy as np
 import pytest
 
 from device.data.takes import NOT_SIGNING
@@ -11,9 +13,10 @@ from phrasebook.translator import Translator
 from recognizer import decoder
 from recognizer.grammars.graph import free, listed, single
 from recognizer.grammars.jsgf import parse_jsgf
+from recognizer.grammars.narrowing import Narrower, can_be_narrowed
 from recognizer.learning import QUICK, train
 from recognizer.models import bigram_of, new_session
-from recognizer.shortlist import Shortlister, can_be_shortlisted
+from recognizer.shortlist import Shortlister
 
 SIGNS = [f"S{number}" for number in range(150)]
 RANDOM = random.Random(0)
@@ -74,6 +77,13 @@ def test_frames_that_come_one_by_one_give_the_same_answer_and_can_be_learned_fro
 
 
 def test_a_grammar_that_could_be_left_with_no_sentence_is_searched_whole():
-    assert all(map(can_be_shortlisted, (free("AB"), single("AB"), listed(["AB", "AC"]))))
-    assert not can_be_shortlisted(parse_jsgf("public <s> = (A | B) (C | D);"))
-    assert not can_be_shortlisted(listed([]))
+    assert all(map(can_be_narrowed, (free("AB"), single("AB"), listed(["AB", "AC"]))))
+    assert not can_be_narrowed(parse_jsgf("public <s> = (A | B) (C | D);"))
+    assert not can_be_narrowed(listed([]))
+
+
+def test_sentences_that_repeat_the_likeliest_sign_do_not_crowd_out_the_one_that_was_signed():
+    sentences = [("A", "B", "C"), *product("AB", repeat=6)]
+    merits = np.array([10.0, 9.0, 5.0, 0.0])
+    part = Narrower(listed(sentences), {sign: number for number, sign in enumerate("ABCD")}).likeliest(merits, 4)
+    assert "C" in part.signs
