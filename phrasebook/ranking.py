@@ -100,7 +100,9 @@ class Ranker:
         hmm_cost = np.zeros(len(self.patterns))
         if not self.patterns:
             return hmm_cost, hmm_cost, 0.0
-        likeness = (self._likeness.of([each.signs for each in free]) - _cost(free, free[0].score)[:, None]).max(axis=0)
+        of_sequences = self._likeness.of([each.signs for each in free])
+        of_sequences -= _cost(free, free[0].score)[:, None]
+        likeness = of_sequences.max(axis=0)
         if not in_book:
             return likeness, hmm_cost, 0.0
         costs = _cost(in_book, max(free[0].score, in_book[0].score))

@@ -104,12 +104,15 @@ def test_calibration_finds_directions_and_bad_sensors():
     assert [fault.kind for fault in sensor_faults(frames)] == ["dead", "stuck", "clipped"]
 
 
-def test_a_flex_sensor_that_only_jitters_is_stuck_and_one_that_bends_a_little_is_not():
+def test_a_flex_sensor_that_only_jitters_is_stuck_if_most_fingers_bend():
     times = np.arange(200) / 50
-    values = np.random.default_rng(0).normal(2000, 20, (200, 3))
-    values[:, 1] += 40 * np.sin(3 * times)
-    faults = sensor_faults(Frames(("flex_0", "flex_1", "gyro_x"), times, values))
-    assert [(fault.channel, fault.kind) for fault in faults] == [("flex_0", "stuck")]
+    values = np.random.default_rng(0).normal(2000, 20, (200, 4))
+    frames = Frames(("flex_0", "flex_1", "flex_2", "gyro_x"), times, values)
+    assert sensor_faults(frames) == []
+    frames.values[:, 1] += 200 * np.sin(3 * times)
+    assert sensor_faults(frames) == []
+    frames.values[:, 2] += 200 * np.sin(3 * times)
+    assert [(fault.channel, fault.kind) for fault in sensor_faults(frames)] == [("flex_0", "stuck")]
 
 
 def test_the_short_check_corrects_for_a_glove_that_sits_differently():
