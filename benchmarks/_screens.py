@@ -1,26 +1,21 @@
 """Every screen of the window, by name, as something to paint. All signing and pictures are simulated."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import Path
 
-from benchmarks._talk_screens import partner_screens, talk_screens
+from benchmarks._step_screens import step_screens
+from benchmarks._talk_screens import Paint, Screens, partner_screens, talk_screens
 from calibration.notes import KeptNotes
-from calibration.settings.camera import CameraSpec
 from calibration.settings.preferences import Preferences
-from calibration.teaching.lessons import lessons
 from device.camera.pictures import view_of
 from device.camera.simulated import SHOWN_HAND, draw_picture
 from device.controls.bindings import Control
 from device.simulation.signer import SimulatedSigner
 from device.source import LinkChanged
 from device.speech.events import VoiceChanged
-from handsay.study.plan import SAMPLE, read_study
-from handsay.study.session import screens as study_screens
 from phrasebook.book import COMMITS, Phrase, Phrasebook
 from phrasebook.lookup import Spelled
 from phrasebook.ranking import search
@@ -31,37 +26,35 @@ from recognizer.base.model import load_base_model
 from ui.conversation import machine
 from ui.conversation.errands import Task
 from ui.conversation.events import Ranked
-from ui.conversation.menu import Open, Pick
+from ui.conversation.menu import Back, Open, Pick, Row
 from ui.conversation.menus import filling, learning, signed
 from ui.conversation.menus.keyboard import vocabulary_of
-from ui.conversation.messages import Typed, report
+from ui.conversation.messages import Typed
 from ui.conversation.rules.choosing import open_menu
 from ui.conversation.state import Outcome, Phase, State, World
 from ui.drawing.canvas import Canvas
-from ui.equipment import binding, monitor, take_viewer
-from ui.hub import dialogue, questions
-from ui.hub.dialogue import Dialogue, Left
 from ui.hub.frontend import Status
-from ui.hub.hub import Hub
 from ui.hud.icons.signs import SignIcons
 from ui.hud.menu_screen import ICON_SIDE
 from ui.hud.screens import Hints, draw
 from ui.hud.status_bar import draw_status
-from ui.teaching import calibrating, first_run, mounting, session, webcam
-from ui.teaching.prompt_screens import PromptScreen, draw_recording
 
-Paint = Callable[[Canvas], None]
-Screens = Iterator[tuple[str, Paint]]
 ROWS_FOLLOWED = 24
-UP, SAID = LinkChanged(True), report("shown")
+UP = LinkChanged(True)
 SCRIPTS = "Nguyễn pays ₹900. 你好，我是聋人。 안녕하세요 مرحبا بكم (2) שלום नमस्ते สวัสดี Привет 👍"  # noqa: RUF001
 TYPED = {"amount": "1200", "date": "3/1", "time": "330"}
 
 
 def all_screens(book: Phrasebook, own_icons: SignIcons | None = None) -> Screens:
     status, icons = _status(), SignIcons(load_base_model(), Path("none"), left_handed=False)
-    for name, paint in (*_conversation(book, status, icons, own_icons or icons), *_steps(book, status, icons)):
+    for name, paint in (*_conversation(book, status, icons, own_icons or icons), *step_screens(book, status, icons)):
         yield name, partial(_with_status, paint, replace(status, listening=name.startswith("captions")))
+    for name, troubled in {
+        "a failed worker": replace(status, trouble="The voice failed: restarting"),
+        "a low battery": replace(status, low_batteries={"glove": 0.1, "computer": 0.15}),
+        "advice on the glove": replace(status, advice={"fit": "Open and close your hand"}),
+    }.items():
+        yield f"the status bar: {name}", partial(draw_status, status=troubled)
     yield from partner_screens()
 
 
@@ -77,63 +70,6 @@ def _status() -> Status:
     return Status(now, "SIMULATED", UP, {"glove": UP, "camera": UP}, view, now, recent_frames=pieces)
 
 
-class _FirstPicture:
-    """A frontend that leaves as soon as it is shown something."""
-
-    def show(self, picture, status):
-        self.paint = picture.paint
-        raise Left
-
-    def tell(self, reports):
-        pass
-
-
-def _steps(book: Phrasebook, status: Status, icons: SignIcons) -> Screens:
-    def first(step: Callable[..., object], *arguments: object, **options: object) -> Paint:
-        hub = Hub(frontend := _FirstPicture(), {})
-        hub.status = status
-        with suppress(Left):
-            step(Dialogue(hub), *arguments, **options)
-        return frontend.paint
-
-    def asked(paint: Callable[..., None], *arguments: object, offers: tuple[str, ...] = (), go: str = "Next") -> Paint:
-        return first(Dialogue.ask, partial(paint, *arguments), SAID, offers, go=go)
-
-    wearer, lesson = calibrating.Wearer("", "right"), next(lessons(book, {}))
-    take, offers = SimulatedSigner().take(lesson.prompts[-1]), ("Redo", "Undo", "Skip", "Finish")
-    prompt = PromptScreen("Lesson 1: 2 of 30", ("RENT", "COST"), "How much is the rent?", ("Saved", True), icons)
-    too_dark = replace(prompt, verdict=("Not saved. Too dark", False), icons=None)
-    yield from {
-        "first use: the webcam": first(webcam.offer_webcam),
-        "first use: how to sit": first(webcam.show_how_to_sit),
-        "set-up: hand": first(first_run.choose_hand),
-        "set-up: display": first(first_run.show_where_display_goes, "right"),
-        "set-up: controls": first(first_run.wants_own_controls),
-        "set-up: a button": partial(binding._draw, binding.Binder(), Control.PRESS),
-        "set-up: a dial": partial(binding._draw, binding.Binder({"Dial: dial +": "next"}, 1, True), Control.NEXT),
-        "camera: its place": first(mounting.place_camera, CameraSpec()),
-        "camera: upright": asked(mounting._draw_upright, status, offers=(mounting.TURN, mounting.FLIP), go="Yes"),
-        "camera: colour": asked(mounting._draw, status, "Put your hand over the box. Then press", True),
-        "fitting the glove": first(calibrating.calibrate, len, wearer, False, None),
-        "a pose": partial(calibrating._pose, "Fit the glove", "FIST", wearer, status, status.now - 1, 4),
-        "sensor faults": asked(calibrating._faults, [f"{name} is stuck" for name in take.frames.channels]),
-        "the quick start": asked(session._draw_lesson, replace(lesson, number=0), offers=("Finish",), go="Start"),
-        "a lesson": asked(session._draw_lesson, lesson, offers=("Finish",), go="Start"),
-        "a prompt": first(prompt.ask, SAID, offers),
-        "a prompt, after a dark take": first(too_dark.ask, SAID, offers),
-        "recording": first(Dialogue.capture, partial(draw_recording, prompt.prompt, status), SAID, ()),
-        "top-up": asked(session._draw_top_up, lesson.signs[:4], offers=("Skip",), go="Start"),
-        "working": partial(dialogue._working, "LEARNING", 0.5),
-        "typing signs": first(Dialogue.type_in, "YOUR WAY", "Type the signs", SAID, "RENT COST"),
-        "the sensors": partial(monitor._draw, status, monitor.Counts(), 0, True),
-        "a take, replayed": partial(take_viewer._draw, take, len(take.frames), 0),
-        "quit?": partial(questions.QUIT.paint, 0),
-        "a worn mouse?": partial(questions.WORN_MOUSE.paint, 0),
-        "a study's notice": first(study_screens.tell, "CONSENT", read_study(SAMPLE).consent),
-        "a study's question": first(Dialogue.pick, "RATING", "How easy was it?", SAID, ("1", "2", "3", "4", "5")),
-    }.items()
-
-
 def _conversation(book: Phrasebook, status: Status, icons: SignIcons, own_icons: SignIcons) -> Screens:
     """The state machine's work is done in painting, so that it is timed with the picture that it leads to."""
     books, phrases = {"apartment": book, "doctor": book}, book.phrases
@@ -141,7 +77,8 @@ def _conversation(book: Phrasebook, status: Status, icons: SignIcons, own_icons:
         books, date.today(), frozenset({"apartment"}), True, True, True, has_window=True, tasks=frozenset(Task)
     )
     world = replace(world, can_caption=True, kept_notes=(KeptNotes("2027-03-01-143000", "12 Maple Street"),))
-    fresh = State(world, link=UP, voice=VoiceChanged("piper", True))
+    wearer = Preferences(details={"my_name": "Your Name"}, words=["Maple Street"], to_teach=["Is there a gym?"])
+    fresh = State(world, wearer, link=UP, voice=VoiceChanged("piper", True))
     ready = replace(fresh, said=(Pick.of(max(phrases, key=lambda each: len(each.text))),), outcome=Outcome.SPOKEN)
 
     for sign in book.signs if own_icons is not icons else ():  # as the conversation does when it starts
@@ -156,6 +93,10 @@ def _conversation(book: Phrasebook, status: Status, icons: SignIcons, own_icons:
     yield "ready, for a first try", after(fresh, hints=Hints(to_try="RENT COST", icons=icons))
     yield "ready, in the demo", after(fresh, hints=Hints(simulated_next="How much is the rent?"))
     yield "ready, with a fault", after(replace(fresh, notice="That take was lost: the glove was unplugged"))
+    yield "ready, with news", after(replace(ready, news="Learned: Is there a gym?", keeping_notes=True))
+    yield "ready, with no speaker", after(replace(ready, has_output=False))
+    yield "ready, with no sensor", partial(draw, replace(fresh, link=LinkChanged(False)), Status(link=None), Hints())
+    yield "spelling", after(ready, Control.SPELL)
     for phase in Phase.READY, Phase.SIGNING, Phase.DECODING, Phase.BROKEN, Phase.SPEAKING, Phase.UNSPOKEN:
         notice = "the glove was unplugged" * (phase is Phase.BROKEN) + "no speaker" * (phase is Phase.UNSPOKEN)
         yield phase.name.lower(), after(replace(ready, phase=phase, speech_seconds=9, notice=notice))
@@ -170,11 +111,16 @@ def _conversation(book: Phrasebook, status: Status, icons: SignIcons, own_icons:
     ranked, decoding = Ranked(0, Translation((("RENT",),), found, rejected=False)), replace(ready, phase=Phase.DECODING)
     yield "the list", after(decoding, ranked)
     yield "the list, not sure", after(decoding, Ranked(0, replace(ranked.translation, rejected=True)))
-    yield "the list, with icons", after(replace(decoding, preferences=Preferences(icons=True)), ranked)
-    yield (
-        "the list, in the largest text",
-        after(replace(decoding, preferences=Preferences(text_size="largest")), ranked),
-    )
+    pictured = replace(decoding, preferences=Preferences(icons=True))
+    largest = replace(decoding, preferences=Preferences(text_size="largest"))
+    yield "the list, with icons", after(pictured, ranked)
+    yield "the list, in the largest text", after(largest, ranked)
+    yield "the list, with moving icons", after(pictured, ranked, Hints(icons=icons))
+    untaught = replace(decoding, world=replace(world, signing_books=frozenset()))
+    yield "the list, with nothing taught", after(untaught, ranked)
+    gapped = tuple(each.text for each in phrases if "{amount}" in each.text or "{name}" in each.text)[:5]
+    values = Translation((("RENT",),), gapped, False, ("NINE", "HUNDRED"), spelled=(Spelled.reading("MAPLE"),))
+    yield "the list, with a signed number and word", after(decoding, Ranked(0, values))
     yield from talk_screens(ready, ranked, status)
 
     def menus(state: State, opening: Open, depth: int = 0, slot: str = "") -> Screens:
@@ -197,6 +143,7 @@ def _conversation(book: Phrasebook, status: Status, icons: SignIcons, own_icons:
     yield from menus(choosing, Open(filling.spelled, (filling.WORD_ALONE, Spelled.reading("MAPLE", "MAPE"))))
     rent = Pick.of(Phrase("Is the rent {amount} a month?", ()))
     yield from menus(choosing, Open(signed.number, (rent, Value("amount", "1,250 dollars", "1250"), ())))
+    yield from menus(choosing, Open(signed.which_phrase, ([Row(rent.shown, Back())] * 2,)))
     for kind in KINDS:
         phrase = next((each for each in phrases if f" {{{kind}}}" in each.text), Phrase(f"It is {{{kind}}}.", ()))
         yield from menus(choosing, Open(filling.slot_values, (Pick.of(phrase),)), slot=kind)

@@ -18,7 +18,8 @@ from ui.hud.partner import Reply, draw_partner
 from ui.hud.screens import Hints, draw
 from ui.hud.talk_screen import LISTENING
 
-Screens = Iterator[tuple[str, Callable[[Canvas], None]]]
+Paint = Callable[[Canvas], None]
+Screens = Iterator[tuple[str, Paint]]
 ON = CaptionsChanged(Listening.ON)
 EARLIER = (
     Line(Kind.SAID, "Is there a laundry in the building?"),
@@ -35,7 +36,7 @@ def talk_screens(ready: State, ranked: Ranked, status: Status) -> Screens:
     def stepped(state: State, *events: object) -> State:
         return reduce(lambda now, event: machine.step(now, event, 0.0)[0], events, state)
 
-    def after(state: State, *events: object) -> Callable[[Canvas], None]:
+    def after(state: State, *events: object) -> Paint:
         return lambda canvas: draw(stepped(state, *events), listening, Hints(), canvas)
 
     talking = stepped(replace(ready, talk=Talk(EARLIER * 100, ON)), ANSWER, GOING_ON)

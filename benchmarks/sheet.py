@@ -1,4 +1,4 @@
-"""A sheet of every screen, at 640 x 480 and at a laptop's size, to look at. It also renews the manual's pictures."""
+"""A sheet of every screen, at 640 x 480 and at a laptop's size, to look at."""
 
 import shutil
 from pathlib import Path
@@ -8,23 +8,12 @@ from boltons.iterutils import chunked
 from pygame import Rect
 
 from benchmarks._screens import Paint, all_screens
-from benchmarks._trials import DOCS
 from phrasebook.book import SHIPPED, read_phrasebook
 from ui.drawing.canvas import Canvas
 from ui.drawing.style import BODY, GROUND, PANEL, SIZE
 
 OUT = Path(__file__).parents[1] / "build" / "screens"
-WINDOWS = (SIZE, (1440, 900))
-IN_THE_MANUAL = {
-    "viewing-signing": "signing",
-    "viewing-list": "the list",
-    "viewing-slot": "menu: type anything, date, step 2, typed",
-    "viewing-sure": "menu: confirming",
-    "viewing-lost": "broken",
-    "viewing-unspoken": "unspoken",
-    "window-typing": "typing, with the keys on the screen",
-    "window-menu": "menu: main",
-}
+WINDOWS = (SIZE, (1366, 768))
 A_PAGE, COLUMNS, LABEL, BORDER = 12, 4, 44, 12
 
 
@@ -38,9 +27,6 @@ def main(_: Path) -> None:
         for number, page in enumerate(chunked(screens.items(), A_PAGE), start=1):
             pygame.image.save(_sheet(dict(page), width, height), OUT / f"{width}x{height}-{number:02}.png")
     print(f"  {len(screens)} screens, {A_PAGE} to a page, are in {OUT}")
-    for file, name in IN_THE_MANUAL.items():
-        screens[name](canvas := Canvas())
-        pygame.image.save(canvas.surface, DOCS / "images" / f"{file}.png")
 
 
 def _sheet(screens: dict[str, Paint], width: int, height: int) -> pygame.Surface:

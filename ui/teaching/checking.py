@@ -18,7 +18,7 @@ LEARN, AGAIN = "Learn my way", "Try again"
 class Checker:
     def __init__(self, dialogue: Dialogue, action: Action, wearer: Wearer, check: SignCheck, icons: SignIcons) -> None:
         self._dialogue, self._action, self._wearer, self._check, self._icons = dialogue, action, wearer, check, icons
-        self._verdict: Verdict = "Press Sign. Sign this your own way. Then press Done", None
+        self._verdict: Verdict = "Press Sign. Then sign this your own way", None
         self.recorded: list[str] = []
 
     def run(self) -> None:

@@ -39,7 +39,7 @@ def _draw_sitting(status: Status, canvas: Canvas) -> None:
     example, view = side_by_side(above, [3, 5], MARGIN)
     picture, words = cut_bottom(example, 76)
     draw(canvas, picture, seated)
-    canvas.text("Show your head, chest and hands. Face the light.", words, SMALL)
+    canvas.text("Show your head, chest and hands.\nFace the light.", words, SMALL)
     draw_view(canvas, view, status)
     link = status.parts.get("camera")
     if link and not link.up:
