@@ -28,6 +28,7 @@ from phrasebook.reach import for_simulation
 from recognizer.base.model import BaseModel
 from recognizer.models import AnyModel
 from ui.conversation.errands import Errand, Task
+from ui.conversation.learning import Learning
 from ui.conversation.messages import report
 from ui.conversation.state import State, World
 from ui.conversation.talk import Talk
@@ -183,6 +184,8 @@ class _Senses:
             state = replace(state, notice=f"That did not work: {error}")
         if errand.task is Task.SEE_SENSORS:
             return state, None
+        if errand.text:  # a phrase or a sign, and there is news only if it was learned
+            state = replace(state, learning=Learning(undoable=errand.text if state.news else ""))
         self.running.close()
         self.files = Recovery(profile)
         self.options = replace(self.options, simulated=self.options.simulated and errands.wanted.simulated)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from calibration.history.actions import Action
 from calibration.profile import Profile
+from calibration.teaching import in_use
 from calibration.teaching.own_signs import TeachingPlan, plan_alphabet, plan_numbers, plan_teaching
 from device.data.errors import HandsayError
 from device.data.takes import glosses
@@ -76,14 +77,16 @@ class Errands:
     def _teach(self, dialogue: Dialogue, errand: Errand, book: Phrasebook) -> str:
         profile, model = self.profile, self.wanted.model_to_teach(self.profile)
         plan = _plan(errand, model, book)
+        # The menu's "Undo learning" takes back one phrase or sign, however it was taught in the conversation.
+        command = in_use.COMMAND if errand.text else "teach" if plan else "record"
         if plan and not plan.prompts:
-            with Action(profile, "teach").change() as change:
+            with Action(profile, command).change() as change:
                 plan.keep_phrase(change)
             return f"Added: {errand.text}" if errand.text else "I know all of those already"
         if errand.task is Task.LESSONS and not next_lesson(book, profile.store):
             return "You have done all the lessons"
         wearer = wearer_of(profile, profile.load_settings(), dialogue.hub)
-        session = TeachingSession(dialogue, profile, "teach" if plan else "record", wearer, book, self.recipe, model)
+        session = TeachingSession(dialogue, profile, command, wearer, book, self.recipe, model)
         with suppress(Left):
             session.fit()
             if plan:

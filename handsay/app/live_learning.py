@@ -14,6 +14,7 @@ from phrasebook.book import SHIPPED, Phrasebook
 from phrasebook.own import with_texts
 from phrasebook.reach import can_sign
 from phrasebook.ways import with_whole_signs
+from recognizer.base.model import BaseModel, load_base_model
 from recognizer.models import AnyModel, can_spell
 from ui.conversation.learning import Learn, LearningDone, SignsChanged, Unlearn
 from ui.hud.screens import Hints
@@ -51,7 +52,10 @@ class LiveLearning:
     follows_profile: bool  # or else another model was named, and stays in use
 
     def __post_init__(self) -> None:
+        """Notes the model to go back to, if an undo leaves the profile with none."""
         self._first_model = None if self.files.profile.model.exists() else self.recognizer.model
+        if isinstance(self.recognizer.model, BaseModel):
+            self._first_model = load_base_model()
 
     def change(self, asked: Learn | Unlearn) -> None:
         self.recognizer.between_takes(partial(self._change, asked, self.recognizer.last_take()))

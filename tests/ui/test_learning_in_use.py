@@ -1,5 +1,6 @@
 """A phrase that the list missed is learned from the take just made, if the wearer agrees."""
 
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from calibration.exchange.tables import write_table
 from calibration.history.undoing import entries, undo
 from calibration.profile import Profile
 from calibration.teaching.in_use import learn_in_use
+from device.controls.bindings import BOUNCE_SECONDS
 from device.data.errors import HandsayError
 from device.data.frames import Frames
 from device.data.takes import Take
@@ -20,7 +22,8 @@ from phrasebook.translator import Translator
 from phrasebook.ways import likely_ways
 from recognizer.base.model import load_base_model
 from tests.recognizer.test_base_model import filmed, made_up, signed
-from tests.support.commands import Headless
+from tests.support.commands import Headless, Windowed
+from tests.support.wearer import pause
 from tests.ui.test_machine import Wearer
 from ui.conversation.events import DropTake
 from ui.conversation.learning import Learn
@@ -125,6 +128,42 @@ def test_the_base_model_finds_a_saved_phrase_by_meaning_and_learns_one_as_a_new_
     assert Translator(profile.load_model(), profile.phrasebook()).translate(again).phrases[0] == "So be it."
     undo(profile)
     assert (profile.load_model(), profile.phrases.exists(), profile.store.takes()) == (None, False, {})
+
+
+def test_a_phrase_taught_from_the_menu_is_undone_there_and_the_shipped_signs_still_work(tmp_path):
+    base, profile, text = load_base_model(), Profile.named(), "Is there a gym?"
+    profile.set_settings(preferences=profile.load_settings().preferences.changed(to_teach=[text]))
+    takes = [Take(sign, signed(base, sign), ()) for sign in ("DOG", "HELLO")]
+    write_table(takes, table := tmp_path / "takes.csv")
+    (book := tmp_path / "book.csv").write_text("text,signs\nHello.,HELLO\n")
+    with Windowed("run", "--glove", f"replay:{table}", "--phrasebook", book, "--voice", "system") as session:
+        session.expect("link", up=True)
+        go_slowly(session, "Menu", "Teach", f"Saved: {text}", "Skip")  # a replay is taken for a glove to fit
+        session.expect("prompt")
+        pause()
+        session.perform()
+        session.expect("recorded")
+        pause()
+        session.send("press")
+        session.expect("ready")
+        assert "IS-THERE-A-GYM" in profile.load_model().signs
+        go_slowly(session, "Menu", f"Undo learning: {text}")
+        session.expect("unlearned")
+        assert not profile.load_model()
+        pause()
+        session.perform()
+        assert session.expect("choices")["phrases"][0] == "Hello."
+
+
+def go_slowly(session, *rows):
+    """A window takes keys that come quickly for bounces and doubles."""
+    for row in rows:
+        pause()
+        session.send("previous")
+        while session.expect("highlight")["text"] != row:
+            time.sleep(2 * BOUNCE_SECONDS)
+            session.send("previous")
+        session.send("select")
 
 
 def test_a_take_without_movement_is_not_kept():

@@ -143,7 +143,7 @@ class Canvas:
         self.text(text, box, LARGE, colour, left=True, bold=True)
 
     def footer(self, *hints: str) -> None:
-        self.text("   ·   ".join(filter(None, hints)), FOOTER, TINY, QUIET)
+        self.text("  ·  ".join(filter(None, hints)), FOOTER, TINY, QUIET)
 
     def strip(self, text: str, box: Rect, colour: Colour, size: int = TINY) -> None:
         """A few words that must be noticed."""

@@ -36,6 +36,7 @@ MARKS = {"question": "ASK", "statement": "TELL", "negative": "NOT"}
 CAUTIONS = {"NOT SURE": "Not sure", "SURE?": "Are you sure?"}
 MARK_WIDTH, ARROW_WIDTH, TICK_WIDTH = 64, 20, 36
 ROW_HEIGHT, LEAST_ROW_HEIGHT, MOST_COLUMNS, MOST_IN_COLUMNS = 64, 42, 3, 48
+ROWS_A_PAGE = 6
 ICON_ROW_HEIGHT, ICON_SIDE, MOST_ICONS = 100, 68, 6
 
 
@@ -59,8 +60,9 @@ def draw_menu(canvas: Canvas, area: Rect, menu: Menu, size: int, icons: SignIcon
         draw_rows(canvas, area, menu, places, size, height)
     elif status.key_hints and (columns := _columns(menu.rows[first:], area)) > 1:
         draw_rows(canvas, area, menu, places, BODY, LEAST_ROW_HEIGHT, columns)
-    else:  # a ranked list must not need a second page, even under the partner's words
-        draw_rows(canvas, area, menu, places, size, max(area.height // 6, LEAST_ROW_HEIGHT))
+    else:  # the ranked list should not need a second page, where "None of these" would be out of sight
+        count = ROWS_A_PAGE if menu.opened_by else len(places)
+        draw_rows(canvas, area, menu, places, size, max(area.height // count, LEAST_ROW_HEIGHT))
 
 
 def draw_header(canvas: Canvas, menu: Menu) -> int:

@@ -8,6 +8,7 @@ from calibration.settings.preferences import TEXT_SIZES
 from device.controls.bindings import Control
 from device.source import ButtonPressed
 from ui.conversation.errands import Task
+from ui.conversation.menus.filling import WORD_ALONE
 from ui.conversation.menus.talking import is_big_text, is_reading
 from ui.conversation.messages import Typed
 from ui.conversation.pointing import Pointed
@@ -113,7 +114,7 @@ def _keys(state: State, status: Status) -> tuple[str, ...]:
     """Only those that do something now."""
     if state.phase is Phase.READY:
         sign = "Space: sign" if _can_sign(state, status) else ""
-        return sign, "Down: next button", "Ctrl+R: say again" if state.said else "", "Ctrl+Q: quit"
+        return sign, "Down: move", "Ctrl+R: say again" if state.said else "", "Ctrl+Q: quit"
     if state.phase is not Phase.CHOOSING:
         return KEYS.get(state.phase, ())
     if state.menus[-1].misspelled is not None:
@@ -220,7 +221,7 @@ def _signing(canvas: Canvas, area: Rect, state: State, status: Status) -> None:
     above, below = cut_bottom(area, 48)
     draw_sensors(canvas, above, status)
     if not working:
-        spelled = state.spelling and state.spelling.shown
+        spelled = state.spelling.shown if state.spelling and state.spelling is not WORD_ALONE else ""
         canvas.text(status.performing or spelled or "Press Done when you finish", below, LARGE)
         _offers(canvas, state, ("Done", Control.PRESS), ("Cancel", Control.STOP))
 
