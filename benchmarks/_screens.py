@@ -14,7 +14,7 @@ from device.camera.pictures import view_of
 from device.camera.simulated import SHOWN_HAND, draw_picture
 from device.controls.bindings import Control
 from device.simulation.signer import SimulatedSigner
-from device.source import LinkChanged
+from device.source import CONNECTING, LinkChanged
 from device.speech.events import VoiceChanged
 from phrasebook.book import COMMITS, Phrase, Phrasebook
 from phrasebook.lookup import Spelled
@@ -93,6 +93,7 @@ def _conversation(book: Phrasebook, status: Status, icons: SignIcons, own_icons:
     yield "ready, for a first try", after(fresh, hints=Hints(to_try="RENT COST", icons=icons))
     yield "ready, in the demo", after(fresh, hints=Hints(simulated_next="How much is the rent?"))
     yield "ready, with a fault", after(replace(fresh, notice="That take was lost: the glove was unplugged"))
+    yield "ready, while the sensors start", after(replace(fresh, link=CONNECTING))
     yield "ready, with news", after(replace(ready, news="Learned: Is there a gym?", keeping_notes=True))
     yield "ready, with no speaker", after(replace(ready, has_output=False))
     yield "ready, with no sensor", partial(draw, replace(fresh, link=LinkChanged(False)), Status(link=None), Hints())

@@ -66,6 +66,7 @@ def main(folder: Path) -> None:
 
 def _sign_and_speak(wearer: Sitter) -> None:
     wearer.expect("voice")
+    wearer.shows("Sensors")
     with _filmed(wearer, IMAGES / "demo.gif"):
         wearer.choose("Sign")
         wearer.photograph("guide-signing", "Done")

@@ -11,12 +11,13 @@ import pytest
 from calibration.teaching.sign_check import examples
 from device.camera.pictures import view_of
 from device.data.frames import Frames
-from device.source import LinkChanged
+from device.source import CONNECTING, LinkChanged
 from phrasebook.book import SHIPPED, read_phrasebook
 from ui.conversation.events import TOO_SHORT
 from ui.drawing.canvas import Canvas
 from ui.hub.frontend import Status
 from ui.hub.hub import Hub
+from ui.hud.status_bar import draw_status
 from ui.hud.traces import draw_sensors
 from ui.hud.wording import plainly
 from ui.teaching.webcam import _draw_sitting
@@ -52,6 +53,12 @@ def test_sitting_is_called_good_only_when_the_picture_has_no_warning(warning, ad
     view = replace(view_of(np.zeros((48, 64, 3), np.uint8), None), warning=warning)
     status = Status(parts={"camera": LinkChanged(True)}, view=view, sighting=FRAMES)
     assert words_of(partial(_draw_sitting, status))[-1] == advice
+
+
+def test_a_camera_that_is_still_starting_is_not_called_missing():
+    starting, lost = Status(parts={"camera": CONNECTING}), Status(parts={"camera": LinkChanged(False, "unplugged")})
+    assert [words_of(partial(draw_status, status=each)) for each in (starting, lost)] == [["Starting"], ["No camera"]]
+    assert [words_of(partial(_draw_sitting, each))[-1] for each in (starting, lost)] == ["One moment", "Unplugged"]
 
 
 def test_a_signs_example_is_an_everyday_phrase():

@@ -57,6 +57,12 @@ class Status:
         return not self.own_controls
 
     @property
+    def camera_fault(self) -> str:
+        """Why the camera is down. One that is still starting has no fault."""
+        link = self.parts.get("camera", CONNECTING)
+        return "" if link.up or link == CONNECTING else link.reason
+
+    @property
     def has_glove(self) -> bool:
         return "glove" in self.parts or not self.parts
 

@@ -6,7 +6,7 @@ from pygame import Rect
 
 from calibration.settings.preferences import TEXT_SIZES
 from device.controls.bindings import Control
-from device.source import ButtonPressed
+from device.source import CONNECTING, ButtonPressed
 from ui.conversation.errands import Task
 from ui.conversation.menus.filling import WORD_ALONE
 from ui.conversation.menus.talking import is_big_text, is_reading
@@ -151,7 +151,7 @@ def _ready(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hint
 
 def _talking(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hints, size: int) -> None:
     """The ready screen with the conversation on it."""
-    lost_link = state.link.reason if status.link and not state.link.up else ""
+    lost_link = state.link.reason if status.link and not state.link.up and state.link != CONNECTING else ""
     unheard = Outcome.UNHEARD if state.outcome is Outcome.UNHEARD else ""
     if fault := state.notice or lost_link or unheard:
         top, area = cut_top(area, 56)
@@ -181,6 +181,8 @@ def _alone(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hint
         canvas.text("Type, or pick a phrase", words, LARGER)
         if Task.CHOOSE_CAMERA in state.world.tasks:
             canvas.text("To sign, set up a camera or a glove in the Menu.", advice, SMALL, QUIET)
+    elif state.link == CONNECTING:
+        canvas.text("One moment", middle, HUGE, QUIET)
     elif not state.link.up:
         canvas.notice(state.link.reason, middle)
     elif hints.simulated_next:

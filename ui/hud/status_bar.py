@@ -2,6 +2,7 @@
 
 from pygame import Rect
 
+from device.source import CONNECTING
 from ui.drawing.canvas import TITLE_END, Canvas
 from ui.drawing.style import CAUTION, FAULT, FOOTER, GAP, GOOD, HEADER, PARTNER, QUIET, TINY, Colour
 from ui.drawing.typesetting import text_width
@@ -14,8 +15,10 @@ def draw_status(canvas: Canvas, status: Status) -> None:
     badges = [(status.label.capitalize(), CAUTION)] * bool(status.label)
     badges += [("Listening", PARTNER)] * status.listening
     parts = status.parts or ({"glove": status.link} if status.link else {})
-    if down := [part for part, link in parts.items() if not link.up]:
+    if down := [part for part, link in parts.items() if not link.up and link != CONNECTING]:
         badges.append((f"No {down[0]}" if len(down) == 1 else "No sensor", FAULT))
+    elif CONNECTING in parts.values():
+        badges.append(("Starting", CAUTION))
     elif parts and len(badges) < 2:  # a third would make them all too small
         badges.append((next(iter(parts)).capitalize() if len(parts) == 1 else "Sensors", GOOD))
     _draw_badges(canvas, badges)

@@ -113,6 +113,5 @@ def _draw_upright(status: Status, canvas: Canvas) -> None:
 
 
 def _draw_words(canvas: Canvas, box: Rect, status: Status, words: str) -> None:
-    link = status.parts.get("camera")
-    down = as_shown(link.reason) if link and not link.up else ""
+    down = as_shown(status.camera_fault)
     canvas.text(down or words, box, BODY, FAULT if down else TEXT)

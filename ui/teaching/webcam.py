@@ -41,9 +41,8 @@ def _draw_sitting(status: Status, canvas: Canvas) -> None:
     draw(canvas, picture, seated)
     canvas.text("Show your head, chest and hands.\nFace the light.", words, SMALL)
     draw_view(canvas, view, status)
-    link = status.parts.get("camera")
-    if link and not link.up:
-        canvas.text(as_shown(link.reason), below, BODY, FAULT)
+    if status.camera_fault:
+        canvas.text(as_shown(status.camera_fault), below, BODY, FAULT)
     elif not status.sighting:
         canvas.text("One moment", below, LARGE, QUIET)
     elif advice := framing_advice(status.sighting) or _picture_advice(status):
