@@ -11,7 +11,7 @@ from device.controls.bindings import Bindings, Control
 from device.source import ButtonPressed
 from phrasebook.book import SHIPPED, read_phrasebook
 from phrasebook.slots import Draft
-from ui.conversation.menu import Pick
+from ui.conversation.menu import Open, Pick
 from ui.conversation.menus import browsing
 from ui.conversation.messages import Typed
 from ui.conversation.state import ALL_TEXT, Outcome, Phase, State, World
@@ -87,7 +87,8 @@ def test_every_shipped_phrase_is_whole_and_legible_at_every_text_size(size, monk
         state = State(World(books, date.min), Preferences(book=name, text_size=size), Phase.CHOOSING)
         for menu in (browsing.topic(state, topic) for topic in {phrase.topic for phrase in book.phrases}):
             for place in range(0, len(menu.rows), 3):
-                draw(replace(state, menus=(replace(menu, highlighted=place),)), Status(), Hints(), canvas)
+                opened = replace(menu, highlighted=place, opened_by=Open(browsing.topic))
+                draw(replace(state, menus=(opened,)), Status(), Hints(), canvas)
 
 
 def test_no_state_is_told_by_colour_alone():
