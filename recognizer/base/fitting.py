@@ -31,7 +31,7 @@ SHIPPED_STEPS = 0.5  # what a shipped prototype counts for in each state, agains
 def fitted(weights: Weights, own: OwnSigns, encoded: Mapping[int, Steps], progress: Progress = iter) -> OwnSigns:
     """With its takes' steps and its signs' states. `encoded` has the steps that are known, by the take's number."""
     steps = _steps(weights, own, encoded, progress)
-    return replace(own, steps=steps, states=_states(weights, own.labels, steps.by_take(weights)))
+    return replace(own, steps=steps, states=_states(weights, own.labels, steps))
 
 
 def _steps(weights: Weights, own: OwnSigns, encoded: Mapping[int, Steps], progress: Progress) -> OwnSteps:
@@ -41,11 +41,10 @@ def _steps(weights: Weights, own: OwnSigns, encoded: Mapping[int, Steps], progre
     return OwnSteps.of(weights, [by_take[number] for number in range(len(own.labels))])
 
 
-def _states(weights: Weights, labels: Sequence[tuple[str, ...]], by_take: Sequence[Steps]) -> OwnStates:
-    edge = Steps.of_rest(1, weights).astype(np.float16)
-    steps = Steps.joined([piece for each in by_take for piece in (edge, each, edge)])
+def _states(weights: Weights, labels: Sequence[tuple[str, ...]], encoded: OwnSteps) -> OwnStates:
+    edge, steps = Steps.of_rest(1, weights), encoded.end_to_end
     labels = [tuple(sign for sign in label if sign != NOT_SIGNING) for label in labels]
-    examples = list(zip(labels, steps.split(len(each) + 2 for each in by_take), strict=True))
+    examples = list(zip(labels, steps.split(encoded.counts), strict=True))
     signs = tuple(sorted({sign for label in labels for sign in label}))
     shipped = dict(zip(weights.signs, weights.prototypes, strict=True))
     priors = np.zeros((len(signs), edge.embeddings.shape[1]), np.float32)
@@ -55,10 +54,10 @@ def _states(weights: Weights, labels: Sequence[tuple[str, ...]], by_take: Sequen
     hints = np.vstack([edge.embeddings, SHARPNESS / 2 * priors.repeat(STATES, axis=0)])
     own = OwnStates(weights.fingerprint, signs, np.full(len(signs), STATES), hints, np.zeros(len(hints), np.float32))
     for done in range(1, ROUNDS + 1):
-        rows = _aligned(examples, own)
+        rows = _aligned(examples, own, edge)
         # A sign is made dearer round by round, lest one that began badly be squeezed out.
         own = _means(own, steps.embeddings, rows, priors, OWN_COSINE * (done / ROUNDS))
-    rows = _aligned(examples, own)
+    rows = _aligned(examples, own, edge)
     # Details get a say only from the refitting: in a few takes, most of them are chance.
     return refitted(replace(own, vectors=np.pad(own.vectors, [(0, 0), (0, steps.details.shape[1])])), steps, rows)
 
@@ -75,18 +74,17 @@ def _means(own: OwnStates, embeddings: Floats, rows: Indices, priors: Floats, ne
     return replace(own, vectors=vectors, biases=biases)
 
 
-def _aligned(examples: Sequence[Example], own: OwnStates) -> Indices:
-    """The row of every step. A take that is too short for its signs counts as a gap."""
+def _aligned(examples: Sequence[Example], own: OwnStates, edge: Steps) -> Indices:
+    """The row of every step. A take that is too short for its signs counts as a gap.
+
+    Each take is aligned between two `edge` steps of rest, since one that is cut close has none of its own.
+    """
     topology, phases = topology_of(own.signs, own.lengths), phases_of(own.lengths)
     aligned = []
-    for signs, steps in examples:
-        chain = topology.sentence(signs)
+    for signs, signed in examples:
+        chain, steps = topology.sentence(signs), Steps.joined([edge, signed, edge])
         rows = np.maximum(chain - SHARED_STATES + 1, 0)
-        scores = (
-            steps.embeddings.astype(np.float32) @ own.vectors[rows].T
-            + own.biases[rows]
-            + steps.phases[:, phases[chain]]
-        )
+        scores = steps.embeddings @ own.vectors[rows].T + own.biases[rows] + steps.phases[:, phases[chain]]
         path = Path.through(chain, scores, topology)
-        aligned.append(rows[path.places] * (path.score > IMPOSSIBLE))
+        aligned.append(rows[path.places[1:-1]] * (path.score > IMPOSSIBLE))
     return np.concatenate(aligned)

@@ -46,13 +46,17 @@ class OwnSteps:
         counts = np.array([len(each) for each in by_take])
         return cls(weights.fingerprint, counts, steps.embeddings, steps.details, steps.phases)
 
+    @property
+    def end_to_end(self) -> Steps:
+        return Steps(self.embeddings, self.details, self.phases)
+
     def by_take(self, weights: Weights) -> list[Steps]:
         """Empty, unless these weights made them."""
         stored, rest = (self.embeddings, self.details, self.phases), Steps.of_rest(0, weights)
         shapes = [(self.counts.sum(), each.shape[1]) for each in (rest.embeddings, rest.details, rest.phases)]
         if self.fingerprint != weights.fingerprint or [each.shape for each in stored] != shapes:
             return []
-        return Steps(*stored).split(self.counts)
+        return self.end_to_end.split(self.counts)
 
 
 @dataclass(frozen=True, eq=False)
