@@ -22,22 +22,27 @@ LEAST_SIGNS, SIGNS_A_FRAME = 20, 0.25  # a longer take may hold more signs, and 
 class Glance:
     """A rough search for each of these signs by itself, with some of its states and some of the frames."""
 
-    def __init__(self, model: Model, signs: Collection[str]) -> None:
-        self.signs = sorted(signs)
+    def __init__(self, model: Model, signs: Collection[str], states: int = STATES_GLANCED) -> None:
+        self.signs, self._states = sorted(signs), states
         variants = [model.topology.variants[sign] for sign in self.signs]
         self._firsts = np.cumsum([0, *map(len, variants[:-1])])
         firsts, lengths = np.array([(chain[0], len(chain) - 1) for chains in variants for chain in chains]).T
-        shares = (np.arange(STATES_GLANCED) + 0.5) / STATES_GLANCED
+        shares = (np.arange(states) + 0.5) / states
         glanced = firsts + np.outer(shares, lengths).astype(np.intp)
         self._score = model.scorer.of_states(glanced.ravel())
 
+    def scores(self, observations: Floats) -> Floats:
+        """(frames, states glanced, the variants of all the signs)."""
+        return self._score(observations).reshape(len(observations), self._states, -1)
+
     def merits(self, observations: Floats) -> Floats:
         """For each sign, what its states gain over whichever stretch of the take suits it best."""
-        scores = self._score(observations[::FRAMES_APART])
+        by_state = self.scores(observations[::FRAMES_APART])
+        scores = by_state.reshape(len(by_state), -1)
         scores -= PAR * scores.max(axis=1, keepdims=True) + (1 - PAR) * scores.mean(axis=1, keepdims=True)
-        by_state = scores.reshape(len(scores), STATES_GLANCED, -1)
+        by_state = scores.reshape(by_state.shape)
         # The best sum that ends in each state. The first rows lie before the sign, which may begin at any frame.
-        sums = np.full((3 + STATES_GLANCED, by_state.shape[2]), TOO_SHORT, scores.dtype)
+        sums = np.full((3 + self._states, by_state.shape[2]), TOO_SHORT, scores.dtype)
         sums[2] = 0
         best = sums[-1].copy()
         for frame in by_state:

@@ -56,7 +56,7 @@ def takes_in_frame(table: pl.DataFrame | pl.LazyFrame, origin: Path) -> list[Tak
         raise HandsayError(f"{origin} has no column named {' or '.join(missing)}")
     channels = _channel_columns(origin, names.values())
     of_channels = [place for place, column in enumerate(table.collect_schema()) if names.get(column) in channels]
-    sheet, cells = typed_cells(table.drop(pl.nth(of_channels)).collect(), origin, LABELS)
+    sheet, cells = typed_cells(table.drop(pl.selectors.by_index(of_channels)).collect(), origin, LABELS)
     check_lengths(origin, run_ends(cells))
     (time,) = as_numbers(sheet, cells, ["time"])
     index = TakeIndex.of(sheet, cells.with_columns(required_numbers(sheet, cells[LINE], *time)))

@@ -63,7 +63,8 @@ class TakeIndex:
         if (np.diff(self.order) != 1).any():
             values = values[self.order]
         return [
-            Take(name, Frames(channels, self.times[rows], values[rows]), *facts) for rows, name, *facts in self.entries
+            Take(name, Frames(channels, self.times[rows], values[rows]), signs, *wearer)
+            for rows, name, signs, *wearer in self.entries
         ]
 
 

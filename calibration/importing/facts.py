@@ -1,6 +1,7 @@
 """The names under which logs say what was signed, by whom and how fast: in comments, or over columns."""
 
 import re
+from functools import lru_cache
 
 from calibration.importing.log import Facts
 
@@ -24,10 +25,12 @@ ONLY_IN_COMMENTS = {
 PAIR = re.compile(r"(\w[\w ()]{0,40}?)\s*[:=]\s*(.*?)\s*(?:[,;|\t]\s*(?=\w[\w ]*[:=])|\s(?=\w+=)|$)")
 
 
+@lru_cache(maxsize=4096)  # every file of a folder has the same columns
 def key_of(name: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", name.lower()))
 
 
+@lru_cache(maxsize=4096)
 def fact_named(name: str) -> str | None:
     return next((fact for fact, pattern in NAMES.items() if pattern.fullmatch(key_of(name))), None)
 

@@ -7,8 +7,8 @@ from calibration.importing.report import Report
 from calibration.importing.sensors import SENSOR
 from device.camera.formats import is_video
 
-LOG_SUFFIXES = ("", ".csv", ".tsv", ".txt", ".log", ".dat", ".cap", ".json", ".jsonl", ".ndjson")
-LOG_SUFFIXES += (".parquet", ".npy", ".grt", ".cbor", ".labels")
+LOG_SUFFIXES = {"", ".csv", ".tsv", ".txt", ".log", ".dat", ".cap", ".json", ".jsonl", ".ndjson"}
+LOG_SUFFIXES |= {".parquet", ".npy", ".grt", ".cbor", ".labels"}
 PHONE_SENSORS = ("accelerometer", "gyroscope")
 DOCUMENTS = ("readme", "license", "licence", "copying", "notes")
 BOOK_SUFFIX = ".phrases.csv"

@@ -53,7 +53,7 @@ def _parsed(text: str) -> Node:
     for token in parser.iter_parse():
         depth += (token in ("(", "[")) - (token in (")", "]"))
         _check_depth(depth)
-    return parser.feed_eof(token)
+    return parser.feed_eof(token)  # type: ignore[no-untyped-call]
 
 
 def _check_depth(depth: int) -> None:
