@@ -47,10 +47,17 @@ class Likeness:
 
     def of(self, sequences: Sequence[Pattern]) -> NDArray[np.float64]:
         """(sequences, patterns), from 0 to 1. Rare signs count most, and pronouns least."""
-        spelled = [self._spell(meanings(signs)) for signs in sequences]
-        likeness = process.cdist(spelled, self._spelled, scorer=Indel.normalized_similarity, dtype=np.float64)
+        terms = [_terms(signs, meanings(signs)) for signs in sequences]
+        touched = np.zeros(len(self._weights), bool)  # the other patterns have nothing in common with any sequence
+        for term in self._holding.keys() & set().union(*terms):
+            touched[self._holding[term]] = True
+        rows, spelled = np.flatnonzero(touched), [self._spell(meanings(signs)) for signs in sequences]
+        listed = [self._spelled[row] for row in rows.tolist()]
+        in_order = process.cdist(spelled, listed, scorer=Indel.normalized_similarity, dtype=np.float64)
+        shared = np.array([self._shared(each, rows) for each in terms])
+        likeness = np.zeros((len(sequences), len(touched)))
+        likeness[:, rows] = INEXACT * (ORDER_SHARE * in_order + (1 - ORDER_SHARE) * shared)
         for row, signs in zip(likeness, sequences, strict=True):
-            row[:] = INEXACT * (ORDER_SHARE * row + (1 - ORDER_SHARE) * self._shared(signs))
             row[self.rows.get(signs, [])] = 1
         return likeness
 
@@ -63,14 +70,14 @@ class Likeness:
         )
         return np.asarray(order_share * in_order + (1 - order_share) * in_any_order, np.float64)
 
-    def _shared(self, signs: Pattern) -> NDArray[np.float64]:
-        """The weight of what the signs and each pattern have in common, over the weight of both."""
+    def _shared(self, terms: Sequence[Term], rows: NDArray[np.intp]) -> NDArray[np.float64]:
+        """The weight of what these terms and each of those patterns have in common, over the weight of both."""
         shared, total = np.zeros(len(self._weights)), 0.0
-        for term in _terms(signs, meanings(signs)):
+        for term in terms:
             total += (weight := self._weight(term))
             if term in self._holding:
                 shared[self._holding[term]] += 2 * weight
-        return shared / (total + self._weights)
+        return shared[rows] / (total + self._weights[rows])
 
     def _weight(self, term: Term) -> float:
         name, time = term
