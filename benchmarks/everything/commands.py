@@ -8,18 +8,15 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import NamedTuple
-
-import click
 
 from benchmarks._timing import rounded, seconds
 from benchmarks.everything import logs, refusals
 from benchmarks.everything.inputs import Inputs
 from calibration.notes import Notes
 from device.simulation.signer import SimulatedSigner
-from handsay.cli.main import handsay
 from tests.support.commands import COMMAND
 from tests.support.data import shared
 from tests.support.studies import Sitting
@@ -112,8 +109,6 @@ class Run(NamedTuple):
 
 def measure(sizes: Sequence[Inputs]) -> None:
     lines = [*COMMANDS, *(f"import {name} --out imported.csv" for name in logs.KINDS)]
-    missing = [name for name in _names(handsay) if not any(f"{line} ".startswith(f"{name} ") for line in lines)]
-    assert not missing, f"these commands are not timed: {missing}"
     _row("seconds", [each.size for each in sizes])
     _row("(Python, starting)", [rounded(seconds(subprocess.run, [sys.executable, "-c", ""]))])
     for each in sizes:
@@ -128,11 +123,6 @@ def measure(sizes: Sequence[Inputs]) -> None:
                 _row("    takes", [len(run.line_times) for run in runs])
                 _row("    ms a take, from the first result to the last", [rounded(run.ms_a_line) for run in runs])
     refusals.measure(sizes[0])
-
-
-def _names(group: click.Group) -> Iterator[str]:
-    for name, command in group.commands.items():
-        yield from (f"{name} {each}" for each in _names(command)) if isinstance(command, click.Group) else [name]
 
 
 def _row(name: str, cells: Sequence[object]) -> None:

@@ -45,11 +45,11 @@ def _changes(table: Table, name: str, fact: str) -> Marks:
     numbers_rows = key_of(name) != "take" and not column.has_nulls() and changes_in(column).mean() > 0.6
     if not column.count() or (fact in ("take", BLOCK) and numbers_rows):
         return []
-    column = one_spelling(as_text(column))
+    column = column.fill_nan(None) if column.dtype.is_float() else one_spelling(as_text(column))
     once = column.has_nulls() and not (column == column.shift()).any()
     rows = np.flatnonzero(column.is_not_null().to_numpy() if once else changes_in(column))
     check_take_count(table.path, len(rows))
-    return [(row, {fact: text or ""}) for row, text in zip(rows.tolist(), column.gather(rows), strict=True)]
+    return [(row, {fact: text or ""}) for row, text in zip(rows.tolist(), as_text(column.gather(rows)), strict=True)]
 
 
 def _rates(table: Table) -> Iterator[float]:
