@@ -42,7 +42,7 @@ class Glance:
         scores -= PAR * scores.max(axis=1, keepdims=True) + (1 - PAR) * scores.mean(axis=1, keepdims=True)
         by_state = scores.reshape(by_state.shape)
         # The best sum that ends in each state. The first rows lie before the sign, which may begin at any frame.
-        sums = np.full((3 + self._states, by_state.shape[2]), TOO_SHORT, scores.dtype)
+        sums = np.full((3 + self._states, by_state.shape[-1]), TOO_SHORT, scores.dtype)
         sums[2] = 0
         best = sums[-1].copy()
         for frame in by_state:
