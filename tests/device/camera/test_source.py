@@ -304,7 +304,7 @@ def test_what_cannot_be_opened_is_an_error_only_if_it_must_exist(name, cause, tm
         assert cause in events.link(up=False).reason
 
 
-@pytest.mark.parametrize(("platform", "advice"), [("darwin", "allow it when macOS asks"), ("win32", "plugged in")])
+@pytest.mark.parametrize(("platform", "advice"), [("darwin", "allow it when macOS asks"), ("win32", "plug it in")])
 def test_elsewhere_a_webcam_is_opened_beside_the_window_and_tried_again(platform, advice, monkeypatch, webcam):
     monkeypatch.setattr("device.camera.webcam.sys", SimpleNamespace(platform=platform))
     with started(camera("7", must_exist=True)) as events:
