@@ -37,12 +37,11 @@ class Glance:
 
     def merits(self, observations: Floats) -> Floats:
         """For each sign, what its states gain over whichever stretch of the take suits it best."""
-        by_state = self.scores(observations[::FRAMES_APART])
-        scores = by_state.reshape(len(by_state), -1)
+        scores = self._score(observations[::FRAMES_APART])
         scores -= PAR * scores.max(axis=1, keepdims=True) + (1 - PAR) * scores.mean(axis=1, keepdims=True)
-        by_state = scores.reshape(by_state.shape)
+        by_state = scores.reshape(len(scores), self._states, -1)
         # The best sum that ends in each state. The first rows lie before the sign, which may begin at any frame.
-        sums = np.full((3 + self._states, by_state.shape[-1]), TOO_SHORT, scores.dtype)
+        sums = np.full((3 + self._states, by_state.shape[2]), TOO_SHORT, scores.dtype)
         sums[2] = 0
         best = sums[-1].copy()
         for frame in by_state:
