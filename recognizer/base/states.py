@@ -78,7 +78,7 @@ class States:
 
 def topology_of(signs: tuple[str, ...], lengths: Indices) -> Topology:
     """Staying and stepping are free: the encoder's phases know more about timing than a state's dwell could."""
-    transitions = np.zeros((SHARED_STATES + lengths.sum(), 3))
+    transitions = np.zeros((SHARED_STATES + lengths.sum(), 3), np.float32)  # so the search runs in float32
     transitions[SHARED_STATES:, SKIP] = -SKIP_COST
     transitions[SHARED_STATES + np.cumsum(lengths) - 1, SKIP] = 0  # straight into the next sign
     transitions[[START[-1], END[-1], MOVEMENT], SKIP] = IMPOSSIBLE

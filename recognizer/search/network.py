@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from recognizer.arrays import IMPOSSIBLE, Floats, Indices
 from recognizer.grammars.graph import BEGINNING, SignGraph
@@ -16,13 +16,13 @@ MAX_REMEMBERED_LINKS = 2_000_000
 class Links:
     """Weighted links (source, target, weight), grouped by target."""
 
-    def __init__(self, links: ArrayLike, target_count: int) -> None:
+    def __init__(self, links: ArrayLike, target_count: int, precision: DTypeLike = float) -> None:
         table = np.reshape(links, (-1, 3))
         # A dead link into each target that has none, so that no group is empty.
         unreached = np.flatnonzero(np.bincount(table[:, 1].astype(np.intp), minlength=target_count) == 0)
         table = np.vstack([table, np.column_stack(np.broadcast_arrays(0, unreached, IMPOSSIBLE))])
         table = table[np.argsort(table[:, 1], kind="stable")]
-        self._sources, self._weights = table[:, 0].astype(np.intp), table[:, 2].copy()
+        self._sources, self._weights = table[:, 0].astype(np.intp), table[:, 2].astype(precision)
         self._bounds = np.searchsorted(table[:, 1], np.arange(target_count + 1))
         # The first targets have one link each, and so nothing to choose among. In a list of sentences, nearly all do.
         self._lone = int((self._bounds == np.arange(target_count + 1)).sum()) - 1
@@ -34,7 +34,7 @@ class Links:
         return Links(np.column_stack([targets, self._sources, self._weights]), source_count)
 
     def best(self, source_scores: Floats) -> Floats:
-        totals, count = source_scores[self._sources] + self._weights, len(self._bounds) - 1
+        totals, count = source_scores.take(self._sources) + self._weights, len(self._bounds) - 1
         if self._lone < count:
             totals[self._lone : count] = np.maximum.reduceat(totals, self._choices)
         return totals[:count]
@@ -85,7 +85,9 @@ class Network:
         entries += endings
         exits.append((self.start, BEGINNING, 0.0))
         self._junction_count = graph.junction_count
-        self.entries, self.exits = Links(entries, len(self.chains)), Links(exits, graph.junction_count)
+        self.precision = self.transitions.dtype  # of the forward pass
+        self.entries = Links(entries, len(self.chains), self.precision)
+        self.exits = Links(exits, graph.junction_count, self.precision)
         # For a node that can be reached in only one way, the signs from the start of the sentence up to its own.
         self.beginnings: dict[int, tuple[str, ...]] = {
             copy: tuple(graph.signs[node] for node in way)

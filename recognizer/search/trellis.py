@@ -15,7 +15,7 @@ MANY_NODES, LEADING_NODES, LEADING_FRAMES = 1500, 20, 6
 class ExactTrellis:
     def __init__(self, network: Network) -> None:
         self._network = network
-        self._slots = np.full(len(network.states), IMPOSSIBLE)
+        self._slots = np.full(len(network.states), IMPOSSIBLE, network.precision)
         self._entering: Floats = np.full(len(network.chains), IMPOSSIBLE)
         self._entering[network.start] = 0.0
         self._leaving: list[Floats] = []
@@ -25,7 +25,7 @@ class ExactTrellis:
         net, slots, entering = self._network, self._slots, self._entering
         before_last = net.last - 1
         # Each is written from one slot and read at the slot that the move leads to.
-        stepped, skipped = np.full((2, len(slots) + 2), IMPOSSIBLE)
+        stepped, skipped = np.full((2, len(slots) + 2), IMPOSSIBLE, net.precision)
         step_from, step_to, skip_from, skip_to = stepped[1:-1], stepped[:-2], skipped[2:], skipped[:-2]
         for frame in scores:
             np.add(slots, net.step, out=step_from)
@@ -35,7 +35,7 @@ class ExactTrellis:
             np.maximum(slots, step_to, out=slots)
             np.maximum(slots, skip_to, out=slots)
             slots += frame.take(net.states)
-            leaving = np.maximum(slots[net.last] + net.step_out, slots[before_last] + net.skip_out)
+            leaving = np.maximum(slots.take(net.last) + net.step_out, slots.take(before_last) + net.skip_out)
             entering = net.entries.best(net.exits.best(leaving))
             self._leaving.append(leaving)
         self._entering, self._table = entering, None
@@ -48,7 +48,7 @@ class ExactTrellis:
         if self._table is None:
             table = np.array(self._leaving)
             self._table = table, table.max(axis=1)
-        table, peaks = self._table
+        (table, peaks), after = self._table, after.astype(self._network.precision)
 
         if len(nodes) < MANY_NODES:
             return np.asarray((table.take(nodes, axis=1) + after[:, None]).max(axis=0) + weights)
