@@ -69,6 +69,8 @@ class Ranker:
         take holds a value for each kind of slot.
         """
         signs = joined_letters(free[0].signs)
+        if len(rivals) == 1:  # the book's search must find some whole way, so it overrates a lone sign's lookalike
+            in_book = [way for way in in_book if len(way.signs) > 1 or way.signs == free[0].signs]
         evidence = self._gist.evidence(list(map(_place, rivals)) or certain(signs))
         gist = self._gist.of(evidence)
         likeness, hmm_cost, unlisted_cost = self._of_ways(free, in_book)

@@ -113,3 +113,9 @@ def test_search_leaves_out_what_does_not_match():
 def test_a_spelled_word_is_that_word_however_it_is_written(signs, written):
     book = Phrasebook.of([("Any?", ("HAVE",)), ("Can I work out?", tuple(written.split())), ("Sun?", ("SUN", "HAVE"))])
     assert closest(book, tuple(signs.split()))[0].text == "Can I work out?"
+
+
+def test_a_lone_sign_is_not_beaten_by_a_lookalike_that_is_a_whole_phrase():
+    free = [Hypothesis(("WATER",), 33.5), Hypothesis(("SIX",), 26.0)]
+    in_book = [Hypothesis(("SIX",), 33.6), Hypothesis(("WATER", "SAFE"), 29.1), Hypothesis(("WATER", "INCLUDE"), 28.9)]
+    assert "water" in RANKER.rank(free, in_book, 1, [{"WATER": 0.0, "SIX": 0.093}])[0].phrase.text
