@@ -116,6 +116,8 @@ def test_a_spelled_word_is_that_word_however_it_is_written(signs, written):
 
 
 def test_a_lone_sign_is_not_beaten_by_a_lookalike_that_is_a_whole_phrase():
-    free = [Hypothesis(("WATER",), 33.5), Hypothesis(("SIX",), 26.0)]
-    in_book = [Hypothesis(("SIX",), 33.6), Hypothesis(("WATER", "SAFE"), 29.1), Hypothesis(("WATER", "INCLUDE"), 28.9)]
-    assert "water" in RANKER.rank(free, in_book, 1, [{"WATER": 0.0, "SIX": 0.093}])[0].phrase.text
+    """The scores are those of a real video of WATER."""
+    free = [Hypothesis(("WATER",), 33.47), Hypothesis(("SIX",), 26.0)]
+    after_water = {"SAFE": 29.11, "INCLUDE": 28.89, "COST": 28.7, "PROBLEM": 28.61, "GOOD": 28.24, "PRESSURE": 26.91}
+    in_book = [Hypothesis(("SIX",), 33.63), *(Hypothesis(("WATER", sign), at) for sign, at in after_water.items())]
+    assert "water" in RANKER.rank(free, in_book, 1, [{"WATER": 0.0, "SIX": 0.0935}])[0].phrase.text
