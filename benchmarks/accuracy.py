@@ -231,7 +231,7 @@ def measure(names: list[str]) -> None:
         TESTS[name](figures := Figures())
         figures = json.loads(MEASURED.read_text(encoding="utf-8")) | figures
         MEASURED.write_text(json.dumps(figures, indent=1, sort_keys=True) + "\n", encoding="utf-8")
-        write_page("accuracy.md", figures)
+    write_page("accuracy.md", figures)
 
 
 def main(_: Path) -> None:
