@@ -30,6 +30,7 @@ from ui.teaching.checking import Checker
 from ui.teaching.recording import FINISH, Recorder
 
 TOP_UP_SIGNS, TOP_UP_TAKES = 4, 2
+OWN_WAY = "Sign it your own way"
 
 
 class TeachingSession:
@@ -92,7 +93,8 @@ class TeachingSession:
 
         What was recorded is learned even if they quit.
         """
-        meanings = self._meanings | ({plan.signs: f"Sign it your own way: {plan.text}"} if plan and plan.text else {})
+        variants = {prompt: OWN_WAY for prompt in prompts if base_glosses(prompt) != prompt}
+        meanings = self._meanings | variants | ({plan.signs: f"{OWN_WAY}: {plan.text}"} if plan and plan.text else {})
         with closing(Recorder(self._dialogue, self.action, self._wearer, meanings, self._icons)) as recorder:
             try:
                 whole, left = self._record_with_top_up(recorder, title, prompts), False
