@@ -83,10 +83,10 @@ def test_a_sign_that_fits_nearly_as_well_as_the_best_finds_its_phrase():
 
 
 def test_a_way_that_fits_as_a_whole_beats_a_loose_match_of_rivals():
-    ranker = Ranker(Phrasebook((*BOOK.phrases, Phrase("Hello.", (("HELLO",),)))))
+    ranker = Ranker(Phrasebook((*BOOK.phrases, Phrase("Hello.", (("HELLO", "ALL"),)))))
     free, rivals = [Hypothesis(("GIRAFFE",), 0)], [{"GIRAFFE": 0.0, "NEAR": 0.15}]
     for shortfall, text in ((2, "Hello."), (30, TEXTS[0])):
-        assert ranker.rank(free, [Hypothesis(("HELLO",), -shortfall)], 1, rivals)[0].phrase.text == text
+        assert ranker.rank(free, [Hypothesis(("HELLO", "ALL"), -shortfall)], 1, rivals)[0].phrase.text == text
 
 
 def test_signers_own_glosses_find_their_sentence():
