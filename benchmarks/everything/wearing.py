@@ -27,7 +27,7 @@ from tests.support.speech import joined, readings, write_wav
 from tests.support.wearer import Wearer, wearing
 
 STARTS, WAITING_SECONDS, TRAINING_CONTROLS = 3, 6, 100
-GLOVE_TURNS, CAMERA_TURNS, CAPTIONED_TURNS = 18, 12, 12
+GLOVE_TURNS, CAMERA_TURNS, CAPTIONED_TURNS = 40, 24, 12
 FIRST_TAKES = 10  # of a wearing, while the recognizer is still finding out how the glove sits
 READING_SECONDS, STEP_SECONDS = 1.0, 0.2  # of the modelled wearer
 GAIN_SPREAD, OFFSET_SPREAD = 0.1, 0.2 * COUNTS_PER_G

@@ -33,7 +33,7 @@ from ui.live.recognition import Learner, PhraseSource
 from ui.live.saving import PreferencesFile, Saver
 
 SIMULATED_WORD = tuple("MAPLE")
-USUAL_LIST_SECONDS = 0.02  # from the stop press
+USUAL_LIST_SECONDS = 0.028  # from the stop press
 
 
 @dataclass(frozen=True)
