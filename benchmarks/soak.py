@@ -1,11 +1,13 @@
 """5,000 turns with the apartment book and captions, under every fault in turn. It fails on a crash, a hang or a leak.
 
-In 2,000 the base model reads real videos, sped up, from a camera. The others are a SIMULATED glove's.
+In 2,000 the base model reads real videos, sped up, from a camera. The others are a SIMULATED glove's. The two wearings
+run side by side.
 """
 
 import os
 import time
-from collections.abc import Callable
+import traceback
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 from statistics import median
 
@@ -26,22 +28,25 @@ MOST_GROWTH = {"megabytes": 20, "threads": 1, "descriptors": 1}
 
 def main(folder: Path) -> None:
     sentences = [prompt for lesson in lessons(read_phrasebook(APARTMENT), {}) for prompt in lesson.prompts]
-    training = train_gaussians if IS_TRIAL else train
-    failures = _report(
-        "the camera and the base model", lambda: wear_camera(folder, sentences, CAMERA_TURNS, CALM_TURNS)
-    )
-    failures += _report(
-        "the glove", lambda: wear_glove(folder, APARTMENT, sentences, training, GLOVE_TURNS, CALM_TURNS, captions=True)
-    )
+    training, start, failures = train_gaussians if IS_TRIAL else train, time.monotonic(), []
+    with ProcessPoolExecutor(2) as pool:
+        camera = pool.submit(wear_camera, folder, sentences, CAMERA_TURNS, CALM_TURNS)
+        glove = pool.submit(wear_glove, folder, APARTMENT, sentences, training, GLOVE_TURNS, CALM_TURNS, captions=True)
+        wearings = {camera: "the camera and the base model", glove: "the glove"}
+        for done in as_completed(wearings):
+            if error := done.exception():  # it is shown at once, since the other may go on for half an hour
+                traceback.print_exception(error)
+                failures.append(f"with {wearings[done]}: {error!r}")
+            else:
+                failures += _report(wearings[done], done.result(), time.monotonic() - start)
     assert not failures, failures
 
 
-def _report(wearing: str, wear: Callable[[], Day]) -> list[str]:
+def _report(wearing: str, day: Day, seconds: float) -> list[str]:
     """Returns what went wrong."""
-    print(f"with {wearing}", flush=True)
-    start, day = time.monotonic(), wear()
+    print(f"with {wearing}")
     show("turns", day.turns, "")
-    show("taking", (time.monotonic() - start) / 60, "min")
+    show("taking", seconds / 60, "min")
     show("share of a core", 100 * day.cores, "%")
     for fault, count in day.faults.items():
         show(f"  {fault.replace('_', ' ')}", count, "")

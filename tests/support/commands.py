@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from math import inf
 from unittest import mock
 
 COMMAND = [sys.executable, "-m", "handsay"]
@@ -96,8 +97,10 @@ class Headless:
         self.process.stdin.write("".join(f"{control}\n" for control in controls))
         self.process.stdin.flush()
 
-    def expect(self, event, seconds=90, **fields):
+    def expect(self, event, seconds=90, deadline=inf, **fields):
+        """It fails after a silence of `seconds`. Captions never fall silent, so beside them give a `deadline`."""
         while True:
+            assert time.monotonic() < deadline, f"no {event} came in time, after {self.seen[-6:]}"
             try:
                 line = self._lines.get(timeout=seconds)
             except queue.Empty as silence:

@@ -234,7 +234,7 @@ class _Soak:
         """Most phrases are cut short, or the day would take one."""
         since = time.monotonic()
         self._session.send("select")
-        event = self._expect({"speaking", "speech_failed", "menu"})
+        event = self._expect({"speaking", "speech_failed", "menu", "signing"})  # a gap for a name is fingerspelled
         if event["event"] == "speaking":
             if self._rng.random() > 0.02:
                 self._session.send("stop")
@@ -247,7 +247,7 @@ class _Soak:
         return event["event"]
 
     def _expect(self, event, **fields):
-        return self._session.expect(event, HANG_SECONDS, **fields)
+        return self._session.expect(event, HANG_SECONDS, deadline=time.monotonic() + HANG_SECONDS, **fields)
 
     def _count(self):
         seen, self._session.seen = self._session.seen, []
