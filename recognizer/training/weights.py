@@ -1,6 +1,7 @@
 """Learns how far to trust each stream, and what a sign should cost, from takes that none of them was trained on."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -24,24 +25,36 @@ SOFTNESS = 0.1  # frames are not independent, so a take is far less sure than it
 SOURCE_SPREAD = 0.3  # of a source's weight about what its merit gives it
 PRIOR_SPREAD = 0.35  # of a weight's logarithm about the usual one
 
+Example = tuple[tuple[str, ...], Floats]  # a label, and its take's features
 
-def tuned(model: Model, examples: Iterable[tuple[tuple[str, ...], Floats]]) -> tuple[Floats, float]:
+
+def tuned(model: Model, examples: Iterable[Example]) -> tuple[Floats, float]:
     """The streams' weights and the cost of a sign under which the most labels beat their rivals.
 
     Counting winners, and not their log probabilities, keeps a few mislabelled takes from deciding.
     """
     usual = np.array([stream.weight for stream in model.scorer.streams])
-    network, rng = Network(free(model.signs), model.topology), np.random.default_rng(0)
-    contests = [
-        _contest(model, network, signs, another_day(features, model.recipe, rng)) for signs, features in examples
-    ]
-    if not (table := np.array([each for each in contests if each is not None])).size:
+    rng = np.random.default_rng(0)
+    examples = [(signs, another_day(features, model.recipe, rng)) for signs, features in examples]
+    if not (contests := _contests(model, examples, sign_cost=0.0)):
         return usual, 0.0
-    margins, (moves, more_signs, edits) = table[..., :-3], np.moveaxis(table[..., -3:], -1, 0)
+    margins = np.array([*contests.values()])[..., :-3]
     sources = np.array([stream.source for stream in model.scorer.streams])
     same_source = sources[:, None] == sources
     weights = _weights(margins, _by_merit(margins, usual, same_source), same_source)
-    return weights, _sign_cost(margins @ weights + moves, more_signs, edits)
+    # Rivals that were found with no cost cannot show how many stray signs a bonus would let in. So it is tried out.
+    model, least_tried = replace(model, scorer=model.scorer.weighted(weights)), 0.0
+    while (cost := _sign_cost(np.array([*contests.values()]), weights)) < least_tried:
+        more = _contests(model, examples, least_tried := cost)
+        contests = {number: np.vstack([each, more.get(number, each)[1:]]) for number, each in contests.items()}
+    return weights, cost
+
+
+def _contests(model: Model, examples: Iterable[Example], sign_cost: float) -> dict[int, Floats]:
+    """By each example's place. One that has too few rivals is left out."""
+    network = Network(free(model.signs), replace(model.topology, sign_cost=sign_cost))
+    contests = (_contest(model, network, signs, features) for signs, features in examples)
+    return {number: each for number, each in enumerate(contests) if each is not None}
 
 
 def _by_merit(margins: Floats, usual: Floats, same_source: Mask) -> Floats:
@@ -53,8 +66,10 @@ def _by_merit(margins: Floats, usual: Floats, same_source: Mask) -> Floats:
     return np.asarray(usual / errors * usual.sum() / (usual / errors).sum())
 
 
-def _sign_cost(scores: Floats, more_signs: Floats, edits: Floats) -> float:
+def _sign_cost(table: Floats, weights: Floats) -> float:
     """The one with the fewest errors to expect. With none either way, as among single signs, it is the usual one."""
+    moves, more_signs, edits = np.moveaxis(table[..., -3:], -1, 0)
+    scores = table[..., :-3] @ weights + moves
     shares = np.exp(log_softmax(SOFTNESS * (scores - SIGN_COSTS[:, None, None] * more_signs)))
     errors = (shares * (edits - (1 - INSERTION_SHARE) * np.maximum(more_signs, 0))).sum(axis=(1, 2))
     return float(SIGN_COSTS[np.argmin(errors + 0.5 * np.square((SIGN_COSTS - USUAL_COST) / COST_SPREAD))])
