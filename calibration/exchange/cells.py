@@ -26,7 +26,7 @@ def read_cells(sheet: Sheet, numeric: Collection[str], damaged: list[int] | None
     The `numeric` columns come as floats if they hold nothing else, which takes far less time and memory.
     A row of the wrong width is an error, unless there is a list of `damaged` lines to add it to.
     """
-    return _without_totals(_without_units(_cells(sheet, numeric, damaged), numeric))
+    return without_totals(_without_units(_cells(sheet, numeric, damaged), numeric))
 
 
 def read_cells_in_blocks(
@@ -44,7 +44,7 @@ def read_cells_in_blocks(
         for cells in blocks:
             yield held
             held = cells
-        yield _without_totals(held)
+        yield without_totals(held)
 
 
 def _cells(sheet: Sheet, numeric: Collection[str], damaged: list[int] | None) -> pl.DataFrame:
@@ -77,7 +77,7 @@ def _without_units(cells: pl.DataFrame, numeric: Collection[str]) -> pl.DataFram
     return cells[1:] if len(cells) > 1 and _gives_units(cells.row(0, named=True), numeric) else cells
 
 
-def _without_totals(cells: pl.DataFrame) -> pl.DataFrame:
+def without_totals(cells: pl.DataFrame) -> pl.DataFrame:
     """A last row that a spreadsheet added. A take that is named "total" has more than one row."""
     *before, last = [None, *(str(cell).lower() for cell in cells[-2:, 0])]
     return cells[:-1] if last in SUMMARY_ROWS and last not in before else cells

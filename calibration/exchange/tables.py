@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from calibration.exchange.cells import LINE, read_cells_in_blocks
+from calibration.exchange.cells import LINE, read_cells_in_blocks, without_totals
 from calibration.exchange.numbers import Readings, as_numbers, required_numbers
 from calibration.exchange.parquet import named_columns, open_parquet, typed_cells
 from calibration.exchange.sizing import check_lengths, read_within_limits, run_ends
@@ -57,6 +57,7 @@ def takes_in_frame(table: pl.DataFrame | pl.LazyFrame, origin: Path) -> list[Tak
     channels = _channel_columns(origin, names.values())
     of_channels = [place for place, column in enumerate(table.collect_schema()) if names.get(column) in channels]
     sheet, cells = typed_cells(table.drop(pl.selectors.by_index(of_channels)).collect(), origin, LABELS)
+    cells = without_totals(cells)
     check_lengths(origin, run_ends(cells))
     (time,) = as_numbers(sheet, cells, ["time"])
     index = TakeIndex.of(sheet, cells.with_columns(required_numbers(sheet, cells[LINE], *time)))
@@ -71,7 +72,7 @@ def takes_in_frame(table: pl.DataFrame | pl.LazyFrame, origin: Path) -> list[Tak
 def _blocks(table: pl.LazyFrame, rows: int, width: int) -> Iterator[pl.DataFrame]:
     """Each read of a Parquet file unpacks a whole group of its rows, so reads are larger than blocks."""
     for start in range(0, rows, size := CELLS_A_READ // width):
-        yield from table.slice(start, size).collect().iter_slices(CELLS_A_BLOCK // width)
+        yield from table.slice(start, min(size, rows - start)).collect().iter_slices(CELLS_A_BLOCK // width)
 
 
 def _channel_columns(path: Path, columns: Iterable[str]) -> list[str]:

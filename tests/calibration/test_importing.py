@@ -2,6 +2,7 @@ import gzip
 from contextlib import suppress
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given, strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
@@ -305,3 +306,12 @@ def test_real_logs_need_no_option(folder, takes, labels, frames):
     found = import_files([shared(f"logs/{folder}")], Given()).takes
     assert (len(found), len({take.signs for take in found})) == (takes, labels)
     assert sum(len(take.frames) for take in found) == frames
+
+
+@pytest.mark.parametrize("name", ["log.csv", "log.parquet"])
+def test_a_last_row_of_totals_is_no_reading(tmp_path, name):
+    table = pl.read_csv(("label,a,b,c\n" + rows("{label},{},{},{}") + "Total,1,2,3\n").encode())
+    (table.write_csv if name.endswith("csv") else table.write_parquet)(tmp_path / name)
+    result = import_files([tmp_path / name], Given(rate=30))
+    assert_allclose(readings(result.takes), VALUES)
+    assert not said(result, "dropped")

@@ -131,3 +131,10 @@ def test_parquet_may_hold_labels_as_bytes_and_times_of_day(tmp_path):
     pl.DataFrame({"take": [b"t", b"t"], "time": times, "a": [1, 2], "": [0, 1]}).write_parquet(tmp_path / "t.parquet")
     (take,) = read_table(tmp_path / "t.parquet")
     assert (take.name, take.frames.seconds, take.frames.channels) == ("t", 1, ("a",))
+
+
+def test_a_last_row_of_totals_is_left_out_of_parquet_too(tmp_path):
+    pl.read_csv((CLEAN + "Total,,,0.5,5.5,4\n").encode()).write_parquet(tmp_path / "t.parquet")
+    takes = read_table(tmp_path / "t.parquet")
+    assert [(take.name, len(take.frames)) for take in takes] == [("t1", 2), ("t2", 1)]
+    assert_array_equal(takes[1].frames.values, [[4, 5]])
