@@ -95,7 +95,7 @@ def _with_neighbours(signs: Mapping[str, Floats], takes: Mapping[str, Floats], w
 
 def _hand_shapes(takes: Mapping[str, Floats], entries: Entries) -> dict[str, Floats]:
     """(WIDTH,) for each of ASL-LEX's hand shapes that enough takes hold throughout."""
-    found = defaultdict(list)
+    found: dict[str, list[Floats]] = defaultdict(list)
     for sign, each in takes.items():
         if len(names := _steady_shapes(entries.get(sign, ()))) == 1:
             found[names[0]] += list(each[:, 1:-1].mean(axis=1, keepdims=True))

@@ -56,7 +56,7 @@ class WordNet:
                 fields = [rest[at : at + 4] for at in range(end + 1, end + 1 + 4 * int(rest[end]), 4)]
                 self.synsets[part, offset] = Synset(
                     [re.sub(r"\(.*", "", word).lower() for word in rest[:end:2]],
-                    [(kind, (of.replace("s", "a"), to), *bytes.fromhex(ends)) for kind, to, of, ends in fields],
+                    [(kind, (of.replace("s", "a"), to), *divmod(int(ends, 16), 256)) for kind, to, of, ends in fields],
                 )
             for word, _, count, *rest in _records(folder / f"index.{name}"):
                 self.senses[part, word] = [(part, offset) for offset in rest[-int(count) :]]
@@ -168,7 +168,7 @@ def main(wordnet_folder: Path, out: Path) -> None:
     forms = "\n".join(" ".join([word, *each]) for word, each in plain.items() if each)
     texts = {"words": "\n".join(words), "forms": forms, "sources": SOURCES}
     packed = {name: np.frombuffer(text.encode(), np.uint8) for name, text in texts.items()}
-    np.savez_compressed(out, version=1, near=near, strengths=strengths, **packed)
+    np.savez_compressed(out, allow_pickle=False, version=1, near=near, strengths=strengths, **packed)
 
 
 if __name__ == "__main__":

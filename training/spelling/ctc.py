@@ -25,8 +25,8 @@ def ctc_spelling(frames: Floats) -> str:
             for letter in (1 + np.flatnonzero(frame[1 : 1 + len(LETTERS)] > FAINTEST)).tolist():
                 score = (blank if letter == word[-1] else either) + frame[letter] + pairs[word[-1], letter]
                 grown[*word, letter][1] = np.logaddexp(grown[*word, letter][1], score)
-        beam = dict(sorted(grown.items(), key=lambda pair: -np.logaddexp(*pair[1]))[:BEAM])
-    best = max(beam, key=lambda word: np.logaddexp(*beam[word]) + pairs[word[-1], 0])
+        beam = dict(sorted(grown.items(), key=lambda pair: -np.logaddexp.reduce(pair[1]))[:BEAM])
+    best = max(beam, key=lambda word: np.logaddexp.reduce(beam[word]) + pairs[word[-1], 0])
     return "".join(LETTERS[letter - 1] for letter in best[1:])
 
 

@@ -68,8 +68,8 @@ class Network(nn.Module):
         errors = functional.binary_cross_entropy_with_logits(outputs[..., -1], starts, reduction="none")
         loss = loss + START_WEIGHT * (errors * (labels > SIGNING)).sum()
         targets = torch.tensor([shape + 1 for each in batch.spelled for shape in each], dtype=torch.long)
-        lengths = (labels.shape[1],) * len(labels), tuple(map(len, batch.spelled))
-        words = functional.ctc_loss(ctc.log_softmax(-1).transpose(0, 1), targets, *lengths, 0, "sum", True)
+        steps, lengths = torch.full([len(labels)], labels.shape[1]), torch.tensor(list(map(len, batch.spelled)))
+        words = functional.ctc_loss(ctc.log_softmax(-1).transpose(0, 1), targets, steps, lengths, 0, "sum", True)
         return (loss + 4 * CTC_WEIGHT * words) * 2 / labels.numel()
 
     def exported(self) -> LetterNetwork:

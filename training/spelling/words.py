@@ -202,6 +202,6 @@ def _performed(keys: Sequence[Key], shapes: tuple[int, ...], rng: Random) -> Pie
     return Piece(hands, labels, starts, shapes)
 
 
-def start_bump(times: Floats, start: float, easing: float = 0.0) -> Floats:
+def start_bump(times: Floats, start: float | Floats, easing: float = 0.0) -> Floats:
     """As wide as the moment is unclear. It peaks at the letter's first frame."""
     return np.exp(-0.5 * np.square((times - start - 0.5 / LETTER_HZ) / max(easing, 0.7 / LETTER_HZ)))
