@@ -1,6 +1,6 @@
 """The real `handsay run` with its window and Piper, worked by keys: with a SIMULATED glove, and with real videos.
 
-Each is worn first by itself, and then beside captions of real speech with no break.
+Each is worn first by itself, and then beside captions of real speech with no break. Spelled words come last.
 """
 
 import random
@@ -27,7 +27,7 @@ from tests.support.speech import joined, readings, write_wav
 from tests.support.wearer import Wearer, wearing
 
 STARTS, WAITING_SECONDS, TRAINING_CONTROLS = 3, 6, 100
-GLOVE_TURNS, CAMERA_TURNS, CAPTIONED_TURNS = 40, 24, 12
+GLOVE_TURNS, CAMERA_TURNS, CAPTIONED_TURNS, SPELLED_TURNS = 40, 24, 12, 12
 FIRST_TAKES = 10  # of a wearing, while the recognizer is still finding out how the glove sits
 READING_SECONDS, STEP_SECONDS = 1.0, 0.2  # of the modelled wearer
 GAIN_SPREAD, OFFSET_SPREAD = 0.1, 0.2 * COUNTS_PER_G
@@ -50,6 +50,7 @@ def measure(inputs: Inputs) -> None:
     _show_start("handsay demo to its first screen", ("demo",), ready=("picture",))
     _with_glove(inputs, talk)
     _with_camera(talk)
+    _with_spelled_words()
 
 
 def _with_glove(inputs: Inputs, talk: Path) -> None:
@@ -95,6 +96,15 @@ def _with_camera(talk: Path) -> None:
         for number in range(CAPTIONED_TURNS):
             timer.turn(speak=number % 3 == 0)
         show("peak memory with camera, captions and voice, summed over its processes", timer.memory(), "MB", "800")
+    timer.show()
+
+
+def _with_spelled_words() -> None:
+    print("with a camera and the base model, on fingerspelled words")
+    with Windowed("run", "--camera", shared("video/words"), "--model", "asl") as session:
+        timer = _Timer(session, None, {"voice", "link"})
+        for _ in range(SPELLED_TURNS):
+            timer.turn(speak=False)
     timer.show()
 
 
