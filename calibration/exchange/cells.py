@@ -79,7 +79,9 @@ def _without_units(cells: pl.DataFrame, numeric: Collection[str]) -> pl.DataFram
 
 def without_totals(cells: pl.DataFrame) -> pl.DataFrame:
     """A last row that a spreadsheet added. A take that is named "total" has more than one row."""
-    *before, last = [None, *(str(cell).lower() for cell in cells[-2:, 0])]
+    if cells.is_empty():
+        return cells
+    *before, last = (str(cell).strip().lower() for cell in cells[-2:, 0])
     return cells[:-1] if last in SUMMARY_ROWS and last not in before else cells
 
 

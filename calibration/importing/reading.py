@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from calibration.exchange.cells import without_totals
 from calibration.exchange.parquet import column_names, open_parquet
 from calibration.exchange.sizing import read_within_limits
 from calibration.exchange.tables import REQUIRED, read_table, takes_in_text
@@ -36,7 +37,7 @@ def read_file(path: Path, given: Given, report: Report) -> Log | list[Take] | ar
             report.understood(path, "a takes table")
             return read_table(path)
         with open_parquet(path, unwanted=lambda name: name == "row_id" or is_of_face(name)) as table:
-            frame = table.collect()
+            frame = without_totals(table.collect())
         return log_of(table_of_frame(path, frame, given, report), given, report)
     data = read_within_limits(path, lambda columns: _is_takes_table(columns, given))
     if not data or data.isspace():

@@ -165,3 +165,8 @@ def test_an_array_may_end_in_an_axis_of_one_but_may_not_be_gzipped(tmp_path):
     assert_array_equal(readings(imported_folder(tmp_path, {}).takes), VALUES)
     with pytest.raises(HandsayError, match="neither gzipped"):
         imported(tmp_path, {"tea.npy.gz": gzip.compress(path.read_bytes())})
+
+
+def test_a_last_grt_example_of_the_sign_mean_is_no_row_of_totals(tmp_path):
+    content = GRT.format("", "TotalNumExamples: 3", "mean") + "Data:\n2\t4\t5\t6\n2\t7\t8\t9\n1\t1\t2\t3\n"
+    assert summary(imported(tmp_path, {"shapes.txt": content})) == [("2", 1), ("2", 1), ("MEAN", 1)]

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from calibration.exchange.cells import LINE, without_totals
+from calibration.exchange.cells import LINE
 from calibration.exchange.numbers import as_numbers, unusable
 from calibration.exchange.parquet import typed_cells
 from calibration.importing.clocks import TIME_OF_DAY, is_clock, seconds_of_day
@@ -49,7 +49,6 @@ def table_of_frame(path: Path, frame: pl.DataFrame, given: Given, report: Report
         raise NotALog(f"{path} holds no rows")
     frame = frame.with_columns(pl.col(pl.Datetime).dt.epoch("us"), pl.col(pl.Duration).dt.total_microseconds())
     sheet, cells = typed_cells(frame, path, ())
-    cells = without_totals(cells)
     sample = cells.gather_every(len(cells) // ROWS_SAMPLED + 1)
     kinds = {
         name: "number" if sample[name].dtype.is_numeric() else kind_of(sample[name].drop_nulls().to_list())
