@@ -11,6 +11,11 @@ class LinkChanged:
     reason: str = ""
     silent: bool = False  # it is open, and has only stopped sending
 
+    @property
+    def is_lost(self) -> bool:
+        """It is down, and not merely starting."""
+        return not self.up and self != CONNECTING
+
 
 CONNECTING = LinkChanged(up=False, reason="connecting")
 

@@ -13,7 +13,7 @@ import numpy as np
 from device.camera.view import View
 from device.controls.bindings import ARROWS, DOUBLE_PRESS_SECONDS, MAX_SIGNING_SECONDS, Control
 from device.data.frames import LONGEST_GAP_SECONDS, Frames
-from device.source import CONNECTING, ButtonPressed, LinkChanged
+from device.source import ButtonPressed, LinkChanged
 from recognizer.training.progress import Progress
 from ui.conversation.entry import Edit, Entry, PutCursor
 from ui.conversation.messages import Report, Typed, report
@@ -186,7 +186,7 @@ class Dialogue:
         paint(canvas)
         status = self.hub.status
         glove = status.parts.get("glove") if status.parts else status.link
-        if glove and not glove.up and glove != CONNECTING:
+        if glove and glove.is_lost:
             canvas.strip(as_shown(glove.reason), FOOTER.inflate(GAP * 2, GAP), FAULT)
         elif status.key_hints:
             canvas.footer(*LIST_KEYS, "Esc: back" if self._can_go_back else "Ctrl+Q: quit")

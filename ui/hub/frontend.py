@@ -60,7 +60,7 @@ class Status:
     def camera_fault(self) -> str:
         """Why the camera is down. One that is still starting has no fault."""
         link = self.parts.get("camera", CONNECTING)
-        return "" if link.up or link == CONNECTING else link.reason
+        return link.reason if link.is_lost else ""
 
     @property
     def has_glove(self) -> bool:

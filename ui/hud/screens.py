@@ -151,7 +151,7 @@ def _ready(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hint
 
 def _talking(canvas: Canvas, area: Rect, state: State, status: Status, hints: Hints, size: int) -> None:
     """The ready screen with the conversation on it."""
-    lost_link = state.link.reason if status.link and not state.link.up and state.link != CONNECTING else ""
+    lost_link = state.link.reason if status.link and state.link.is_lost else ""
     unheard = Outcome.UNHEARD if state.outcome is Outcome.UNHEARD else ""
     if fault := state.notice or lost_link or unheard:
         top, area = cut_top(area, 56)

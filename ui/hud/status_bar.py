@@ -15,7 +15,7 @@ def draw_status(canvas: Canvas, status: Status) -> None:
     badges = [(status.label.capitalize(), CAUTION)] * bool(status.label)
     badges += [("Listening", PARTNER)] * status.listening
     parts = status.parts or ({"glove": status.link} if status.link else {})
-    if down := [part for part, link in parts.items() if not link.up and link != CONNECTING]:
+    if down := [part for part, link in parts.items() if link.is_lost]:
         badges.append((f"No {down[0]}" if len(down) == 1 else "No sensor", FAULT))
     elif CONNECTING in parts.values():
         badges.append(("Starting", CAUTION))
