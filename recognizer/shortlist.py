@@ -37,14 +37,13 @@ class Glance:
 
     def merits(self, observations: Floats) -> Floats:
         """For each sign, what its states gain over whichever stretch of the take suits it best."""
-        scores = self._score(observations[::FRAMES_APART])
-        scores -= PAR * scores.max(axis=1, keepdims=True) + (1 - PAR) * scores.mean(axis=1, keepdims=True)
-        by_state = scores.reshape(len(scores), self._states, -1)
+        scores = self.scores(observations[::FRAMES_APART])
+        scores -= PAR * scores.max(axis=(1, 2), keepdims=True) + (1 - PAR) * scores.mean(axis=(1, 2), keepdims=True)
         # The best sum that ends in each state. The first rows lie before the sign, which may begin at any frame.
-        sums = np.full((3 + self._states, by_state.shape[2]), TOO_SHORT, scores.dtype)
+        sums = np.full((3 + self._states, scores.shape[2]), TOO_SHORT, scores.dtype)
         sums[2] = 0
         best = sums[-1].copy()
-        for frame in by_state:
+        for frame in scores:
             within_one = np.maximum(sums[1:], sums[:-1])
             np.maximum(within_one[2:], within_one[:-2], out=sums[3:])  # a path stays, or moves up to three states on
             sums[3:] += frame
