@@ -258,12 +258,15 @@ class _Soak:
         return [self._process, *self._process.children()]
 
     def _measure(self):
-        family = self._family()
+        family, open_files = self._family(), []
+        for _ in range(5):  # a save that is under way holds two more for a moment, whereas a leak stays
+            open_files.append(sum(each.num_fds() for each in family))
+            time.sleep(0.05)
         self._day.usage.append(
             Usage(
                 self._day.turns,
                 sum(each.memory_info().rss for each in family) / 1e6,
                 sum(each.num_threads() for each in family),
-                sum(each.num_fds() for each in family),
+                min(open_files),
             )
         )
